@@ -22,7 +22,8 @@ CUDA_DEVICE_HEADERS = """
 """
 CUDA_HOST_HEADERS = """
     cuda.h cudaGL.h cudaProfiler.h cuda_runtime.h cuda_runtime_api.h cuda_device_runtime_api.h cuda_gl_interop.h
-    cuda_profiler_api.h channel_descriptor.h driver_functions.h *_types.h
+    cudaEGL.h cuda_egl_interop.h cudaVDPAU.h cuda_vdpau_interop.h cuda_profiler_api.h
+    channel_descriptor.h driver_functions.h *_types.h
 """
 OPENCL_HOST_HEADERS = "cl.h cl_platform.h cl_gl.h"
 HIP_HOST_HEADERS = "hip_runtime_api.h hip_ext.h hiprtc.h *_types.h"
@@ -35,6 +36,7 @@ DEVICE_HELPERS = r"""
     __\w+__ | \w+_impl\w* | __internal\w+ | __itex\w+ | __isurf\w+ | __nv_(?!cvt_|fp128_)\w+ | [A-Z_0-9]+ | _[A-Za-z]\w+
     | __[a-z]+Atomic\w+ | __(finite|isinf|isnan|signbit)[fl]? | __pm\d | operator | asm | volatile | throw | if
     | __half2? | __declspec | constexpr | bool | char | short | int | long | float | double | noexcept | sizeof
+    | __(cmath|cuda|host_|libcpp_|pow_|u128Atomic|isfinite)\w* | __(isinf|isnan|signbit)d
 """
 
 
@@ -66,7 +68,7 @@ def constants(text: str) -> set[str]:
     """Enumerators, and macros that stand for a value."""
     bodies = re.findall(r"\benum\b[^;{}()]*\{([^}]*)\}", DIRECTIVE.sub("", text))
     enumerators = re.findall(r"(?:^|,)\s*(\w+)", ",".join(bodies))
-    macros = re.findall(r"#\s*define[ \t]+(\w+)[ \t]+(?![ \t]|__(?!builtin_|FLT|DBL))\S", text)
+    macros = re.findall(r"#\s*define[ \t]+(\w+)[ \t]+(?!__\w+__\b)\S", text)
     return {*enumerators, *macros} - functions(text) - types(text)
 
 
@@ -86,17 +88,17 @@ def cuda_device(folder: Path) -> Sections:
 def cuda_host(folder: Path) -> Sections:
     text = read_headers(folder, CUDA_HOST_HEADERS)
     return {
-        "function.api()": matching(r"(?!\w+_pt(sz|ds)$|cudaCDP)(cu|cuda|make_cuda)[A-Z]\w+", functions(text)),
-        "type.builtin": matching(r"(?!\w+_(st|enum|union)$)(CU|cuda|cuuint|libraryPropertyType)\w*", types(text)),
-        "constant": matching(r"(CU_|CUDA_|cuda[A-Z])\w+", constants(text)),
+        "function.api()": matching(r"(?!\w+_(ptsz|ptds|v\d)$|cudaCDP)(cu|cuda|make_cuda)[A-Z]\w+", functions(text)),
+        "type.builtin": matching(r"(?!\w+_(st|enum|union|v\d)$)(CU|cuda|cuuint|libraryPropertyType)\w*", types(text)),
+        "constant": matching(r"(?!CUDA_CB$)(CU_|CUDA_|CUDART_VERSION|cuda[A-Z])\w*", constants(text)),
     }
 
 
 def opencl_device(folder: Path) -> Sections:
     text = read_headers(folder, "opencl-c-base.h opencl-c.h")
     return {
-        "function.builtin()": matching(r"(?!vloada_half$|vstorea_half(_rt.)?$)[a-z]\w+", functions(text)),
-        "type.builtin": matching(r"intel_\w+_t", types(text)),
+        "function.builtin()": matching(r"(?!(vload|vstore|vloada_half|vstorea_half(_rt.)?)$)[a-z]\w+", functions(text)),
+        "type.builtin": set(re.findall(r"\bintel_\w+_t\b", text)),
         "constant": matching(r"[A-Z]\w+", constants(text)),
     }
 
