@@ -1,0 +1,112 @@
+"""The scanner for C, C++ and the GPU dialects built on them."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from hlview.memo import Memo
+from hlview.patterns import pattern
+from hlview.syntax import kinds as k
+from hlview.syntax import lexer
+from hlview.syntax.blocks import BlockScanner
+from hlview.syntax.directives import directive_spans
+from hlview.syntax.literals import comment_spans, string_spans
+from hlview.syntax.qualifier_macros import kind_of_macro
+from hlview.syntax.roles import GRAMMAR
+from hlview.syntax.signs import shape_of_gap
+from hlview.syntax.spans import Spans
+from hlview.syntax.words import SECTION_KINDS, first_kind
+
+_DIRECTIVE = pattern(k.WHOLE_DIRECTIVE)
+_COMPOUND = pattern(f"[{k.COMPOUND_COMMENT}{k.WHOLE_DIRECTIVE}{k.COMPOUND_STRING}{k.ASM_STRING}{k.WHOLE_LAUNCH}]")
+_IN_GPU_NAMESPACE = pattern(f"{k.METHOD_CALL} | {k.GPU_NAMESPACE}++ (?: {k.NAMESPACE}{{0,2}} . )?")
+_LAUNCH = pattern(r"(?s: ( <[ ]?<[ ]?< ) (.*) ( >[ ]?>[ ]?> ) )")
+_RAW_STRING = pattern(rf'({lexer.RAW_STRING_OPENER}) ((?s:.*?)) ( \) (?P=delimiter) " \w*+ \Z | \Z )')
+_MOST_LEARNED_MACROS = 256
+
+ScanEmbedded = Callable[[str], Spans | None]
+
+
+class CFamilyScanner(BlockScanner):
+    """Scans one file. `scan_embedded` gives the spans of a raw string's text if that is a kernel."""
+
+    def __init__(self, vocabulary: Mapping[str, str], is_opencl: bool, scan_embedded: ScanEmbedded) -> None:
+        self._vocabulary = vocabulary
+        self._is_opencl = is_opencl
+        self._scan_embedded = scan_embedded
+        self._learned: dict[str, str] = {}
+        self._kinds = Memo(lambda word: self._learned.get(word) or first_kind(word, vocabulary, is_opencl), 1 << 21)
+        self._directives = Memo(lambda text: directive_spans(text, self._scan_in_directive), 1 << 17)
+        self._take_apart: dict[str, Callable[[str], Spans]] = {
+            k.WHOLE_DIRECTIVE: self._directives.__getitem__,
+            k.COMPOUND_COMMENT: comment_spans,
+            k.COMPOUND_STRING: Memo(self._string_spans, 1 << 16).__getitem__,
+            k.ASM_STRING: Memo(_asm_spans, 1 << 17).__getitem__,
+            k.WHOLE_LAUNCH: self._launch_spans,
+        }
+
+    def split(self, text: str) -> tuple[list[str], list[str]]:
+        return lexer.split(text)
+
+    def classify(self, gaps: list[str], words: list[str]) -> Spans:
+        kinds = "".join(map(self._kinds.__getitem__, words))
+        if k.WHOLE_DIRECTIVE in kinds:
+            kinds = self._learn_macros(words, kinds)
+        kinds = self._with_library_words(words, GRAMMAR.refine(map(shape_of_gap.__getitem__, gaps), kinds))
+        if self._is_opencl:
+            kinds = kinds.replace(k.DECLARED_FUNCTION, k.DECLARED_DEVICE_FUNCTION)
+        spans = Spans(gaps, words, kinds).expand(
+            map(re.Match.start, _COMPOUND.finditer(kinds)), lambda index: self._take_apart[kinds[index]](words[index])
+        )
+        return spans.broken_at_line_ends() if "\n" in "".join(spans.words) else spans
+
+    def _learn_macros(self, words: list[str], kinds: str) -> str:
+        """Lets a macro that stands for a qualifier count as one, from its definition on."""
+        for index in map(re.Match.start, _DIRECTIVE.finditer(kinds)):
+            directive = self._directives[words[index]]
+            if directive.kinds[1] != k.DEFINED_MACRO or len(self._learned) >= _MOST_LEARNED_MACROS:
+                continue
+            name = directive.words[1]
+            if kind := kind_of_macro(directive, self._kinds[name]):
+                self._learned[name] = self._kinds[name] = kind
+                self._directives.clear()
+                kinds = kinds[:index] + "".join(map(self._kinds.__getitem__, words[index:]))
+        return kinds
+
+    def _with_library_words(self, words: list[str], kinds: str) -> str:
+        """Finds the words that are built in only as methods, or only in a GPU namespace."""
+        pieces, done = [], 0
+        for match in _IN_GPU_NAMESPACE.finditer(kinds):
+            index = match.end() - 1
+            prefix = "." if match[0] == k.METHOD_CALL else "::"
+            section = self._vocabulary.get(prefix + words[index])
+            if section and (kinds[index] != k.NAME or not section.endswith("()")):
+                pieces += kinds[done:index], SECTION_KINDS[section]
+                done = index + 1
+        return "".join(pieces) + kinds[done:]
+
+    def _scan_in_directive(self, text: str) -> Spans:
+        if not text:
+            return Spans.signs("")
+        gaps, words = lexer.split(text, in_directive=True)
+        spans = self.classify(gaps, words)
+        # A macro may paste any fragment into something valid.
+        return Spans(spans.gaps, spans.words, spans.kinds.replace(k.INVALID, k.NUMBER)) if "*/" not in words else spans
+
+    def _launch_spans(self, launch: str) -> Spans:
+        parts = _LAUNCH.match(launch)
+        assert parts is not None
+        return Spans.join((Spans.of_kind(k.LAUNCH, parts[1]), self.scan(parts[2]), Spans.of_kind(k.LAUNCH, parts[3])))
+
+    def _string_spans(self, literal: str) -> Spans:
+        raw = _RAW_STRING.match(literal)
+        if raw is None:
+            return string_spans(literal)
+        opener, _, text, closer = raw.groups()
+        inside = self._scan_embedded(text) or Spans.of_kind(k.STRING, text)
+        return Spans.join((Spans.of_kind(k.STRING, opener), inside, Spans.of_kind(k.STRING, closer)))
+
+
+def _asm_spans(literal: str) -> Spans:
+    from hlview.syntax.ptx import inline_ptx_spans
+
+    return inline_ptx_spans(literal)

@@ -1,0 +1,285 @@
+"""The rules that give names in C and C++ their roles, in the order they run. See `grammar` for how to read one.
+
+Where a shape could be a declaration or an expression, the name is left as it is.
+"""
+
+import re
+
+from hlview.memo import Memo
+from hlview.patterns import pattern
+from hlview.syntax import kinds as k
+from hlview.syntax.grammar import HIDDEN, Grammar, chain, hide, last, recast, repeated, rule, within
+from hlview.syntax.signs import (
+    ARROW,
+    BREAK,
+    ELLIPSIS,
+    LESS,
+    LOGICAL,
+    OTHER,
+    POINTER,
+    RETURNS,
+    ROOT,
+    SCOPE,
+    TIMES,
+)
+
+# Sets of kinds, to go inside square brackets.
+PLAIN = k.NAME + k.CAPITALISED + k.ENDS_IN_T
+NAMES = PLAIN + k.ALL_CAPS
+BUILTINS = k.BUILTIN + k.API + k.INDEX_CALL + k.SYNC + k.WARP + k.ATOMIC
+CALLED = k.CALL + k.MACRO_CALL + BUILTINS
+SPACES = k.KERNEL_QUALIFIER + k.DEVICE_QUALIFIER + k.HOST_QUALIFIER + k.HOST_DEVICE_QUALIFIER
+QUALIFIERS = k.CV + k.QUALIFIER + k.kinds_of("gpu.memory")
+SPECIFIERS = k.SPECIFIER + k.TYPEDEF + k.TYPENAME + k.RECORD + k.ENUM + k.ATTRIBUTE + SPACES + QUALIFIERS
+TYPES = k.BUILTIN_TYPE + k.VOID + k.TYPE + k.DECLTYPE
+SCOPES = k.NAMESPACE + k.GPU_NAMESPACE + SCOPE
+STRINGS = k.STRING + k.COMPOUND_STRING
+STARS = POINTER + TIMES + LOGICAL
+DOTS = "." + ARROW
+START = ";{}" + BREAK
+DECLARATOR = NAMES + TYPES + SPECIFIERS + SCOPES + STARS + ELLIPSIS + HIDDEN + k.MACRO + r"\#"
+
+
+def _parentheses(depth: int) -> str:
+    return rf"\( [^();]*+ (?> (?: {_parentheses(depth - 1)} [^();]*+ )* ) \)" if depth else r"\( [^();]*+ \)"
+
+
+PARENTHESES = _parentheses(4)
+HIDDEN_PART = f"[{HIDDEN}]*+"
+ARGUMENTS = f"(?: {hide('<')} {HIDDEN_PART} )?+"
+QUALIFIED = f"(?> (?: [{k.NAMESPACE}{k.GPU_NAMESPACE}{k.TYPE}] {ARGUMENTS} {SCOPE} ){{0,8}} )"
+
+# Templates
+
+_TYPE_BEFORE_NAME = rule(
+    rf"[{PLAIN}] (?<![{k.BUILTIN_TYPE}{k.TYPE}].) (?= [{QUALIFIERS}{ELLIPSIS}]{{0,4}}+ [{NAMES}{k.CALL}] )", k.TYPE
+)
+_template_arguments = Memo(
+    chain(
+        rule(rf"(?<=[<,={SCOPE}{QUALIFIERS}]) [{PLAIN}] (?= [{STARS}{k.CV}{ELLIPSIS}]{{0,4}}+ [,>[] )", k.TYPE),
+        hide,
+    )
+)
+_template_parameters = Memo(
+    chain(
+        _TYPE_BEFORE_NAME,
+        rule(rf"(?<=[{TYPES}{ELLIPSIS}{POINTER}{HIDDEN}]) [{PLAIN}] (?=[,>=])", k.TYPE),
+        _template_arguments.__getitem__,
+    )
+)
+_COMPARISONS = pattern(rf"< [^,{SCOPE}{HIDDEN}{LOGICAL}?]*+ [{LOGICAL}?] [^,{SCOPE}{HIDDEN}>]++ >")
+_AS_CALL = {k.MEMBER: k.METHOD_CALL, k.ALL_CAPS: k.MACRO_CALL} | dict.fromkeys(PLAIN, k.CALL)
+
+
+def _template(match: re.Match[str]) -> str:
+    name, arguments, after = match.groups()
+    if name == k.TEMPLATE:
+        return hide(BREAK + name) + _template_parameters[arguments]
+    if after in NAMES + "(" + OTHER and name != k.ENDS_IN_T and _COMPARISONS.fullmatch(arguments):
+        return match[0]
+    if after in "(" + k.WHOLE_LAUNCH:
+        name = _AS_CALL.get(name, name)
+    elif name in PLAIN + BUILTINS or (name == k.ALL_CAPS and after == SCOPE):
+        name = k.TYPE
+    return name + _template_arguments[arguments]
+
+
+_TEMPLATE = rf"""
+    ( [{NAMES}{BUILTINS}{k.TEMPLATE}{k.CAST}{k.MEMBER}{k.TYPE}{k.DEFINED_TYPE}{k.BUILTIN_TYPE}{k.OPERATOR_WORD}] )
+    ( < (?> (?: [^<>;(){{}}]++ | {_parentheses(3)} | \{{\}} )* ) > ) (?= ([^{k.NUMBER}]) )
+"""
+
+# Functions
+
+_PARAMETER = pattern(rf"([(,]) ([{DECLARATOR}]*+) ( (?> (?: [^(),{{}}]++ | {PARENTHESES} | \{{[^{{}}]*+\}} )* ) )")
+_NAMED = pattern(rf"[^{NAMES}{TYPES}]*+ [{NAMES}{TYPES}] .*? (?<!{SCOPE}) ([{NAMES}]) {HIDDEN_PART} \Z")
+_names_to_types = recast(PLAIN, k.TYPE)
+_pointer_to_parameter = rule(
+    rf"(?<=^\([{POINTER}{TIMES}]) [{NAMES}{k.FUNCTION_POINTER}] (?=\))",
+    k.PARAMETER,
+)
+
+
+def _parameter(match: re.Match[str]) -> str:
+    opener, declaration, rest = match.groups()
+    if named := _NAMED.match(declaration):
+        declaration = declaration[: named.start(1)] + k.PARAMETER + declaration[named.end(1) :]
+    return opener + _names_to_types(declaration) + _pointer_to_parameter(rest)
+
+
+_parameters = Memo(lambda shape: _PARAMETER.sub(_parameter, shape))
+_HEADER = rf"""
+    ( [{START}] ) (?! [{CALLED}] {PARENTHESES} ; )
+    ( [{DECLARATOR}{k.STRING}{k.TEMPLATE}{k.ATTRIBUTE_LIST}~]*+ )
+    ( [{CALLED}{k.DECLARED_KERNEL}{k.OPERATOR_WORD}] ) ( {HIDDEN_PART} ) ( {PARENTHESES} )
+    (?= [{k.CV}{k.NOEXCEPT}{k.CONTEXTUAL}{k.ALL_CAPS}{STARS}{HIDDEN}]*+
+        (?: {RETURNS} [{DECLARATOR}]*+ )? ( [;{{:={k.NOEXCEPT}{BREAK}] ) )
+"""
+_RETURN_TYPE = pattern(rf"[{NAMES}{TYPES}{k.SPECIFIER}{SPACES}~] {ARGUMENTS} (?!{SCOPE})")
+_ONLY_FUNCTIONS = pattern(rf"{k.VOID}(?![{STARS}]) | [{k.KERNEL_QUALIFIER}{k.HOST_QUALIFIER}{k.HOST_DEVICE_QUALIFIER}]")
+_DECLARES_PARAMETER = pattern(rf"""
+    \( {HIDDEN_PART} (?: [{SPECIFIERS}] | {QUALIFIED}
+        (?: [{TYPES}{k.ENDS_IN_T}] {ARGUMENTS} [^({{{SCOPE}]
+          | [{NAMES}] (?: [{NAMES}{TYPES}{SPECIFIERS}{POINTER}] | {ELLIPSIS}[{NAMES}] ) ) )
+""")
+_AS_DECLARED = {k.DECLARED_KERNEL: k.DECLARED_KERNEL, k.OPERATOR_WORD: k.DECLARED_OPERATOR}
+_return_type = Memo(rule(rf"[{PLAIN}]", k.TYPE))
+
+
+def _function(match: re.Match[str]) -> str:
+    start, lead, name, arguments, parameters, after = match.groups()
+    if name in _AS_DECLARED:
+        is_declared = True
+    elif _RETURN_TYPE.search(lead):
+        is_declared = after != ";" or bool(
+            (parameters == "()" and "~" not in lead)
+            or lead in ("~", k.SPECIFIER + "~")
+            or _DECLARES_PARAMETER.match(parameters)
+            or _ONLY_FUNCTIONS.search(lead)
+        )
+    else:  # A constructor, unless it is a call.
+        is_declared = name == k.CALL and (
+            after in "{:"
+            or (after == "=" and parameters == "()" and match.string.startswith("=" + k.KEYWORD, match.end()))
+            or (
+                len(parameters) > 3
+                and not lead.endswith(SCOPE)
+                and _CONSTRUCTOR_PARAMETER.match(parameters) is not None
+            )
+        )
+    if not is_declared:
+        return match[0]
+    return (
+        start + _return_type[lead] + _AS_DECLARED.get(name, k.DECLARED_FUNCTION) + arguments + _parameters[parameters]
+    )
+
+
+def _kernel_named_by_macro(match: re.Match[str]) -> str:
+    return k.KERNEL_QUALIFIER + k.DECLARED_KERNEL + ("" if match[0].endswith(")") else "(")
+
+
+_CONSTRUCTOR_PARAMETER = pattern(
+    rf"\( [{k.CV}]? {QUALIFIED} [{NAMES}{TYPES}] {ARGUMENTS} (?: {POINTER}[,)] | {POINTER}?[{NAMES}] )"
+)
+
+RULES = (
+    # Words that are special only in their place.
+    within(
+        rf"{k.ASM} [{SPECIFIERS}{k.GOTO}{k.ALL_CAPS}]{{0,3}}+ \( [^;:{SCOPE}{ROOT}{k.ASM}]*+",
+        recast(STRINGS, k.ASM_STRING),
+    ),
+    rule(ROOT, ""),
+    rule(rf"{k.ODD_NUMBER} (?<![(,\#].) (?!\#)", k.INVALID),
+    rule(
+        rf"{k.CONTEXTUAL} (?: (?<![){k.CV}{k.NOEXCEPT}{k.CONTEXTUAL}{NAMES}>].) | (?![{{;:={k.CONTEXTUAL}{k.NOEXCEPT}]) )",
+        k.NAME,
+    ),
+    rule(rf"{k.MODULE} (?: (?<![;{k.SPECIFIER}].) | (?![{NAMES}{k.SWIZZLE_LIKE}{k.STRING}<:;]) )", k.NAME),
+    within(rf"{k.MODULE} [^;]*+", recast(NAMES + k.SWIZZLE_LIKE, k.NAMESPACE)),
+    rule(rf"{k.GPU_NAMESPACE} (?!{SCOPE})", k.NAME),
+    rule(rf"{k.ACCESS} :", k.ACCESS + BREAK),
+    rule(rf"{k.OPERATOR_WORD} (?: \(\) | []\[<>=,~{OTHER}{STARS}{LESS}{ARROW}]{{1,3}} ) (?=\()", k.OPERATOR_WORD),
+    # Members.
+    rule(
+        rf"""{ARROW} (?<=[){k.CV}{k.NOEXCEPT}{k.SPECIFIER}].)
+             (?= [{TYPES}{k.CV}{k.TYPENAME}] [^.{ARROW}=,)] | [{NAMES}{k.GPU_NAMESPACE}] (?: {SCOPE} | [{STARS}]?\{{ | <[^;(){{]{{1,64}}+[{{;](?<=>.) ) )""",
+        RETURNS,
+    ),
+    rule(rf"{k.SWIZZLE_LIKE} (?<=\..) (?!\()", k.SWIZZLE),
+    recast(k.SWIZZLE_LIKE, k.NAME),
+    rule(rf"[{DOTS}] [{PLAIN}] (?=\()", "." + k.METHOD_CALL),
+    rule(rf"[{DOTS}] {k.TEMPLATE} [{NAMES}{BUILTINS}]", "." + k.KEYWORD + k.MEMBER),
+    rule(rf"[{DOTS}] {k.ALL_CAPS} (?=\()", "." + k.METHOD_CALL),
+    rule(
+        rf"[{DOTS}] [{NAMES}{BUILTINS}{k.BUILTIN_TYPE}{k.CONSTANT}{k.INDEX}{k.QUALIFIER}{SPACES}{k.kinds_of('gpu.memory')}]",
+        "." + k.MEMBER,
+    ),
+    rule(rf"{k.TEMPLATE} (?<={SCOPE}.)", k.SPECIFIER + SCOPE),
+    # A built-in function counts only where it is called, and not in another namespace.
+    rule(rf"[{BUILTINS}] (?: (?![(<]) | (?<={SCOPE}.) (?<!{k.GPU_NAMESPACE}..) )", k.NAME),
+    # Attributes.
+    within(
+        rf"{k.ATTRIBUTE_LIST} {PARENTHESES} | \[\[ [^]\[;]*+ \]\]",
+        rule(
+            rf"(?: (?<=^.\() | (?<=^.\(\() | (?<=[\[,{SCOPE}]) ) [{NAMES}{BUILTINS}{k.CV}{k.SPECIFIER}] (?=[](),{SCOPE}])",
+            k.ATTRIBUTE,
+        ),
+        hide,
+    ),
+    # Names that a keyword introduces.
+    within(rf"{k.NAMESPACE_WORD} [{NAMES}{SCOPES}{HIDDEN}=]++", recast(NAMES, k.NAMESPACE)),
+    rule(rf"[{k.NAME}{k.ALL_CAPS}] (?={SCOPE})", k.NAMESPACE),
+    rule(rf"[{k.CAPITALISED}{k.ENDS_IN_T}] (?={SCOPE})", k.TYPE),
+    last(
+        rf"[{k.RECORD}{k.ENUM}] [{k.ALL_CAPS}{HIDDEN}]{{0,64}}? (?:[{k.ATTRIBUTE}{k.ALL_CAPS}]{PARENTHESES})? [{NAMES}] (?={k.CONTEXTUAL}?[{{:<])",
+        k.DEFINED_TYPE,
+    ),
+    last(rf"[{k.RECORD}{k.ENUM}{k.TYPENAME}{k.NEW}] {ELLIPSIS}? {QUALIFIED} [{NAMES}]", k.TYPE),
+    last(rf"{k.USING} [{NAMES}] (?={HIDDEN_PART}=)", k.DEFINED_TYPE),
+    last(rf"{k.GOTO} [{NAMES}]", k.LABEL),
+    last(rf"{k.CASE} {QUALIFIED} [{PLAIN}] (?=:)", k.CONSTANT),
+    rule(rf"[{NAMES}] (?<=[;{{}}].) :", k.LABEL + BREAK),
+    within(rf"{k.ENUM} [^;(){{={k.ENUM}]*+ \{{ [^;{{}}]*+", rule(rf"(?<=[{{,]) [{NAMES}] (?!\()", k.CONSTANT)),
+    # Calls, then templates from the inside out.
+    rule(rf"[{PLAIN}] (?=\()", k.CALL),
+    rule(rf"{k.ALL_CAPS} (?=\()", k.MACRO_CALL),
+    rule(rf"{LESS} (?: (?<=[{k.TEMPLATE}{k.CAST}].) | (?=[{k.BUILTIN_TYPE}]++[,>{STARS}]) )", "<"),
+    repeated(rule(_TEMPLATE, _template), times=12),
+    rule(rf"[{BUILTINS}] (?=<)", k.NAME),
+    last(rf"[{NAMES}{CALLED}{k.MEMBER}{k.METHOD_CALL}] (?= {ARGUMENTS} \)? {k.WHOLE_LAUNCH} )", k.LAUNCHED_KERNEL),
+    # Functions. What takes arguments and is still only part of a declaration is put out of sight first.
+    rule(rf"{k.KERNEL_QUALIFIER} \( [{NAMES}] (?: \) (?=\() | (?=[^(){{}};]{{0,64}}+\)\{{) )", _kernel_named_by_macro),
+    rule(
+        rf"[{SPACES}] {PARENTHESES} (?=[{NAMES}{CALLED}{TYPES}{SPECIFIERS}])",
+        lambda match: match[0][0] + hide(match[0][1:]),
+    ),
+    rule(rf"{k.ATTRIBUTE} {PARENTHESES}", lambda match: hide(match[0])),
+    rule(rf"[{k.DECLTYPE}{k.NOEXCEPT}] {PARENTHESES}", lambda match: match[0][0] + hide(match[0][1:])),
+    rule(
+        rf"{k.MACRO_CALL} {PARENTHESES} (?=[{NAMES}{CALLED}{TYPES}{SPECIFIERS}{SCOPES}{HIDDEN}])",
+        lambda match: hide(match[0]),
+    ),
+    rule(rf"\) (?=[{SPACES}]|{hide(BREAK)})", ")" + BREAK),
+    last(
+        rf"{k.KERNEL_QUALIFIER} (?: (?!{k.KERNEL_QUALIFIER}) [{DECLARATOR}] ){{1,2048}}+ [{CALLED}]", k.DECLARED_KERNEL
+    ),
+    rule(
+        rf"({k.OPERATOR_WORD}) ([{DECLARATOR}{k.NEW}{k.KEYWORD}{k.STRING}{k.CALL}][]{DECLARATOR}{k.CALL}[]{{0,64}}+) (?=\()",
+        lambda match: match[1] + hide(match[2].replace(k.CALL, k.TYPE)),
+    ),
+    rule(
+        rf"([{TYPES}{k.CALL}{k.MACRO_CALL}{POINTER}]) (?<![={OTHER}].) (\( [{k.ALL_CAPS}{k.SPECIFIER}]? [{POINTER}{TIMES}] {k.CV}?) [{NAMES}] \) ({PARENTHESES})",
+        lambda match: match[1].replace(k.CALL, k.TYPE) + match[2] + k.FUNCTION_POINTER + ")" + _parameters[match[3]],
+    ),
+    rule(_HEADER, _function),
+    rule(
+        rf"""( \] [{SPACES}{k.ALL_CAPS}{HIDDEN}]{{0,64}}+ | {k.CATCH} ) ( {PARENTHESES} )
+             (?= [{k.SPECIFIER}{k.NOEXCEPT}{k.ALL_CAPS}{HIDDEN}]{{0,64}}+ [{{{RETURNS}] )""",
+        lambda match: match[1] + _parameters[match[2]],
+    ),
+    # Types, by where they stand.
+    within(rf"{RETURNS} [{DECLARATOR}]*+", _names_to_types),
+    within(rf"{k.DEFINED_TYPE} {HIDDEN_PART} {k.CONTEXTUAL}? [:=] [{DECLARATOR}{k.ACCESS},]*+", _names_to_types),
+    within(
+        rf"{k.TYPEDEF} [^;{{{k.TYPEDEF}]*+",
+        rule(
+            rf"[{NAMES}] (?<![{SCOPE}{k.TYPEDEF}[].) (?={HIDDEN_PART}(?:\Z|[\[,])) | {k.FUNCTION_POINTER}",
+            k.DEFINED_TYPE,
+        ),
+    ),
+    rule(rf"\}} [{k.CAPITALISED}{k.ENDS_IN_T}] (?=[;,])", "}" + k.TYPE),
+    rule(
+        rf"{k.ENDS_IN_T} (?: (?<=[{k.BUILTIN_TYPE}{OTHER}{TIMES}{LESS}].) | (?=[=.{ARROW}{OTHER}{LESS}]) )",
+        k.NAME,
+    ),
+    _TYPE_BEFORE_NAME,
+    rule(rf"[{PLAIN}] (?= [{POINTER}{TIMES}]{{1,3}}+ (?: [),{k.CV}] | [{NAMES}]= ) )", k.TYPE),
+    last(
+        rf"[;{{}}{BREAK}{SPECIFIERS}] {QUALIFIED} [{PLAIN}] (?= {k.CV}? {POINTER}{{1,3}}+ [{NAMES}] [;,:[(] )", k.TYPE
+    ),
+    last(rf"[{SPECIFIERS}] {QUALIFIED} [{PLAIN}] (?= {TIMES} [{NAMES}] )", k.TYPE),
+    last(rf"\( (?<![{k.KEYWORD}{CALLED}].) {QUALIFIED} [{PLAIN}] (?= \) [{NAMES}{CALLED}{k.NUMBER}] )", k.TYPE),
+    rule(rf"{k.CAPITALISED} (?<!{k.KEYWORD}.) (?=\{{)", k.TYPE),
+)
+
+GRAMMAR = Grammar(RULES)
