@@ -1,0 +1,126 @@
+"""Picks the lines to show: ranges, one function, or the lines that use a GPU feature."""
+
+from collections.abc import Iterable, Iterator
+
+from hlview.errors import UsageError, suggestion
+from hlview.settings import NO_END, LineRange, Settings
+from hlview.syntax import kinds as k
+from hlview.syntax.spans import Spans
+
+FEATURES = {
+    "sync": k.SYNC,
+    "shared": k.SHARED_MEMORY,
+    "atomic": k.ATOMIC,
+    "warp": k.WARP,
+    "launch": k.LAUNCH + k.LAUNCHED_KERNEL + k.LAUNCH_API,
+    "asm": k.ASM + k.kinds_of("asm"),
+}
+
+
+class Excerpt:
+    """Consecutive lines, the number of the first, and with `--only` the function that they are in."""
+
+    __slots__ = ("function", "number", "spans")
+
+    def __init__(self, number: int, spans: Spans, function: str | None = None) -> None:
+        self.number = number
+        self.spans = spans
+        self.function = function
+
+
+def feature_kinds(features: Iterable[str]) -> str:
+    for name in features:
+        if name not in FEATURES:
+            raise UsageError(
+                f"unknown feature '{name}'{suggestion(name, FEATURES) or '; there are ' + ', '.join(FEATURES)}"
+            )
+    return "".join(FEATURES[name] for name in features)
+
+
+class Selection:
+    """Applies `--line-range`, `--kernel` and `--only` to the blocks of one file after another."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._ranges = settings.ranges
+        self._kernel = settings.kernel
+        self._kinds = feature_kinds(settings.only)
+        self.needs_outline = bool(self._kernel or self._kinds)
+        self.found_kernel = False
+        self.function_names: dict[str, None] = {}
+
+    def excerpts(self, blocks: Iterable[Spans]) -> Iterator[Excerpt]:
+        """Stops reading once the last range is done."""
+        pieces = self._by_outline(blocks) if self.needs_outline else _numbered(blocks)
+        if not self._ranges:
+            yield from pieces
+            return
+        end = max(last for _, last in self._ranges)
+        for piece in pieces:
+            yield from _within(piece, self._ranges)
+            if piece.number + piece.spans.line_count() > end:
+                return
+
+    def _by_outline(self, blocks: Iterable[Spans]) -> Iterator[Excerpt]:
+        from hlview.structure.outline import Outline
+        from hlview.structure.symbols import Symbol, function_at, is_named
+
+        outline = Outline()
+        wanted: list[Symbol] = []
+        for block in _numbered(blocks):
+            # What has ended is of no more use, and would grow without bound.
+            outline.symbols.clear()
+            outline.functions[:] = [function for function in outline.functions[-50:] if not function.end]
+            wanted = [function for function in wanted if not function.end]
+            known = len(outline.functions)
+            outline.add(block.spans)
+            pieces: Iterable[Excerpt] = [block]
+            if self._kernel:
+                new = outline.functions[known:]
+                if len(self.function_names) < 20_000:
+                    self.function_names |= dict.fromkeys(function.name for function in new)
+                wanted += [function for function in new if is_named(function, self._kernel)]
+                self.found_kernel |= bool(wanted)
+                pieces = _within(block, [(function.start, function.end or NO_END) for function in wanted])
+            for piece in pieces:
+                if not self._kinds:
+                    yield piece
+                    continue
+                for line in _within(piece, self._lines_with_features(piece), merge=False):
+                    function = function_at(outline.functions, line.number)
+                    yield Excerpt(line.number, line.spans, function.name if function else "")
+
+    def _lines_with_features(self, piece: Excerpt) -> list[LineRange]:
+        kinds = piece.spans.kinds
+        if not any(kind in kinds for kind in self._kinds):
+            return []
+        numbers = {
+            piece.number + index
+            for index, kind in zip(piece.spans.line_indexes(), kinds, strict=False)
+            if kind in self._kinds
+        }
+        return [(number, number) for number in numbers]
+
+
+def _numbered(blocks: Iterable[Spans]) -> Iterator[Excerpt]:
+    number = 1
+    for block in blocks:
+        yield Excerpt(number, block)
+        number += block.line_count()
+
+
+def _within(piece: Excerpt, ranges: Iterable[LineRange], merge: bool = True) -> Iterator[Excerpt]:
+    first, last = piece.number, piece.number + piece.spans.line_count()
+    edges: list[int] = []
+    for start, end in sorted(ranges):
+        start, stop = max(start, first), min(end, last) + 1
+        if start >= stop:
+            continue
+        if merge and edges and start <= edges[-1]:
+            edges[-1] = max(edges[-1], stop)
+        else:
+            edges += start, stop
+    if edges:
+        inside = list(piece.spans.cut(edge - first for edge in edges))[1::2]
+        for number, spans in zip(edges[::2], inside, strict=True):
+            if spans.words or spans.gaps[0]:
+                yield Excerpt(number, spans, piece.function)
