@@ -1,0 +1,34 @@
+"""The mode for `LESSOPEN` and `~/.lessfilter`: colours, or else silence, so that less shows the file itself."""
+
+from itertools import chain
+
+from hlview.config import settings_for
+from hlview.errors import InputError
+from hlview.output import write
+from hlview.pipeline import Highlighter
+from hlview.printer import look_for
+from hlview.render.formats import ListingFormat
+from hlview.render.listing import Markup
+from hlview.settings import Settings
+from hlview.source.reader import Input
+from hlview.structure.excerpts import Selection
+from hlview.syntax.languages import PLAIN
+
+
+def print_for_less(source: Input, settings: Settings) -> int:
+    look = look_for(settings, lambda: None)
+    # Text taken from a pipe could not be put back.
+    if look.theme is None or not source.is_regular_file:
+        return 1
+    highlighter = Highlighter(source.name, settings_for(source.name, settings))
+    blocks = highlighter.spans(source.chunks())
+    try:
+        first = next(blocks, None)
+    except InputError:
+        return 1
+    if first is None or highlighter.language is PLAIN:
+        return 1
+    listing = ListingFormat(Markup(look), settings, None, has_headers=False, on_terminal=False)
+    for piece in listing.file(source.title, Selection(settings).excerpts(chain([first], blocks)), {}):
+        write(piece)
+    return 0

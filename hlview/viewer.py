@@ -1,0 +1,62 @@
+"""Decides how a call is answered: an outline, printing, our pager or another."""
+
+from __future__ import annotations
+
+import os
+
+from hlview import terminal
+from hlview.errors import UsageError
+from hlview.output import write
+from hlview.printer import Write, look_for, print_inputs
+from hlview.render.look import Look
+from hlview.settings import Settings
+from hlview.source.places import Place, places_named
+from hlview.source.reader import Input
+
+_NO_OTHER_PAGER = ("never", "builtin", "hlview", "")
+
+
+def view(arguments: list[str], settings: Settings) -> int:
+    """Returns the exit status."""
+    if not arguments and os.isatty(terminal.STDIN):
+        raise UsageError("name a file or a folder, or pipe text in; --help shows examples")
+    places = places_named(arguments)
+    several = len(places) > 1 or os.path.isdir(places[0].path)
+    if settings.lessopen:
+        from hlview.less_filter import print_for_less
+
+        return print_for_less(input_for(places[0].path, settings), settings)
+    if settings.pager in _NO_OTHER_PAGER:
+        settings = settings.but(pager=None, paging="never" if settings.pager == "never" else settings.paging)
+    on_terminal = os.isatty(terminal.STDOUT)
+    if settings.interactive and not on_terminal:
+        raise UsageError("--interactive needs a terminal")
+    is_listing = settings.format == "ansi" and not settings.outline and (settings.interactive or not settings.only)
+    may_page = settings.interactive or (settings.paging != "never" and on_terminal and not terminal.is_dumb())
+    other_pager = settings.pager if not settings.interactive and (may_page or settings.paging == "always") else None
+    if other_pager:
+        from hlview.other_pager import OtherPager
+
+        look = look_for(settings, terminal.background)
+        with OtherPager(other_pager, places[0], quits_if_short=settings.paging == "auto") as pager:
+            return _print(places, settings, look, pager.write, several)
+    if is_listing and may_page:
+        from hlview.paging import print_or_page
+
+        return print_or_page(places, settings)
+    return _print(places, settings, look_for(settings, terminal.background), write, several)
+
+
+def input_for(path: str, settings: Settings) -> Input:
+    return Input(path, settings.encoding, settings.file_name)
+
+
+def _print(places: list[Place], settings: Settings, look: Look, write: Write, several: bool) -> int:
+    inputs = [input_for(place.path, settings) for place in places]
+    if settings.outline or settings.only or settings.kernel:
+        from hlview.survey import inputs_within, print_outlines
+
+        inputs = inputs_within(inputs, settings)
+        if settings.outline:
+            return print_outlines(inputs, settings, look, write, several)
+    return print_inputs(inputs, settings, look, write, several)
