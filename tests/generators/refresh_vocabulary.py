@@ -1,4 +1,4 @@
-"""Rewrites the `*-headers.txt` word lists from a toolkit's include folders.
+"""Rewrites the `*-headers.txt` word lists, and the signatures that the help shows, from a toolkit's include folders.
 
     python tests/generators/refresh_vocabulary.py --cuda /usr/local/cuda/include \\
         --opencl-c "$(clang -print-resource-dir)/include" --opencl /usr/include/CL --hip /opt/rocm/include/hip
@@ -12,6 +12,7 @@ import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
+from hlview.structure import reference
 from hlview.syntax import vocabulary
 
 Sections = dict[str, set[str]]
@@ -21,7 +22,7 @@ CUDA_DEVICE_HEADERS = """
     sm_*.h cuda_fp*.h cuda_bf16.h cuda_*_primitives.h cuComplex.h vector_functions.h *_indirect_functions.h
 """
 CUDA_HOST_HEADERS = """
-    cuda.h cudaGL.h cudaProfiler.h cuda_runtime.h cuda_runtime_api.h cuda_device_runtime_api.h cuda_gl_interop.h
+    cuda.h cudaGL.h cudaProfiler.h cuda_runtime_api.h cuda_runtime.h cuda_device_runtime_api.h cuda_gl_interop.h
     cudaEGL.h cuda_egl_interop.h cudaVDPAU.h cuda_vdpau_interop.h cuda_profiler_api.h
     channel_descriptor.h driver_functions.h *_types.h
 """
@@ -38,10 +39,20 @@ DEVICE_HELPERS = r"""
     | __half2? | __declspec | constexpr | bool | char | short | int | long | float | double | noexcept | sizeof
     | __(cmath|cuda|host_|libcpp_|pow_|u128Atomic|isfinite)\w* | __(isinf|isnan|signbit)d
 """
+DECLARATION = re.compile(r"(?<=[;{}])([^;{}()=]*?[\s*&])(\w+)\s*\(((?:[^;{}()]|\([^;{}()]*\))*)\)")
+DEFAULT_ARGUMENT = re.compile(r"\b__dv\(([^()]*)\)|\b__dparm\(([^()]*)\)")
+# Linkage, calling conventions and attributes, which tell a reader nothing about a call.
+DECORATION = re.compile(
+    r"""\b(?: (?:__attribute__|__declspec|\w*DEPRECATED\w*|__NV_SILENCE\w+) (?:\s*\((?:[^()]|\([^()]*\))*\))?
+        | __[a-zA-Z]\w*__ | __CUDA_\w+ | __THROW | _ACRTIMP | _CRTIMP | _CUDA_\w*QUALIFIER | extern | static | inline
+        | CUDA(?:RT)?API | CUDART_CB | CUDA_CB | CL_API_\w+ | CL_EXT_\w+ | CL_CALLBACK | HIP_PUBLIC_API
+        | struct | enum | template\s*<[^>]*> )(?!\w)""",
+    re.VERBOSE,
+)
 
 
 def read_headers(folder: Path, patterns: str) -> str:
-    paths = sorted(path for pattern in patterns.split() for path in folder.glob(pattern))
+    paths = [path for pattern in patterns.split() for path in sorted(folder.glob(pattern))]
     if not paths:
         raise SystemExit(f"{folder} has none of {' '.join(patterns.split())}")
     return COMMENT_OR_STRING.sub(" ", "\n".join(path.read_text(errors="replace") for path in paths))
@@ -70,6 +81,18 @@ def constants(text: str) -> set[str]:
     enumerators = re.findall(r"(?:^|,)\s*(\w+)", ",".join(bodies))
     macros = re.findall(r"#\s*define[ \t]+(\w+)[ \t]+(?!__\w+__\b)\S", text)
     return {*enumerators, *macros} - functions(text) - types(text)
+
+
+def declarations(text: str) -> dict[str, str]:
+    """The first declaration of each function, on one line. Those for Windows name no parameters, and are skipped."""
+    code = DECORATION.sub(" ", DEFAULT_ARGUMENT.sub(r" = \1\2", DIRECTIVE.sub(" ", text)))
+    found: dict[str, str] = {}
+    for result, name, parameters in DECLARATION.findall(";" + code):
+        if re.fullmatch(r"\s*(?!return|else|operator|.*__cdecl)\w[\w\s*&]*", result, re.DOTALL):
+            line = " ".join(f"{result} {name}({parameters})".replace(",", ", ").split())
+            line = re.sub(r" ?(\*[* ]*)", lambda stars: " " + stars[1].replace(" ", ""), line)
+            found.setdefault(name, re.sub(r"(?<=\() | (?=[),])", "", line))
+    return found
 
 
 def cuda_device(folder: Path) -> Sections:
@@ -130,6 +153,15 @@ def write_list(name: str, sections: Sections) -> None:
     Path(vocabulary.__file__).with_name(name + "-headers.txt").write_text("\n".join(lines) + "\n")
 
 
+def write_signatures(name: str, text: str) -> None:
+    known = vocabulary.read_words(name + "-headers", name)
+    if name == "cuda-host":
+        known |= vocabulary.read_words("cuda")  # A few device functions are declared among the runtime's.
+    lines = sorted((function, line) for function, line in declarations(text).items() if function in known)
+    content = ["# Written by tests/generators/refresh_vocabulary.py.", *(line for _, line in lines)]
+    (Path(reference.__file__).with_name("signatures") / f"{name}.txt").write_text("\n".join(content) + "\n")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--cuda", type=Path, help="the folder that holds cuda_runtime.h")
@@ -139,15 +171,18 @@ def main() -> None:
     folders = parser.parse_args()
     if not any(vars(folders).values()):
         parser.error("give at least one include folder")
-    for name, extract, folder in [
-        ("cuda", cuda_device, folders.cuda),
-        ("cuda-host", cuda_host, folders.cuda),
-        ("opencl", opencl_device, folders.opencl_c),
-        ("opencl-host", opencl_host, folders.opencl),
-        ("hip-host", hip_host, folders.hip),
+    # OpenCL C's functions have dozens of overloads each, so their signatures are written in generic form instead.
+    for name, extract, folder, declared_in in [
+        ("cuda", cuda_device, folders.cuda, CUDA_DEVICE_HEADERS),
+        ("cuda-host", cuda_host, folders.cuda, CUDA_HOST_HEADERS),
+        ("opencl", opencl_device, folders.opencl_c, None),
+        ("opencl-host", opencl_host, folders.opencl, OPENCL_HOST_HEADERS),
+        ("hip-host", hip_host, folders.hip, HIP_HOST_HEADERS),
     ]:
         if folder:
             write_list(name, extract(folder))
+        if folder and declared_in:
+            write_signatures(name, read_headers(folder, declared_in))
 
 
 if __name__ == "__main__":
