@@ -12,10 +12,12 @@ import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
-from hlview.structure import reference
-from hlview.syntax import vocabulary
+from hlview.syntax.vocabulary import read_words
 
 Sections = dict[str, set[str]]
+
+PACKAGE = Path(__file__).parents[2] / "hlview"
+BANNER = "# Written by tests/generators/refresh_vocabulary.py."
 
 CUDA_DEVICE_HEADERS = """
     crt/device_*functions.h crt/device_*functions.hpp crt/math_functions.h crt/sm_*_rt.h device_atomic_functions.h
@@ -36,17 +38,18 @@ FUNCTION = re.compile(r"(?<!return)(?<!else)(?<=[\w*&>])(?:\s+|(?<=\*))(\w+)\s*\
 DEVICE_HELPERS = r"""
     __\w+__ | \w+_impl\w* | __internal\w+ | __itex\w+ | __isurf\w+ | __nv_(?!cvt_|fp128_)\w+ | [A-Z_0-9]+ | _[A-Za-z]\w+
     | __[a-z]+Atomic\w+ | __(finite|isinf|isnan|signbit)[fl]? | __pm\d | operator | asm | volatile | throw | if
-    | __half2? | __declspec | constexpr | bool | char | short | int | long | float | double | noexcept | sizeof
+    | __half2?(_raw)? | __declspec | constexpr | bool | char | short | int | long | float | double | noexcept | sizeof
     | __(cmath|cuda|host_|libcpp_|pow_|u128Atomic|isfinite)\w* | __(isinf|isnan|signbit)d
 """
 DECLARATION = re.compile(r"(?<=[;{}])([^;{}()=]*?[\s*&])(\w+)\s*\(((?:[^;{}()]|\([^;{}()]*\))*)\)")
+UNNAMED_PARAMETER = re.compile(r"\s*\w+\s*(,|$)")
 DEFAULT_ARGUMENT = re.compile(r"\b__dv\(([^()]*)\)|\b__dparm\(([^()]*)\)")
 # Linkage, calling conventions and attributes, which tell a reader nothing about a call.
 DECORATION = re.compile(
     r"""\b(?: (?:__attribute__|__declspec|\w*DEPRECATED\w*|__NV_SILENCE\w+) (?:\s*\((?:[^()]|\([^()]*\))*\))?
-        | __[a-zA-Z]\w*__ | __CUDA_\w+ | __THROW | _ACRTIMP | _CRTIMP | _CUDA_\w*QUALIFIER | extern | static | inline
+        | __[a-zA-Z]\w*__ | __CUDA_\w+ | __THROW | __cdecl | _ACRTIMP | _CRTIMP | _CUDA_\w*QUALIFIER
         | CUDA(?:RT)?API | CUDART_CB | CUDA_CB | CL_API_\w+ | CL_EXT_\w+ | CL_CALLBACK | HIP_PUBLIC_API
-        | struct | enum | template\s*<[^>]*> )(?!\w)""",
+        | extern | static | inline | struct | enum | template\s*<[^>]*> )(?!\w)""",
     re.VERBOSE,
 )
 
@@ -84,11 +87,12 @@ def constants(text: str) -> set[str]:
 
 
 def declarations(text: str) -> dict[str, str]:
-    """The first declaration of each function, on one line. Those for Windows name no parameters, and are skipped."""
+    """The first declaration of each function, on one line. Those that name their parameters are preferred."""
     code = DECORATION.sub(" ", DEFAULT_ARGUMENT.sub(r" = \1\2", DIRECTIVE.sub(" ", text)))
     found: dict[str, str] = {}
-    for result, name, parameters in DECLARATION.findall(";" + code):
-        if re.fullmatch(r"\s*(?!return|else|operator|.*__cdecl)\w[\w\s*&]*", result, re.DOTALL):
+    matches = DECLARATION.findall(";" + re.sub(r"\b_\w*DEF_IF_HOST\w*", ";", code))
+    for result, name, parameters in sorted(matches, key=lambda match: bool(UNNAMED_PARAMETER.match(match[2]))):
+        if re.fullmatch(r"\s*(?!return|else|operator|typedef)\w[\w\s*&]*", result):
             line = " ".join(f"{result} {name}({parameters})".replace(",", ", ").split())
             line = re.sub(r" ?(\*[* ]*)", lambda stars: " " + stars[1].replace(" ", ""), line)
             found.setdefault(name, re.sub(r"(?<=\() | (?=[),])", "", line))
@@ -144,22 +148,25 @@ def hip_host(folder: Path) -> Sections:
     }
 
 
-def write_list(name: str, sections: Sections) -> None:
-    curated = vocabulary.read_words(name)
-    lines = ["# Written by tests/generators/refresh_vocabulary.py. Add or correct names in " + name + ".txt."]
+def word_list(name: str, sections: Sections) -> list[str]:
+    curated = read_words(name)
+    lines = [f"{BANNER} Add or correct names in {name}.txt."]
     for section, words in sections.items():
         listed = " ".join(sorted(words - curated.keys()))
         lines += ["", f"[{section}]", *textwrap.wrap(listed, 120, break_long_words=False)]
-    Path(vocabulary.__file__).with_name(name + "-headers.txt").write_text("\n".join(lines) + "\n")
+    return lines
 
 
-def write_signatures(name: str, text: str) -> None:
-    known = vocabulary.read_words(name + "-headers", name)
-    if name == "cuda-host":
-        known |= vocabulary.read_words("cuda")  # A few device functions are declared among the runtime's.
-    lines = sorted((function, line) for function, line in declarations(text).items() if function in known)
-    content = ["# Written by tests/generators/refresh_vocabulary.py.", *(line for _, line in lines)]
-    (Path(reference.__file__).with_name("signatures") / f"{name}.txt").write_text("\n".join(content) + "\n")
+def signature_list(name: str, sections: Sections, text: str) -> list[str]:
+    # A few device functions are declared among the runtime's.
+    curated = read_words(name, "cuda") if name == "cuda-host" else read_words(name)
+    known = set(curated).union(*sections.values())
+    return [BANNER, *(line for function, line in sorted(declarations(text).items()) if function in known)]
+
+
+def write(path: Path, lines: list[str]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("\n".join(lines) + "\n")
 
 
 def main() -> None:
@@ -168,8 +175,9 @@ def main() -> None:
     parser.add_argument("--opencl-c", type=Path, help="the folder that holds clang's opencl-c.h")
     parser.add_argument("--opencl", type=Path, help="the folder that holds cl.h")
     parser.add_argument("--hip", type=Path, help="the folder that holds hip_runtime_api.h")
+    parser.add_argument("--package", type=Path, default=PACKAGE, help="where to write, instead of hlview/")
     folders = parser.parse_args()
-    if not any(vars(folders).values()):
+    if not (folders.cuda or folders.opencl_c or folders.opencl or folders.hip):
         parser.error("give at least one include folder")
     # OpenCL C's functions have dozens of overloads each, so their signatures are written in generic form instead.
     for name, extract, folder, declared_in in [
@@ -179,10 +187,13 @@ def main() -> None:
         ("opencl-host", opencl_host, folders.opencl, OPENCL_HOST_HEADERS),
         ("hip-host", hip_host, folders.hip, HIP_HOST_HEADERS),
     ]:
-        if folder:
-            write_list(name, extract(folder))
-        if folder and declared_in:
-            write_signatures(name, read_headers(folder, declared_in))
+        if not folder:
+            continue
+        sections = extract(folder)
+        write(folders.package / f"syntax/vocabulary/{name}-headers.txt", word_list(name, sections))
+        if declared_in:
+            signatures = signature_list(name, sections, read_headers(folder, declared_in))
+            write(folders.package / f"structure/reference/signatures/{name}.txt", signatures)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,6 @@ _NAMESPACE_ALIASES = {
     "nvcuda::wmma": "wmma",
     "rocwmma": "wmma",
     "cuda::ptx": "ptx",
-    "cuda::std": "cuda",
 }
 
 

@@ -18,6 +18,9 @@ _ARGUMENTS = re.compile(r"(?<=\w)\s*(?:<[^<]*>)?\s*(?:\(.*\))?;?$")
 def explain(name: str, language: str | None = None) -> list[Explanation]:
     """The meanings of `name` in `language` if it has any there, otherwise in every language."""
     word = _word_in(name)
+    # `bar.sync` could be a method call too, but is far likelier to be inline PTX.
+    if "." in word[1:] and "(" not in name and (instruction := ptx.explain_word(word)):
+        return instruction
     preferred = ("hip", "cuda") if language == "hip" else (language,)
     for candidate in preferred:
         if candidate in LANGUAGES and (found := _explain_in(word, candidate)):

@@ -47,7 +47,7 @@ def _instruction(word: str) -> Explanation | None:
         return None
     opcode = max(opcodes, key=len)
     modifiers = word.removeprefix(opcode).split(".")[1:]
-    decoded = _decode(modifiers, " ".join(entries[opcode].takes).split())
+    decoded = _decode(modifiers, [*" ".join(entries[opcode].takes).split(), "undescribed+"])
     if decoded is None:
         return None
     found = entries[opcode].explain(opcode, {})
