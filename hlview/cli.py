@@ -57,7 +57,7 @@ def hlview(
     encoding: Annotated[str | None, typer.Option(
         "--encoding", metavar="NAME", help="For input that is not UTF-8 and has no byte-order mark.")] = None,
     theme: Annotated[str | None, typer.Option(
-        "-t", "--theme", metavar="NAME", autocompletion=_themes, help="A theme's name or file; auto by default.")] = None,
+        "-t", "--theme", metavar="NAME", autocompletion=_themes, help="A name or a file; auto by default.")] = None,
     color: Annotated[When | None, typer.Option("--color", help="When to use colour.")] = None,
     force_colour: Annotated[bool, typer.Option("-f", "--force-colorization", help="As --color=always.")] = False,
     output_format: Annotated[Literal["ansi", "json", "html", "svg"], typer.Option(
@@ -73,11 +73,13 @@ def hlview(
         "-H", "--highlight-line", metavar="N:M", help="Tint these lines. Repeatable.")] = None,
     tabs: Annotated[int | None, typer.Option(
         "--tabs", metavar="N", min=0, max=MOST_TABS, help="Expand tabs to this width.")] = None,
-    wrap: Annotated[Literal["auto", "never", "character"] | None, typer.Option("--wrap", help="Wrap long lines.")] = None,
+    wrap: Annotated[Literal["auto", "never", "character"] | None, typer.Option(
+        "--wrap", help="Wrap long lines.")] = None,
     chop: Annotated[bool, typer.Option("-S", "--chop-long-lines", help="As --wrap=never.")] = False,
     terminal_width: Annotated[int | None, typer.Option(
         "--terminal-width", metavar="N", min=1, max=10_000, help="The width to wrap and tint to.")] = None,
-    outline: Annotated[bool, typer.Option("--outline", help="List kernels, functions, launches, types and macros.")] = False,
+    outline: Annotated[bool, typer.Option(
+        "--outline", help="List kernels, functions, launches, types and macros.")] = False,
     kernel: Annotated[str | None, typer.Option("-k", "--kernel", metavar="NAME", help="Show one function.")] = None,
     only: Annotated[list[str] | None, typer.Option(
         "--only", metavar="LIST", help="Show the lines that use sync, shared, atomic, warp, launch or asm.")] = None,
@@ -86,8 +88,10 @@ def hlview(
         "-D", "--define", metavar="NAME[=VALUE]", help="Take a macro as defined, and dim dead branches.")] = None,
     undefine: Annotated[list[str] | None, typer.Option(
         "-U", "--undefine", metavar="NAME", help="Take a macro as not defined.")] = None,
-    arch: Annotated[str | None, typer.Option("--arch", metavar="sm_NN", help="Dim the branches for other GPUs.")] = None,
-    interactive: Annotated[bool, typer.Option("-i", "--interactive", help="Open the pager, however short the text.")] = False,
+    arch: Annotated[str | None, typer.Option(
+        "--arch", metavar="sm_NN", help="Dim the branches for other GPUs.")] = None,
+    interactive: Annotated[bool, typer.Option(
+        "-i", "--interactive", help="Open the pager, however short the text.")] = False,
     paging: Annotated[When | None, typer.Option("--paging", help="When to use a pager.")] = None,
     no_paging: Annotated[bool, typer.Option("-P", "--no-paging", help="As --paging=never.")] = False,
     pager: Annotated[str | None, typer.Option("--pager", metavar="CMD", help="Use another pager.")] = None,

@@ -21,10 +21,13 @@ MOST_TABS = 32
 _PROJECT_KEYS = ("words", "qualifiers", "defines", "arch", "languages")
 _USER_KEYS = ("theme", "style", "color", "tabs", "wrap", "paging", "pager", "mouse", "encoding", *_PROJECT_KEYS)
 _SECTION_OF_CLASS = {
-    **{name: name for name in ("keyword", "type", "type.builtin", "constant", "macro", "attribute", "gpu.qualifier", "gpu.index")},
+    **{
+        name: name
+        for name in ("keyword", "type", "type.builtin", "constant", "macro", "attribute", "gpu.qualifier", "gpu.index")
+    },
     **{f"gpu.memory{space}": f"gpu.memory{space}" for space in ("", ".global", ".shared", ".constant", ".private")},
     **{name: name + "()" for name in ("function.builtin", "function.api", "gpu.sync", "gpu.warp", "gpu.atomic")},
-}  # fmt: skip
+}
 _SECTION_OF_QUALIFIER = {name: name + "-qualifier" for name in ("kernel", "device", "host", "host-device")}
 
 

@@ -43,7 +43,7 @@ def spans_of(source: Input, settings: Settings, whole_statements: bool = False) 
     )
 
 
-def for_each(inputs: Iterable[Input], show: Callable[[Input], None]) -> int:
+def for_each(inputs: Iterable[Input], show: Callable[[Input], None], mentions_bad_bytes: bool = True) -> int:
     """Reports an input that cannot be shown, and goes on. Returns the exit status."""
     status = 0
     for source in inputs:
@@ -52,7 +52,7 @@ def for_each(inputs: Iterable[Input], show: Callable[[Input], None]) -> int:
         except InputError as error:
             complain(f"{source.title}: {error}")
             status = error.status
-        if source.had_bad_bytes:
+        if source.had_bad_bytes and mentions_bad_bytes:
             complain(f"{source.title}: {source.bad_bytes_notice()}")
     return status
 

@@ -2,10 +2,12 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from hlview import output, terminal
 from hlview.config import settings_for
+from hlview.errors import HlviewError
 from hlview.printer import Write, for_each, spans_of
 from hlview.render.layout import one_line
 from hlview.render.listing import Markup
@@ -14,6 +16,7 @@ from hlview.render.outline_table import outline_table
 from hlview.settings import Settings
 from hlview.source.reader import Input
 from hlview.structure.outline import outline_of
+from hlview.structure.symbols import Symbol
 from hlview.syntax.detection import may_hold_kernels
 
 _CLEAR_LINE = "\r\x1b[K"
@@ -34,6 +37,20 @@ def _sources(folder: str, settings: Settings) -> Iterator[Input]:
     for path in files_under(folder):
         if may_hold_kernels(path, settings_for(path, settings).languages):
             yield Input(os.path.join(".", path) if path == "-" else path, settings.encoding)
+
+
+def symbols_named(
+    name: str, wanted: Callable[[Symbol], bool], paths: list[str], settings: Settings
+) -> list[tuple[str, Symbol]]:
+    """The wanted symbols in those of the files that hold `name` at all. Looking for it first spares most scans."""
+    found: list[tuple[str, Symbol]] = []
+    for path in paths:
+        source = Input(path, settings.encoding)
+        with suppress(HlviewError):
+            is_source = source.is_regular_file and may_hold_kernels(path, settings_for(path, settings).languages)
+            if is_source and any(name in chunk for chunk in source.chunks()):
+                found += [(path, symbol) for symbol in outline_of(spans_of(source, settings)) if wanted(symbol)]
+    return found
 
 
 def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: Write, several: bool) -> int:

@@ -6,6 +6,8 @@ import os
 import re
 import stat
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 STDIN, STDOUT, STDERR = 0, 1, 2
 SIXTEEN, INDEXED, TRUE_COLOUR = "standard", "256", "truecolor"
@@ -63,6 +65,25 @@ def open_keyboard() -> int | None:
         return os.open("/dev/tty", os.O_RDWR | os.O_NOCTTY)
     except OSError:
         return os.dup(STDIN) if os.isatty(STDIN) else None
+
+
+def stop_job() -> None:
+    """Does what ctrl+z does, to the whole pipeline: the shell waits until all of it has stopped."""
+    import signal
+
+    os.killpg(0, signal.SIGTSTP)
+
+
+@contextmanager
+def interrupts_ignored() -> Iterator[None]:
+    """While another program has the terminal, ctrl+c is meant for it."""
+    import signal
+
+    before = signal.signal(signal.SIGINT, lambda *_: None)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 class SavedModes:

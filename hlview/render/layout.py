@@ -4,6 +4,8 @@ The printer and the pager both use this. `painted` is a string with the kind of 
 """
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from hlview.syntax.controls import CONTROLS, has_controls
 
@@ -38,24 +40,41 @@ def width_of(text: str) -> int:
     return cell_len(text)
 
 
+def _replacements(text: str, tab_width: int) -> Iterator[tuple[int, str]]:
+    """The offset of each character that does not show as itself, and what shows instead."""
+    done = column = 0
+    for special in re.finditer(rf"\t|{CONTROLS}" if tab_width else CONTROLS, text):
+        column += width_of(text[done : special.start()])
+        shown = " " * (tab_width - column % tab_width) if special[0] == "\t" else _stand_in(special)
+        column, done = column + len(shown), special.end()
+        yield special.start(), shown
+
+
 def displayed(text: str, painted: str, tab_width: int) -> tuple[str, str]:
     """One line with stand-ins and with tabs expanded, unless `tab_width` is 0; and the kinds to match."""
     if not has_controls(text) and not (tab_width and "\t" in text):
         return text, painted
-    texts, kinds = [], []
-    done = column = 0
-    for special in re.finditer(rf"\t|{CONTROLS}" if tab_width else CONTROLS, text):
-        before = text[done : special.start()]
-        column += width_of(before)
-        shown = " " * (tab_width - column % tab_width) if special[0] == "\t" else _stand_in(special)
-        column += len(shown)
-        texts += before, shown
-        kinds += painted[done : special.start()], painted[special.start()] * len(shown)
-        done = special.end()
+    texts: list[str] = []
+    kinds: list[str] = []
+    done = 0
+    for offset, shown in _replacements(text, tab_width):
+        texts += text[done:offset], shown
+        kinds += painted[done:offset], painted[offset] * len(shown)
+        done = offset + 1
     return "".join(texts) + text[done:], "".join(kinds) + painted[done:]
 
 
-def row_starts(shown: str, width: int) -> list[int] | range:
+def places(text: str, tab_width: int) -> Sequence[int]:
+    """For each offset in `text`, its end included, the offset in the displayed line."""
+    from array import array
+
+    lengths = bytearray(b"\1") * len(text)
+    for offset, shown in _replacements(text, tab_width):
+        lengths[offset] = len(shown)
+    return array("I", accumulate(lengths, initial=0))
+
+
+def row_starts(shown: str, width: int) -> Sequence[int]:
     """The offsets at which the rows of a displayed line begin, when it is wrapped."""
     if shown.isascii():
         return range(0, len(shown) or 1, width)

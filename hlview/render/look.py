@@ -47,10 +47,15 @@ class Look:
         system = {"standard": ColorSystem.STANDARD, "256": ColorSystem.EIGHT_BIT}.get(self.depth, ColorSystem.TRUECOLOR)
         # A parsed style is shared, and keeps the codes of the first depth that it was rendered at. So build a new one.
         return Style(
-            color=parsed.color and parsed.color.downgrade(system), bgcolor=parsed.bgcolor and parsed.bgcolor.downgrade(system),
-            bold=parsed.bold, dim=parsed.dim, italic=parsed.italic, underline=parsed.underline,
-            reverse=parsed.reverse, strike=parsed.strike,
-        )  # fmt: skip
+            color=parsed.color and parsed.color.downgrade(system),
+            bgcolor=parsed.bgcolor and parsed.bgcolor.downgrade(system),
+            bold=parsed.bold,
+            dim=parsed.dim,
+            italic=parsed.italic,
+            underline=parsed.underline,
+            reverse=parsed.reverse,
+            strike=parsed.strike,
+        )
 
     def _all_codes(self) -> dict[str, str]:
         assert self.theme is not None

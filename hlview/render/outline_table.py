@@ -19,6 +19,18 @@ SYMBOL_STYLES = {
 }
 
 
+def kernel_details(symbol: Symbol) -> list[tuple[str, str]]:
+    """Lines about a kernel, its signature first, each with its style."""
+    if symbol.kind != "kernel":
+        return []
+    return [
+        ("text", symbol.signature),
+        *(("attribute", f"bounds: {bounds}") for bounds in symbol.launch_bounds()),
+        *(("gpu.memory.shared", f"shared: {declaration}") for declaration in symbol.shared),
+        ("gpu.sync", symbol.counts()),
+    ]
+
+
 def outline_table(symbols: list[Symbol], markup: Markup, columns: int | None) -> Iterator[str]:
     digits = len(str(max(symbol.end for symbol in symbols)))
     indent = " " * (2 * digits + 16)
@@ -27,15 +39,7 @@ def outline_table(symbols: list[Symbol], markup: Markup, columns: int | None) ->
         lines = f"{symbol.line:>{digits}}" + (f"-{symbol.end}" if symbol.end > symbol.line else "").ljust(digits + 1)
         label = markup.styled(label_style, symbol.kind.ljust(11))
         yield f"{markup.styled('gutter', lines)}  {label}  {markup.styled(name_style, one_line(symbol.name))}\n"
-        if symbol.kind != "kernel":
-            continue
-        details = [
-            ("text", symbol.signature),
-            *(("attribute", f"bounds: {bounds}") for bounds in symbol.launch_bounds()),
-            *(("gpu.memory.shared", f"shared: {declaration}") for declaration in symbol.shared),
-            ("gpu.sync", symbol.counts()),
-        ]
-        for style, text in details:
+        for style, text in kernel_details(symbol):
             rows = (
                 textwrap.wrap(text, max(20, columns - len(indent) - 2), subsequent_indent="  ") if columns else [text]
             )

@@ -14,7 +14,8 @@ _TOKENS = {
     "number": "Number", "keyword": "Keyword", "type": "Name.Class", "type.builtin": "Keyword.Type",
     "constant": "Name.Constant", "function": "Name.Function", "function.definition": "Name.Function",
     "function.builtin": "Name.Builtin", "function.api": "Name.Builtin", "preprocessor": "Comment.Preproc",
-    "macro": "Name.Constant", "namespace": "Name.Namespace", "member": "Name.Property", "member.swizzle": "Name.Attribute",
+    "macro": "Name.Constant", "namespace": "Name.Namespace", "member": "Name.Property",
+    "member.swizzle": "Name.Attribute",
     "parameter": "Name.Variable", "label": "Name.Label", "attribute": "Name.Decorator", "operator": "Operator",
     "punctuation": "Punctuation", "asm.instruction": "Keyword", "asm.modifier": "Keyword.Type",
     "asm.register": "Name.Variable", "asm.directive": "Comment.Preproc",
@@ -39,7 +40,7 @@ def apply_pygments_style(theme: Theme, name: str, apply_base: Callable[[str], No
     foreground = _full_hex(plain) if plain else "#dadada" if is_dark else "#000000"
     for token_class, token in _TOKENS.items():
         look = style.style_for_token(string_to_tokentype(token))
-        words = [attribute for attribute in ("bold", "italic") if look[attribute]]  # type: ignore[literal-required]
+        words = [attribute for attribute in ("bold", "italic") if look[attribute]]
         theme.styles[token_class] = " ".join([*words, _full_hex(look["color"])] if look["color"] else words)
     shades = {
         "background": background, "foreground": foreground, "surface": _mix(background, foreground, 0.12),

@@ -11,8 +11,8 @@ from hlview.syntax.kinds import CLASSES
 
 INTERFACE = (
     "canvas", "gutter", "gutter.current", "header", "highlight", "added", "added.sign", "added.word", "removed",
-    "removed.sign", "removed.word", "modified.sign", "status", "status.accent", "status.error", "panel", "panel.selected",
-    "match", "match.current", "selection", "cursor", "bracket",
+    "removed.sign", "removed.word", "modified.sign", "status", "status.accent", "status.error", "panel",
+    "panel.selected", "match", "match.current", "selection", "cursor", "bracket",
 )  # fmt: skip
 _STYLED = sorted({*CLASSES, "asm", "gpu"})
 _KEYS = ("description", "inherits", "appearance", "palette", "styles", "interface")
@@ -169,4 +169,4 @@ def _add_palette(theme: Theme, path: str, table: object) -> None:
         colours = value if isinstance(value, list) else [value, value]
         if len(colours) != 2 or not all(isinstance(colour, str) and len(colour.split()) == 1 for colour in colours):
             raise UsageError(f"{path}: 'palette.{name}' must be a colour, or two: for 24 bits and for 256 colours")
-        theme.palette[name], theme.origins[f"palette.{name}"] = (colours[0], colours[1]), path
+        theme.palette[name], theme.origins[f"palette.{name}"] = (str(colours[0]), str(colours[1])), path

@@ -11,7 +11,7 @@ Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
 
 
 def files_under(folder: str) -> Iterator[str]:
-    """Paths in order of name, a folder's own files first. Links to folders are not followed, so loops cannot trap it."""
+    """Paths by name, a folder's own files first. Links to folders are not followed, so no loop can trap it."""
     waiting = [(folder, _ignores_above(os.path.abspath(folder)))]
     while waiting:
         current, ignores = waiting.pop()
@@ -54,9 +54,9 @@ def _ignores_above(folder: str) -> Ignores:
 def _rules(base: str, path: str) -> Ignores:
     if not os.path.isfile(path):
         return ()
-    patterns = []
+    rules = GitIgnoreSpec([])
     with suppress(OSError), open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
         for line in file:
             with suppress(ValueError):  # As git does, skip a line that is no pattern.
-                patterns += GitIgnoreSpec.from_lines([line.rstrip("\n")]).patterns
-    return ((base, GitIgnoreSpec(patterns)),)
+                rules += GitIgnoreSpec.from_lines([line.rstrip("\n")])
+    return ((base, rules),)

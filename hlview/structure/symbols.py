@@ -5,8 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterable
 
 FUNCTION_KINDS = ("kernel", "device", "host", "host-device")
-_LAUNCH_BOUNDS = r"""(?ix) (?: \w*launch_bounds\w* | \w*(?:work_group|wg)_size\w* | __cluster_dims__ | __maxnreg__ ) \s* \(
-                      | \.(?:maxntid|reqntid) [\s\d,]* \d"""
+_LAUNCH_BOUNDS = r"""(?ix)
+    (?: \w*launch_bounds\w* | \w*(?:work_group|wg)_size\w* | __cluster_dims__ | __maxnreg__ ) \s* \(
+    | \.(?:maxntid|reqntid) [\s\d,]* \d"""
 
 
 class Symbol:
@@ -38,6 +39,10 @@ class Symbol:
     @property
     def is_function(self) -> bool:
         return self.kind in FUNCTION_KINDS
+
+    def update_from(self, later: "Symbol") -> None:
+        for name in self.__slots__:
+            setattr(self, name, getattr(later, name))
 
     def launch_bounds(self) -> list[str]:
         """The attributes that bound or fix a kernel's block size, as written."""

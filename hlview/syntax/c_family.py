@@ -74,7 +74,8 @@ class CFamilyScanner(BlockScanner):
 
     def _with_library_words(self, words: list[str], kinds: str) -> str:
         """Finds the words that are built in only as methods, or only in a GPU namespace."""
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for match in _IN_GPU_NAMESPACE.finditer(kinds):
             index = match.end() - 1
             prefix = "." if match[0] == k.METHOD_CALL else "::"

@@ -56,7 +56,7 @@ def _definition(text: str, scan_code: ScanCode) -> Spans:
 
 
 def _condition(text: str, scan_code: ScanCode) -> Spans:
-    pieces = []
+    pieces: list[Spans] = []
     done = 0
     for test in _INCLUDE_TEST.finditer(text) if "/*" not in text and "//" not in text else ():
         pieces += scan_code(text[done : test.start(1)]), Spans.of_kind(k.HEADER, test[1])
@@ -64,9 +64,7 @@ def _condition(text: str, scan_code: ScanCode) -> Spans:
     spans = Spans.join((*pieces, scan_code(text[done:])))
     kinds = spans.kinds.translate(_AS_MACROS)
     if "defined" in text:
-        kinds = "".join(
-            k.PREPROCESSOR if word == "defined" else kind for word, kind in zip(spans.words, kinds, strict=True)
-        )
+        kinds = "".join(k.KEYWORD if word == "defined" else kind for word, kind in zip(spans.words, kinds, strict=True))
     return Spans(spans.gaps, spans.words, kinds)
 
 

@@ -5,30 +5,40 @@ from hlview.syntax import lexer
 
 # Each is a word to look for first, since that is far quicker than a pattern, and what must stand around it.
 _GPU_SIGNS = {
-    "hip": (("hip",), r"\b hip (?: Malloc | Launch | Memcpy | Error_t | Stream_t | (?:Block|Thread)Idx_ ) | <hip/"),
+    "hip": (
+        ("hip",),
+        r"hip (?<!\whip) (?: Malloc | Launch | Memcpy | Error_t | Stream_t | (?:Block|Thread)Idx_ | (?<=<hip) / )",
+    ),
     "cuda": (
-        ("__global__", "__device__", "__shared__", "__sync", "Idx", "<<", "_DEVICE", "_CCCL_", "_KERNEL_ATTRIBUTES"),
-        r"""\b (?: __(?:global|device|shared)__ \b | __sync(?:threads|warp) \s*+ \( | (?:thread|block)Idx \s*+ \. [xyz]\b
-                 | (?: _CCCL | CUTLASS | CUTE | C10 ) _ (?: (?:HOST_)? DEVICE | API | KERNEL_ATTRIBUTES ) )
-            | [\w>] \s{0,80}+ <<[ ]?< (?!<) [^;<]{1,200}? >>[ ]?> \s*+ \( """,
+        ("__global__", "__device__", "__shared__", "__sync", "Idx", "<<<", "<< <", "_DEVICE", "_CCCL_"),
+        r"""  _ (?<!\w_) (?: _(?:global|device|shared)__ \b | _sync(?:threads|warp) \s*+ \(
+                           | CCCL_ (?: (?:HOST_)? DEVICE | KERNEL_ATTRIBUTES ) )
+            | I (?: (?<=\bthreadI) | (?<=\bblockI) ) dx \s*+ \. [xyz]\b
+            | C (?<!\wC) (?: UTLASS | UTE | 10 ) _ (?:HOST_)? DEVICE
+            | < (?<=[\w>\s]<) <[ ]?< (?!<) [^;<]{1,200}? >>[ ]?> \s*+ \( """,
     ),
     "opencl": (
         ("kernel", "__global", "__local", "__constant", "get_", "OPENCL", "CLK_", "KERNEL", "_AS "),
-        r"""\b (?: __kernel \s++ \w | (?: kernel | KERNEL | KERNEL_FQ ) \s++ (?: void \s++ \w++ \s*+ \( | __attribute )
-                 | (?: __(?:global|local|constant) | GLOBAL_AS | PRIVATE_AS ) [ \t]++ [a-zA-Z]
-                 | get_(?:global|local|group)_id \s*+ \( \s*+ \d | CLK_(?:LOCAL|GLOBAL)_MEM_FENCE | pragma \s++ OPENCL )""",
+        r"""  _ (?<!\w_) _ (?: kernel \s++ \w | (?:global|local|constant) [ \t]++ [a-zA-Z] )
+            | k (?<!\wk) ernel \s++ (?: void \s++ \w++ \s*+ \( | __attribute )
+            | K (?<!\wK) ERNEL (?:_FQ)? \s++ void \s++ \w++ \s*+ \(
+            | g (?<![\w.>]g) et_(?:global|local|group)_id \s*+ \( \s*+ \d
+            | GLOBAL_AS [ ] | PRIVATE_AS [ ] | CLK_(?:LOCAL|GLOBAL)_MEM_FENCE | \#pragma \s++ OPENCL """,
     ),
 }
-_C_SIGNS = r"""(?m: ^ [ \t]*+ \# [ \t]*+ (?: include [ \t]*+ [<"] | define [ \t]++ \w | ifn?def [ \t]++ \w++ [ \t]*+ $ | pragma [ \t] )
-    | ^ [ \t]*+ (?: (?:static|const|inline|extern|unsigned) [ ] )*+
+_C_SIGNS = r"""(?m:
+      ^ [ \t]*+ \# [ \t]*+ (?: include [ \t]*+ [<"] | define [ \t]++ \w | ifn?def [ \t]++ \w++ [ \t]*+ $ | pragma [ ] )
+    | ^ [ \t]*+ (?: (?:static|const|inline|extern|unsigned) [ ] ){0,4}
       (?: void | int | float[234]? | double | char | long | bool | size_t | u?int\d++_t ) [ *&]++ \w++ [ ]?
-      (?: ; | = [^\n]{0,200}; | \[ [^\n]{0,200}; | \( [^\n]{0,200} [;{),] $ )
+      (?: ; | = [^\n]{0,200}; | \[ [^\n]{0,200}; | \( [^\n]{0,200} [;{}),] $ )
     | ^ (?: template [ ]? < | typedef [ ] \w | using [ ] namespace [ ] \w++ ; ) )"""
 _PTX_SIGNS = r"(?m: ^ [ \t]*+ \. (?: version [ \t]++ \d++\.\d | (?:visible [ \t]++ \.)? entry [ \t] ) )"
 _DIFF_SIGNS = r"""(?m: ^ (?: diff[ ]--(?:git|cc)[ ] | ---[ ][^\n]*+ \n \+\+\+[ ][^\n]*+ \n @@[ ] )
                     | \A commit[ ][\da-f]{7,} [^\n]*+ \n (?:Author|Merge): | \A @@[ ]-\d )"""
-_LISP_SIGNS = r"""(?m: \A \s*+ (?: ;; | \#\| | \( [a-z*][\w:*-]*+ \s [^;{]*+ (?:\Z|;) (?<!\);) ) | ^ \( (?: def[a-z-]++ | (?:cl:)?in-package ) \s )"""
-_PYTHON_SIGNS = r"(?m: ^ (?: import [ ] [\w.]++ (?: [ ] as [ ] \w++ )? $ | from [ ] [\w.]++ [ ] import [ ] | def [ ] \w++ \( .* : $ ) )"
+_LISP_SIGNS = r"""(?m: \A \s*+ (?: ;; | \#\| | \( [a-z*][\w:*-]*+ \s [^;{]*+ (?:\Z|;) (?<!\);) )
+                    | ^ \( (?: def[a-z-]++ | (?:cl:)?in-package ) \s )"""
+_PYTHON_SIGNS = r"""(?m: ^ (?: import [ ] [\w.]++ (?: [ ] as [ ] \w++ )? $ | from [ ] [\w.]++ [ ] import [ ]
+                             | def [ ] \w++ \( .* : $ ) )"""
 
 
 def _shows(signs: str, text: str) -> bool:

@@ -75,7 +75,9 @@ def _tail(text: str) -> str:
 def _lex(lexer: Lexer, text: str) -> Spans:
     # Most lexers need a last line end. This call, unlike get_tokens, does not tidy the text.
     whole = text if text.endswith("\n") else text + "\n"
-    gaps, words, kinds = [""], [], []
+    gaps = [""]
+    words: list[str] = []
+    kinds: list[str] = []
     for _, token_type, value in lexer.get_tokens_unprocessed(whole):
         if value.isspace() and not value.strip(" \t\n"):
             gaps[-1] += value

@@ -45,6 +45,16 @@ def within(source: str, *rules: Rule) -> Rule:
     return rule(source, lambda match: results[match[0]])
 
 
+def swap(old: str, new: str) -> Rule:
+    """Replaces a fixed run, many times faster than a pattern would."""
+    return lambda shape: shape.replace(old, new)
+
+
+def given(run: str, inner: Rule) -> Rule:
+    """Spares a slow rule where the run that it needs is absent."""
+    return lambda shape: inner(shape) if run in shape else shape
+
+
 def recast(kinds: str, kind: str) -> Rule:
     """Turns all of `kinds` into `kind`."""
     table = bytes.maketrans(kinds.encode(), kind.encode() * len(kinds))

@@ -19,7 +19,7 @@ def kind_of_macro(definition: Spans, kind_so_far: str) -> str | None:
     if "{" in signs or ";" in signs or "=" in signs or "[" in signs:
         return None
     if k.DECLARED_KERNEL in kinds and definition.words[kinds.index(k.DECLARED_KERNEL)] == definition.words[2]:
-        kind = k.KERNEL_QUALIFIER  # The macro is a kernel's whole header, and its first argument the name.
+        kind: str | None = k.KERNEL_QUALIFIER  # A kernel's whole header, with its name as the first argument.
     elif _DECLARES.search(kinds):
         return None
     else:

@@ -8,7 +8,7 @@ import re
 from hlview.memo import Memo
 from hlview.patterns import pattern
 from hlview.syntax import kinds as k
-from hlview.syntax.grammar import HIDDEN, Grammar, chain, hide, last, recast, repeated, rule, within
+from hlview.syntax.grammar import HIDDEN, Grammar, chain, given, hide, last, recast, repeated, rule, swap, within
 from hlview.syntax.signs import (
     ARROW,
     BREAK,
@@ -26,7 +26,7 @@ from hlview.syntax.signs import (
 # Sets of kinds, to go inside square brackets.
 PLAIN = k.NAME + k.CAPITALISED + k.ENDS_IN_T
 NAMES = PLAIN + k.ALL_CAPS
-BUILTINS = k.BUILTIN + k.API + k.INDEX_CALL + k.SYNC + k.WARP + k.ATOMIC
+BUILTINS = k.BUILTIN + k.API + k.LAUNCH_API + k.INDEX_CALL + k.SYNC + k.WARP + k.ATOMIC
 CALLED = k.CALL + k.MACRO_CALL + BUILTINS
 SPACES = k.KERNEL_QUALIFIER + k.DEVICE_QUALIFIER + k.HOST_QUALIFIER + k.HOST_DEVICE_QUALIFIER
 QUALIFIERS = k.CV + k.QUALIFIER + k.kinds_of("gpu.memory")
@@ -35,7 +35,6 @@ TYPES = k.BUILTIN_TYPE + k.VOID + k.TYPE + k.DECLTYPE
 SCOPES = k.NAMESPACE + k.GPU_NAMESPACE + SCOPE
 STRINGS = k.STRING + k.COMPOUND_STRING
 STARS = POINTER + TIMES + LOGICAL
-DOTS = "." + ARROW
 START = ";{}" + BREAK
 DECLARATOR = NAMES + TYPES + SPECIFIERS + SCOPES + STARS + ELLIPSIS + HIDDEN + k.MACRO + r"\#"
 
@@ -162,124 +161,136 @@ _CONSTRUCTOR_PARAMETER = pattern(
     rf"\( [{k.CV}]? {QUALIFIED} [{NAMES}{TYPES}] {ARGUMENTS} (?: {POINTER}[,)] | {POINTER}?[{NAMES}] )"
 )
 
-RULES = (
-    # Words that are special only in their place.
-    within(
-        rf"{k.ASM} [{SPECIFIERS}{k.GOTO}{k.ALL_CAPS}]{{0,3}}+ \( [^;:{SCOPE}{ROOT}{k.ASM}]*+",
-        recast(STRINGS, k.ASM_STRING),
-    ),
+
+def _function_pointer(match: re.Match[str]) -> str:
+    return match[1].replace(k.CALL, k.TYPE) + match[2] + k.FUNCTION_POINTER + ")" + _parameters[match[3]]
+
+
+def _hidden(match: re.Match[str]) -> str:
+    return hide(match[0])
+
+
+def _arguments_hidden(match: re.Match[str]) -> str:
+    return match[0][0] + hide(match[0][1:])
+
+
+_AFTER_HEADER = k.CV + k.NOEXCEPT + k.CONTEXTUAL
+_IN_DECLARATION = NAMES + CALLED + TYPES + SPECIFIERS
+_ANY_MEMBER = NAMES + BUILTINS + k.BUILTIN_TYPE + k.CONSTANT + k.kinds_of("gpu.index", "gpu.qualifier", "gpu.memory")
+_ASM_TEMPLATE = rf"{k.ASM} [{SPECIFIERS}{k.GOTO}{k.ALL_CAPS}]{{0,3}}+ \( [^;:{SCOPE}{ROOT}{k.ASM}]*+"
+_RETURN_ARROW = rf"""
+    {ARROW} (?<=[){k.CV}{k.NOEXCEPT}{k.SPECIFIER}].)
+    (?= [{TYPES}{k.CV}{k.TYPENAME}] [^.{ARROW}=,)]
+      | [{NAMES}{k.GPU_NAMESPACE}] (?: {SCOPE} | [{STARS}]? \{{ | < [^;(){{]{{1,64}}+ [{{;] (?<=>.) ) )
+"""
+_ATTRIBUTE_NAME = rf"""
+    [{NAMES}{BUILTINS}{k.CV}{k.SPECIFIER}] (?: (?<=^.\(.) | (?<=^.\(\(.) | (?<=[\[,{SCOPE}].) ) (?=[](),{SCOPE}])
+"""
+_RECORD_NAME = rf"""
+    [{k.RECORD}{k.ENUM}] [{k.ALL_CAPS}{HIDDEN}]{{0,64}}? (?: [{k.ATTRIBUTE}{k.ALL_CAPS}] {PARENTHESES} )?
+    [{NAMES}] (?= {k.CONTEXTUAL}? [{{:<] )
+"""
+_CONVERSION = (
+    rf"{k.OPERATOR_WORD} (?: {k.STRING} | [{k.NEW}{k.KEYWORD}] (?:\[\])? | [{DECLARATOR}{k.CALL}]{{1,64}}+ ) (?=\()"
+)
+_BRACKETED_NAME = rf"""
+    ( [{TYPES}{k.CALL}{k.MACRO_CALL}{POINTER}] ) (?<![={OTHER}].)
+    ( \( [{k.ALL_CAPS}{k.SPECIFIER}]? [{POINTER}{TIMES}] {k.CV}? ) [{NAMES}] \) ( {PARENTHESES} )
+"""
+_LAMBDA = rf"""
+    ( \] [{SPACES}{k.ALL_CAPS}{HIDDEN}]{{0,64}}+ | {k.CATCH} ) ( {PARENTHESES} )
+    (?= [{k.SPECIFIER}{k.NOEXCEPT}{k.ALL_CAPS}{HIDDEN}]{{0,64}}+ [{{{RETURNS}] )
+"""
+_CAPTURES = rf"\[ (?<=[(,={k.KEYWORD}].) [{NAMES}{k.KEYWORD}{STARS},=]++ \] (?=[({{{SPACES}])"
+_KERNEL_AS_ARGUMENT = rf"""
+    {k.LAUNCH_API} \( (?: \( {k.CV}? {k.VOID} [{STARS}] \) | {k.MACRO_CALL} \( | \( )? {POINTER}? {QUALIFIED}
+    [{PLAIN}{k.TYPE}] (?= {ARGUMENTS} [,)] )
+"""
+_TYPEDEF_NAME = rf"[{NAMES}] (?<![{SCOPE}{k.TYPEDEF}\[].) (?={HIDDEN_PART}(?:\Z|[\[,])) | {k.FUNCTION_POINTER}"
+
+_WORDS_IN_THEIR_PLACE = (
+    within(_ASM_TEMPLATE, recast(STRINGS, k.ASM_STRING)),
     rule(ROOT, ""),
-    rule(rf"{k.ODD_NUMBER} (?<![(,\#].) (?!\#)", k.INVALID),
-    rule(
-        rf"{k.CONTEXTUAL} (?: (?<![){k.CV}{k.NOEXCEPT}{k.CONTEXTUAL}{NAMES}>].) | (?![{{;:={k.CONTEXTUAL}{k.NOEXCEPT}]) )",
-        k.NAME,
-    ),
-    rule(rf"{k.MODULE} (?: (?<![;{k.SPECIFIER}].) | (?![{NAMES}{k.SWIZZLE_LIKE}{k.STRING}<:;]) )", k.NAME),
-    within(rf"{k.MODULE} [^;]*+", recast(NAMES + k.SWIZZLE_LIKE, k.NAMESPACE)),
+    rule(rf"{k.ODD_NUMBER} (?<![(,\#].) (?!\#)", k.INVALID),  # As a macro's argument, it may be pasted into a name.
+    rule(rf"{k.CONTEXTUAL} (?: (?<![)>{_AFTER_HEADER}{NAMES}].) | (?![{{;:={_AFTER_HEADER}]) )", k.NAME),
+    rule(rf"{k.MODULE} (?: (?<![;{k.SPECIFIER}].) | (?![{NAMES}{k.STRING}<:;]) )", k.NAME),
+    within(rf"{k.MODULE} [^;]*+", recast(NAMES, k.NAMESPACE)),
     rule(rf"{k.GPU_NAMESPACE} (?!{SCOPE})", k.NAME),
     rule(rf"{k.ACCESS} :", k.ACCESS + BREAK),
     rule(rf"{k.OPERATOR_WORD} (?: \(\) | []\[<>=,~{OTHER}{STARS}{LESS}{ARROW}]{{1,3}} ) (?=\()", k.OPERATOR_WORD),
-    # Members.
-    rule(
-        rf"""{ARROW} (?<=[){k.CV}{k.NOEXCEPT}{k.SPECIFIER}].)
-             (?= [{TYPES}{k.CV}{k.TYPENAME}] [^.{ARROW}=,)] | [{NAMES}{k.GPU_NAMESPACE}] (?: {SCOPE} | [{STARS}]?\{{ | <[^;(){{]{{1,64}}+[{{;](?<=>.) ) )""",
-        RETURNS,
-    ),
-    rule(rf"{k.SWIZZLE_LIKE} (?<=\..) (?!\()", k.SWIZZLE),
+    rule(_RETURN_ARROW, RETURNS),
+)
+_MEMBERS = (
+    rule(rf"\. {k.SWIZZLE_LIKE} (?!\()", "." + k.SWIZZLE),
     recast(k.SWIZZLE_LIKE, k.NAME),
-    rule(rf"[{DOTS}] [{PLAIN}] (?=\()", "." + k.METHOD_CALL),
-    rule(rf"[{DOTS}] {k.TEMPLATE} [{NAMES}{BUILTINS}]", "." + k.KEYWORD + k.MEMBER),
-    rule(rf"[{DOTS}] {k.ALL_CAPS} (?=\()", "." + k.METHOD_CALL),
-    rule(
-        rf"[{DOTS}] [{NAMES}{BUILTINS}{k.BUILTIN_TYPE}{k.CONSTANT}{k.INDEX}{k.QUALIFIER}{SPACES}{k.kinds_of('gpu.memory')}]",
-        "." + k.MEMBER,
-    ),
+    recast(ARROW, "."),
+    rule(rf"\. [{NAMES}] (?=\()", "." + k.METHOD_CALL),
+    rule(rf"\. {k.TEMPLATE} [{NAMES}{BUILTINS}]", "." + k.KEYWORD + k.MEMBER),
+    rule(rf"\. [{_ANY_MEMBER}]", "." + k.MEMBER),
     rule(rf"{k.TEMPLATE} (?<={SCOPE}.)", k.SPECIFIER + SCOPE),
     # A built-in function counts only where it is called, and not in another namespace.
     rule(rf"[{BUILTINS}] (?: (?![(<]) | (?<={SCOPE}.) (?<!{k.GPU_NAMESPACE}..) )", k.NAME),
-    # Attributes.
-    within(
-        rf"{k.ATTRIBUTE_LIST} {PARENTHESES} | \[\[ [^]\[;]*+ \]\]",
-        rule(
-            rf"(?: (?<=^.\() | (?<=^.\(\() | (?<=[\[,{SCOPE}]) ) [{NAMES}{BUILTINS}{k.CV}{k.SPECIFIER}] (?=[](),{SCOPE}])",
-            k.ATTRIBUTE,
-        ),
-        hide,
-    ),
-    # Names that a keyword introduces.
+)
+_NAMES_AFTER_KEYWORDS = (
+    within(rf"{k.ATTRIBUTE_LIST} {PARENTHESES} | \[\[ [^]\[;]*+ \]\]", rule(_ATTRIBUTE_NAME, k.ATTRIBUTE), hide),
     within(rf"{k.NAMESPACE_WORD} [{NAMES}{SCOPES}{HIDDEN}=]++", recast(NAMES, k.NAMESPACE)),
-    rule(rf"[{k.NAME}{k.ALL_CAPS}] (?={SCOPE})", k.NAMESPACE),
-    rule(rf"[{k.CAPITALISED}{k.ENDS_IN_T}] (?={SCOPE})", k.TYPE),
-    last(
-        rf"[{k.RECORD}{k.ENUM}] [{k.ALL_CAPS}{HIDDEN}]{{0,64}}? (?:[{k.ATTRIBUTE}{k.ALL_CAPS}]{PARENTHESES})? [{NAMES}] (?={k.CONTEXTUAL}?[{{:<])",
-        k.DEFINED_TYPE,
-    ),
+    swap(k.NAME + SCOPE, k.NAMESPACE + SCOPE),
+    swap(k.ALL_CAPS + SCOPE, k.NAMESPACE + SCOPE),
+    swap(k.CAPITALISED + SCOPE, k.TYPE + SCOPE),
+    swap(k.ENDS_IN_T + SCOPE, k.TYPE + SCOPE),
+    last(_RECORD_NAME, k.DEFINED_TYPE),
     last(rf"[{k.RECORD}{k.ENUM}{k.TYPENAME}{k.NEW}] {ELLIPSIS}? {QUALIFIED} [{NAMES}]", k.TYPE),
     last(rf"{k.USING} [{NAMES}] (?={HIDDEN_PART}=)", k.DEFINED_TYPE),
     last(rf"{k.GOTO} [{NAMES}]", k.LABEL),
     last(rf"{k.CASE} {QUALIFIED} [{PLAIN}] (?=:)", k.CONSTANT),
-    rule(rf"[{NAMES}] (?<=[;{{}}].) :", k.LABEL + BREAK),
+    rule(rf"([;{{}}]) [{NAMES}] :", lambda match: match[1] + k.LABEL + BREAK),
     within(rf"{k.ENUM} [^;(){{={k.ENUM}]*+ \{{ [^;{{}}]*+", rule(rf"(?<=[{{,]) [{NAMES}] (?!\()", k.CONSTANT)),
-    # Calls, then templates from the inside out.
-    rule(rf"[{PLAIN}] (?=\()", k.CALL),
-    rule(rf"{k.ALL_CAPS} (?=\()", k.MACRO_CALL),
+)
+_CALLS_AND_TEMPLATES = (
+    # In `T (&a)[4]` the brackets belong to the name.
+    rule(rf"\( (?<=[{NAMES}{TYPES}>].) [{POINTER}{TIMES}] ([{NAMES}]) \) (?=\[)", lambda match: POINTER + match[1]),
+    *(swap(name + "(", k.CALL + "(") for name in PLAIN),
+    swap(k.ALL_CAPS + "(", k.MACRO_CALL + "("),
     rule(rf"{LESS} (?: (?<=[{k.TEMPLATE}{k.CAST}].) | (?=[{k.BUILTIN_TYPE}]++[,>{STARS}]) )", "<"),
     repeated(rule(_TEMPLATE, _template), times=12),
     rule(rf"[{BUILTINS}] (?=<)", k.NAME),
-    last(rf"[{NAMES}{CALLED}{k.MEMBER}{k.METHOD_CALL}] (?= {ARGUMENTS} \)? {k.WHOLE_LAUNCH} )", k.LAUNCHED_KERNEL),
-    # Functions. What takes arguments and is still only part of a declaration is put out of sight first.
+    given(
+        k.WHOLE_LAUNCH,
+        last(rf"[{NAMES}{CALLED}{k.MEMBER}{k.METHOD_CALL}] (?={ARGUMENTS} \)? {k.WHOLE_LAUNCH})", k.LAUNCHED_KERNEL),
+    ),
+    last(_KERNEL_AS_ARGUMENT, k.LAUNCHED_KERNEL),
+)
+_FUNCTIONS = (
     rule(rf"{k.KERNEL_QUALIFIER} \( [{NAMES}] (?: \) (?=\() | (?=[^(){{}};]{{0,64}}+\)\{{) )", _kernel_named_by_macro),
-    rule(
-        rf"[{SPACES}] {PARENTHESES} (?=[{NAMES}{CALLED}{TYPES}{SPECIFIERS}])",
-        lambda match: match[0][0] + hide(match[0][1:]),
-    ),
-    rule(rf"{k.ATTRIBUTE} {PARENTHESES}", lambda match: hide(match[0])),
-    rule(rf"[{k.DECLTYPE}{k.NOEXCEPT}] {PARENTHESES}", lambda match: match[0][0] + hide(match[0][1:])),
-    rule(
-        rf"{k.MACRO_CALL} {PARENTHESES} (?=[{NAMES}{CALLED}{TYPES}{SPECIFIERS}{SCOPES}{HIDDEN}])",
-        lambda match: hide(match[0]),
-    ),
+    # What takes arguments and is still only part of a declaration is put out of sight first.
+    rule(rf"[{SPACES}] {PARENTHESES} (?=[{_IN_DECLARATION}])", _arguments_hidden),
+    rule(rf"{k.ATTRIBUTE} {PARENTHESES}", _hidden),
+    rule(rf"[{k.DECLTYPE}{k.NOEXCEPT}] {PARENTHESES}", _arguments_hidden),
+    rule(rf"{k.MACRO_CALL} {PARENTHESES} (?=[{_IN_DECLARATION}{SCOPES}{HIDDEN}])", _hidden),
     rule(rf"\) (?=[{SPACES}]|{hide(BREAK)})", ")" + BREAK),
     last(
         rf"{k.KERNEL_QUALIFIER} (?: (?!{k.KERNEL_QUALIFIER}) [{DECLARATOR}] ){{1,2048}}+ [{CALLED}]", k.DECLARED_KERNEL
     ),
-    rule(
-        rf"({k.OPERATOR_WORD}) ([{DECLARATOR}{k.NEW}{k.KEYWORD}{k.STRING}{k.CALL}][]{DECLARATOR}{k.CALL}[]{{0,64}}+) (?=\()",
-        lambda match: match[1] + hide(match[2].replace(k.CALL, k.TYPE)),
-    ),
-    rule(
-        rf"([{TYPES}{k.CALL}{k.MACRO_CALL}{POINTER}]) (?<![={OTHER}].) (\( [{k.ALL_CAPS}{k.SPECIFIER}]? [{POINTER}{TIMES}] {k.CV}?) [{NAMES}] \) ({PARENTHESES})",
-        lambda match: match[1].replace(k.CALL, k.TYPE) + match[2] + k.FUNCTION_POINTER + ")" + _parameters[match[3]],
-    ),
+    rule(_CONVERSION, lambda match: k.OPERATOR_WORD + hide(match[0][1:].replace(k.CALL, k.TYPE))),
+    given("(" + POINTER, rule(_BRACKETED_NAME, _function_pointer)),
     rule(_HEADER, _function),
-    rule(
-        rf"""( \] [{SPACES}{k.ALL_CAPS}{HIDDEN}]{{0,64}}+ | {k.CATCH} ) ( {PARENTHESES} )
-             (?= [{k.SPECIFIER}{k.NOEXCEPT}{k.ALL_CAPS}{HIDDEN}]{{0,64}}+ [{{{RETURNS}] )""",
-        lambda match: match[1] + _parameters[match[2]],
-    ),
-    # Types, by where they stand.
+    rule(_LAMBDA, lambda match: match[1] + _parameters[match[2]]),
+    within(_CAPTURES, rule(rf"(?<!=) [{PLAIN}]", k.PARAMETER)),
+)
+_TYPES_BY_POSITION = (
     within(rf"{RETURNS} [{DECLARATOR}]*+", _names_to_types),
     within(rf"{k.DEFINED_TYPE} {HIDDEN_PART} {k.CONTEXTUAL}? [:=] [{DECLARATOR}{k.ACCESS},]*+", _names_to_types),
-    within(
-        rf"{k.TYPEDEF} [^;{{{k.TYPEDEF}]*+",
-        rule(
-            rf"[{NAMES}] (?<![{SCOPE}{k.TYPEDEF}[].) (?={HIDDEN_PART}(?:\Z|[\[,])) | {k.FUNCTION_POINTER}",
-            k.DEFINED_TYPE,
-        ),
-    ),
+    within(rf"{k.TYPEDEF} [^;{{{k.TYPEDEF}]*+", rule(_TYPEDEF_NAME, k.DEFINED_TYPE)),
     rule(rf"\}} [{k.CAPITALISED}{k.ENDS_IN_T}] (?=[;,])", "}" + k.TYPE),
-    rule(
-        rf"{k.ENDS_IN_T} (?: (?<=[{k.BUILTIN_TYPE}{OTHER}{TIMES}{LESS}].) | (?=[=.{ARROW}{OTHER}{LESS}]) )",
-        k.NAME,
-    ),
+    rule(rf"{k.ENDS_IN_T} (?: (?<=[{k.BUILTIN_TYPE}{OTHER}{TIMES}{LESS}].) | (?=[=.{OTHER}{LESS}]) )", k.NAME),
     _TYPE_BEFORE_NAME,
     rule(rf"[{PLAIN}] (?= [{POINTER}{TIMES}]{{1,3}}+ (?: [),{k.CV}] | [{NAMES}]= ) )", k.TYPE),
-    last(
-        rf"[;{{}}{BREAK}{SPECIFIERS}] {QUALIFIED} [{PLAIN}] (?= {k.CV}? {POINTER}{{1,3}}+ [{NAMES}] [;,:[(] )", k.TYPE
-    ),
+    last(rf"[{START}{SPECIFIERS}] {QUALIFIED} [{PLAIN}] (?= {k.CV}? {POINTER}{{1,3}}+ [{NAMES}] [;,:\[(] )", k.TYPE),
     last(rf"[{SPECIFIERS}] {QUALIFIED} [{PLAIN}] (?= {TIMES} [{NAMES}] )", k.TYPE),
     last(rf"\( (?<![{k.KEYWORD}{CALLED}].) {QUALIFIED} [{PLAIN}] (?= \) [{NAMES}{CALLED}{k.NUMBER}] )", k.TYPE),
     rule(rf"{k.CAPITALISED} (?<!{k.KEYWORD}.) (?=\{{)", k.TYPE),
 )
 
-GRAMMAR = Grammar(RULES)
+GRAMMAR = Grammar(
+    (*_WORDS_IN_THEIR_PLACE, *_MEMBERS, *_NAMES_AFTER_KEYWORDS, *_CALLS_AND_TEMPLATES, *_FUNCTIONS, *_TYPES_BY_POSITION)
+)

@@ -76,7 +76,9 @@ class Spans:
 
     def expand(self, indexes: Iterable[int], take_apart: Callable[[int], Spans]) -> Spans:
         """Replaces each of the words at `indexes`, which ascend, by finer spans."""
-        gaps, words, kinds = [self.gaps[0]], [], []
+        gaps = [self.gaps[0]]
+        words: list[str] = []
+        kinds: list[str] = []
         done = 0
         for index in indexes:
             inner = take_apart(index)

@@ -14,7 +14,7 @@ SECTION_KINDS = {
     "noexcept": k.NOEXCEPT, "new": k.NEW, "goto": k.GOTO, "case": k.CASE, "catch": k.CATCH, "asm": k.ASM,
     "contextual": k.CONTEXTUAL, "module": k.MODULE, "attribute-list": k.ATTRIBUTE_LIST, "attribute": k.ATTRIBUTE,
     "void": k.VOID, "type": k.TYPE, "type.builtin": k.BUILTIN_TYPE, "constant": k.CONSTANT, "macro": k.MACRO,
-    "function.builtin()": k.BUILTIN, "function.api()": k.API,
+    "function.builtin()": k.BUILTIN, "function.api()": k.API, "launch-call()": k.LAUNCH_API,
     "kernel-qualifier": k.KERNEL_QUALIFIER, "device-qualifier": k.DEVICE_QUALIFIER,
     "host-qualifier": k.HOST_QUALIFIER, "host-device-qualifier": k.HOST_DEVICE_QUALIFIER,
     "gpu.qualifier": k.QUALIFIER, "gpu-namespace": k.GPU_NAMESPACE, "gpu.memory": k.MEMORY,

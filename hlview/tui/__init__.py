@@ -1,0 +1,1 @@
+"""The pager. Only `app` and `widgets` know Textual; the rest is plain state, which keys change."""

@@ -1,0 +1,162 @@
+"""Jumps to definitions, launches and included files, and back."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from hlview.errors import InputError
+from hlview.structure.symbols import Symbol, function_at, is_named, no_such_function
+from hlview.survey import symbols_named
+from hlview.syntax import kinds as k
+from hlview.tui import words
+from hlview.tui.commands import files
+from hlview.tui.modes import Choice, Picker, Task
+from hlview.tui.pager import Pager
+
+_TARGETS = re.compile(f"[{k.LAUNCHED_KERNEL}]|[{k.CALL}{k.METHOD_CALL}{k.MACRO_CALL}]")
+
+
+def show_symbol(pager: Pager, symbol: Symbol) -> None:
+    view = pager.view
+    if symbol.line > len(pager.document.text):
+        return
+    if not view.is_shown(symbol.line - 1):
+        pager.buffer.show_all_lines()
+        pager.update()
+    offset = max(0, pager.document.text[symbol.line - 1].find(symbol.name))
+    view.go_to((symbol.line - 1, offset), rows_above=min(symbol.line - symbol.start + 2, view.height // 2))
+
+
+def _jump(pager: Pager, path: str, symbol: Symbol) -> Iterator[None]:
+    pager.remember()
+    if path != pager.path:
+        pager.unvisited.pop(path, None)
+        yield from files.open_file(pager, path)
+    yield from pager.until_line(symbol.line + pager.view.height)
+    show_symbol(pager, symbol)
+
+
+def _offer(pager: Pager, title: str, found: list[tuple[str, Symbol]]) -> Task:
+    if len(found) == 1:
+        return _jump(pager, *found[0])
+    choices = []
+    for path, symbol in found:
+        place = f"{os.path.basename(path)}:{symbol.line}"
+        preview = pager.document.text[symbol.line - 1].strip()[:200] if path == pager.path else os.path.dirname(path)
+        choices.append(
+            Choice(
+                f"{path}:{symbol.line}",
+                (path, symbol),
+                [("gutter", f"{symbol.kind:<12}"), ("header", place), ("", f"  {preview}")],
+            )
+        )
+    pager.mode = Picker(title, choices, lambda target: _jump(pager, *target))
+    return None
+
+
+def _find(
+    pager: Pager, name: str, wanted: Callable[[Symbol], bool], found: list[tuple[str, Symbol]], everywhere: bool
+) -> Iterator[None]:
+    """Adds the symbols of this file, and those of the other open files if there are none or `everywhere` is set."""
+    yield from pager.until(lambda: pager.document.is_scanned and pager.tree.is_listed)
+    found += [(pager.path, symbol) for symbol in pager.document.scan.symbols if wanted(symbol)]
+    if everywhere or not found:
+        others = [path for path in pager.tree.paths if path != pager.path]
+        yield from pager.until(
+            pager.in_thread(lambda: found.extend(symbols_named(name, wanted, others, pager.settings)))
+        )
+
+
+def go_to_definition(pager: Pager, _: int) -> Iterator[None]:
+    document, (index, _offset) = pager.document, pager.view.cursor
+    yield from pager.until(lambda: document.is_scanned)
+    if index >= len(document.text):
+        return
+    text, painted = document.text[index], document.painted(index)
+    if k.HEADER in painted:
+        yield from _open_included(pager, text[painted.index(k.HEADER) + 1 : painted.rindex(k.HEADER)])
+        return
+    name = words.word_at(document, pager.view.cursor)
+    start, _ = words.word_span(text, pager.view.cursor[1]) or (0, 0)
+    # The cursor rests on a line's first word, so look along the line if that one cannot have a definition.
+    if (
+        not name.isidentifier()
+        or k.class_of(painted[start]).split(".")[0] in ("keyword", "text")
+        or painted[start] == k.BUILTIN_TYPE
+    ):
+        is_known = any(symbol.name == name for symbol in document.scan.symbols)
+        if not is_known and (call := _TARGETS.search(painted, start)):
+            name = words.word_at(document, (index, call.start()))
+    if not name.isidentifier():
+        raise InputError("put the cursor on a name, with w or the mouse")
+    if any(
+        symbol.kind == "kernel" and (symbol.name, symbol.line) == (name, index + 1) for symbol in document.scan.symbols
+    ):
+        yield from go_to_launches(pager, 0)
+        return
+    found: list[tuple[str, Symbol]] = []
+    yield from _find(
+        pager, name, lambda symbol: symbol.name == name and symbol.kind != "launch", found, everywhere=False
+    )
+    if not found:
+        raise InputError(
+            f"no definition of {name} in " + ("the open files" if len(pager.tree.paths) > 1 else "this file")
+        )
+    yield from _offer(pager, f"Definitions of {name}", found) or ()
+
+
+def go_to_launches(pager: Pager, _: int) -> Iterator[None]:
+    document = pager.document
+    yield from pager.until(lambda: document.is_scanned)
+    name = words.word_at(document, pager.view.cursor)
+    if not any(symbol.name == name and symbol.kind in ("kernel", "launch") for symbol in document.scan.symbols):
+        around = function_at(document.scan.functions, pager.view.cursor[0] + 1)
+        if around is None or around.kind != "kernel":
+            raise InputError("the cursor is not in a kernel")
+        name = around.name
+    found: list[tuple[str, Symbol]] = []
+    yield from _find(pager, name, lambda symbol: (symbol.name, symbol.kind) == (name, "launch"), found, everywhere=True)
+    if not found:
+        raise InputError(f"no launch of {name} in " + ("the open files" if len(pager.tree.paths) > 1 else "this file"))
+    yield from _offer(pager, f"Launches of {name}", found) or ()
+
+
+def _open_included(pager: Pager, header: str) -> Iterator[None]:
+    yield from pager.until(lambda: pager.tree.is_listed)
+    folders = Path(os.path.abspath(pager.path)).parents
+    candidates = [os.path.join(folder, inside, header) for folder in folders for inside in ("", "include")]
+    candidates[1:1] = [path for path in pager.tree.paths if ("/" + path).endswith("/" + header)]
+    if (path := next((each for each in candidates if os.path.isfile(each)), None)) is None:
+        raise InputError(f"cannot find {header}")
+    known = {os.path.abspath(each): each for each in pager.tree.paths}
+    pager.remember()
+    yield from files.open_file(
+        pager, known.get(os.path.abspath(path)) or min(os.path.relpath(path), os.path.normpath(path), key=len)
+    )
+
+
+def go_back(pager: Pager, _: int) -> Task:
+    while pager.jumps:
+        if (spot := pager.jumps.pop()) != pager.spot():
+            return pager.return_to(spot)
+    pager.say("nowhere to go back to")
+    return None
+
+
+def go_to_function(pager: Pager, name: str) -> Iterator[None]:
+    found: list[tuple[str, Symbol]] = []
+    yield from _find(pager, name.rpartition("::")[2], lambda symbol: is_named(symbol, name), found, everywhere=False)
+    if not found:
+        raise InputError(no_such_function(name, (function.name for function in pager.document.scan.functions)))
+    yield from _jump(pager, *found[0])
+    pager.buffer.marked += ((found[0][1].line, found[0][1].line),)
+
+
+def start(pager: Pager) -> Iterator[None]:
+    """Goes where the command line said."""
+    yield from pager.until(lambda: pager.tree.is_listed or pager.path)
+    yield from pager.until(lambda: len(pager.document.text) or pager.document.is_loaded or not pager.document.is_file)
+    yield from files.arrive(pager)
+    if pager.settings.kernel:
+        yield from go_to_function(pager, pager.settings.kernel)

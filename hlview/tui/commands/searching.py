@@ -1,0 +1,165 @@
+"""Searching and filtering."""
+
+from collections.abc import Iterator
+
+import regex
+
+from hlview.tui import words
+from hlview.tui.buffer import Query
+from hlview.tui.keys import Command, bind
+from hlview.tui.modes import Prompt, Task
+from hlview.tui.pager import Pager
+from hlview.tui.search import Position, Search, compile_query
+
+TOO_SLOW = "that pattern takes too long to match"
+
+
+def find(pager: Pager, search: Search, start: Position, forward: bool) -> Iterator[None]:
+    """Moves to the nearest match beyond `start`, going round the end of the file if need be."""
+    document, view = pager.document, pager.view
+    has_wrapped = False
+    while not search.is_too_slow:
+        by_kind = search.lines is not document.text
+        is_complete = document.is_scanned if by_kind else document.is_loaded or document.is_stalled
+        try:
+            match = search.next_match(start, forward)
+        except LookupError:
+            search.catch_up()
+            yield
+            continue
+        if match and view.only is not None and not view.is_shown(match[0]):
+            start = match
+        elif match:
+            view.show(match)
+            if has_wrapped:
+                pager.say("went round the end" if forward else "went round the start")
+            return
+        elif not is_complete and (forward or document.is_file):
+            document.want(len(document.text))
+            yield
+        elif has_wrapped:
+            pager.say(f"not found: {search.label}", is_error=True)
+            return
+        else:
+            has_wrapped, start = True, (0, -1) if forward else (len(document.text), 0)
+    pager.say(TOO_SLOW, is_error=True)
+
+
+def search_for(pager: Pager, query: Query, start: Position, forward: bool) -> Iterator[None]:
+    pager.query, pager.shows_matches = query, True
+    pager.update()
+    if pager.buffer.search:
+        yield from find(pager, pager.buffer.search, start, forward)
+
+
+def text_query(text: str) -> Query:
+    return Query(text, compile_query(text))
+
+
+def _prompt(forward: bool) -> Command:
+    def command(pager: Pager, count: int) -> None:
+        view, origin, earlier, left = pager.view, pager.spot(), pager.query, pager.view.left
+        start = origin.cursor[0], origin.cursor[1] - 1 if forward else origin.cursor[1]
+
+        def restore() -> None:
+            pager.query, view.top, view.cursor, view.left = earlier, origin.top, origin.cursor, left
+
+        def preview(text: str) -> None:
+            restore()
+            pager.follow_up = search_for(pager, text_query(text), start, forward) if text else None
+
+        def accept(text: str) -> Iterator[None]:
+            restore()
+            pager.remember()
+            pager.searches_forward = forward
+            if text:
+                yield from search_for(pager, text_query(text), start, forward)
+            for _ in range(max(count, 1) - bool(text)):
+                yield from _step(pager, forward)
+
+        pager.mode = Prompt("/" if forward else "?", pager.histories["search"], accept, preview, restore)
+
+    return command
+
+
+def _step(pager: Pager, forward: bool) -> Iterator[None]:
+    if pager.query is None:
+        pager.say("no search yet")
+    else:
+        yield from search_for(pager, pager.query, pager.view.cursor, forward)
+
+
+def _repeat(same_way: bool) -> Command:
+    def command(pager: Pager, count: int) -> Iterator[None]:
+        pager.remember()
+        for _ in range(min(count, 1000) or 1):
+            yield from _step(pager, pager.searches_forward == same_way)
+
+    return command
+
+
+def search_word(pager: Pager, _: int) -> Task:
+    if not (word := words.word_at(pager.document, pager.view.cursor)):
+        return None
+    index, offset = pager.view.cursor
+    start, _ = words.word_span(pager.document.text[index], offset) or (0, 0)
+    source = rf"\b{word}\b" if word.replace("_", "a").isalnum() else regex.escape(word)
+    pager.histories["search"].append(source)
+    pager.searches_forward = True
+    pager.remember()
+    return search_for(pager, Query(word, regex.compile(source)), (index, start), forward=True)
+
+
+def filter_by(pager: Pager, query: Query | None) -> Iterator[None]:
+    buffer, cursor = pager.buffer, pager.view.cursor
+    buffer.show_all_lines()
+    buffer.filter_query = query
+    pager.update()
+    if found := buffer.filter:
+        document = pager.document
+        yield from pager.until(
+            lambda: (
+                found.is_too_slow
+                or (found.indexes and found.indexes[-1] > cursor[0] and len(found.indexes) > pager.view.height)
+                or (
+                    found.is_done
+                    and (document.is_scanned if query and query.by_kind else document.is_loaded or not document.is_file)
+                )
+            )
+        )
+        if found.is_too_slow or (not found.indexes and document.is_loaded):
+            buffer.filter_query = None
+            pager.say(TOO_SLOW if found.is_too_slow else f"no line has {found.label}", is_error=True)
+            pager.update()
+    pager.view.go_to(cursor, pager.view.height // 2)
+
+
+def prompt_filter(pager: Pager, _: int) -> None:
+    pager.mode = Prompt(
+        "&", pager.histories["search"], lambda text: filter_by(pager, text_query(text) if text else None)
+    )
+
+
+def clear(pager: Pager, _: int) -> Task:
+    """Takes away one thing at a time."""
+    buffer = pager.buffer
+    if buffer.selection:
+        buffer.selection = None
+    elif pager.query and pager.shows_matches:
+        pager.shows_matches = False
+    elif buffer.filter_query:
+        return filter_by(pager, None)
+    else:
+        buffer.marked = ()
+    return None
+
+
+BINDINGS = [
+    bind("/", "search forward; up and down recall earlier patterns", _prompt(forward=True)),
+    bind("?", "search backward", _prompt(forward=False)),
+    bind("n", "the next match", _repeat(same_way=True)),
+    bind("N", "the previous match", _repeat(same_way=False)),
+    bind("*", "search for the word under the cursor", search_word),
+    bind("&", "show only matching lines; with no pattern, all", prompt_filter),
+    bind("escape", "clear the selection, the marked matches or the filter", clear),
+]

@@ -1,0 +1,79 @@
+"""One run of the worker over a document's text, and what has come back from it."""
+
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from threading import Thread
+
+from hlview.settings import Settings
+from hlview.structure.symbols import Symbol
+from hlview.tui.lines import Lines
+
+# -P keeps the current folder, which may be anyone's source tree, off the import path.
+_WORKER = (
+    sys.executable,
+    "-P",
+    "-c",
+    "import sys; sys.path[:] = sys.argv[1:]; from hlview.tui.worker import main; main()",
+)
+
+
+class Scan:
+    def __init__(self, name: str, settings: Settings, chunks: Iterable[str], notify: Callable[[], None]) -> None:
+        self.painted = Lines()
+        self.symbols: list[Symbol] = []
+        self.functions: list[Symbol] = []
+        self.language = self.language_title = self.error = ""
+        self.is_done = False
+        self._notify = notify
+        self._process = subprocess.Popen(
+            (*_WORKER, *sys.path),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        Thread(target=self._feed, args=(name, settings, chunks), daemon=True).start()
+        Thread(target=self._receive, daemon=True).start()
+
+    def close(self) -> None:
+        self._process.kill()
+
+    def _feed(self, name: str, settings: Settings, chunks: Iterable[str]) -> None:
+        assert self._process.stdin is not None
+        with suppress(OSError), self._process.stdin as pipe:
+            pickle.dump((name, settings), pipe)
+            for chunk in chunks:
+                pickle.dump(chunk, pipe)
+                pipe.flush()
+            pickle.dump(None, pipe)
+
+    def _receive(self) -> None:
+        assert self._process.stdout is not None
+        with suppress(EOFError, pickle.UnpicklingError), self._process.stdout as pipe:
+            while True:
+                subject, *details = pickle.load(pipe)
+                getattr(self, f"_on_{subject}")(*details)
+                self._notify()
+        if self._process.wait() > 0:
+            self.error = "the scanner failed, so the rest has no colours"
+        self.is_done = True
+        self._notify()
+
+    def _on_painted(self, language: str, title: str, painted: str) -> None:
+        self.language, self.language_title = language, title
+        self.painted.append(painted)
+
+    def _on_symbols(self, symbols: dict[int, Symbol]) -> None:
+        for place, symbol in symbols.items():
+            if place < len(self.symbols):
+                self.symbols[place].update_from(symbol)
+            else:
+                self.symbols.append(symbol)
+                if symbol.is_function:
+                    self.functions.append(symbol)
+
+    def _on_failed(self, reason: str) -> None:
+        self.error = reason

@@ -1,0 +1,1 @@
+"""The parts of the screen. Each draws the pager's state, and holds none."""

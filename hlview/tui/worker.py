@@ -1,0 +1,51 @@
+"""The process that scans for the pager.
+
+A thread would not do: a pattern holds Python's lock for as long as it runs, and some Pygments lexers run for seconds.
+In come a name and settings, then chunks, then None. Out go the messages below, all pickled.
+"""
+
+import gc
+import os
+import pickle
+import sys
+from contextlib import suppress
+
+from hlview.errors import HlviewError
+from hlview.pipeline import Highlighter
+from hlview.structure.outline import Outline
+from hlview.syntax.languages import DIFF
+
+# Each is handled by the `_on_…` method of `Scan` that has its name.
+PAINTED = "painted"  # The language's name and title, and the kinds of the next lines.
+SYMBOLS = "symbols"  # New and newly ended symbols, by their place in the outline.
+FAILED = "failed"  # Why.
+
+
+def main() -> None:
+    gc.disable()
+    os.nice(3)
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+        try:
+            _scan()
+        except HlviewError as error:
+            _send(FAILED, str(error))
+
+
+def _send(*message: object) -> None:
+    sys.stdout.buffer.write(pickle.dumps(message))
+    sys.stdout.buffer.flush()
+
+
+def _scan() -> None:
+    highlighter = Highlighter(*pickle.load(sys.stdin.buffer))
+    outline = Outline()
+    unfinished: list[int] = []
+    for block in highlighter.spans(iter(lambda: pickle.load(sys.stdin.buffer), None)):
+        language = highlighter.language
+        _send(PAINTED, language.name, language.title, block.painted())
+        if language is not DIFF:
+            known = len(outline.symbols)
+            outline.add(block)
+            changed = {place: outline.symbols[place] for place in (*unfinished, *range(known, len(outline.symbols)))}
+            unfinished = [place for place, symbol in changed.items() if not symbol.end][-100:]
+            _send(SYMBOLS, changed)
