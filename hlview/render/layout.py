@@ -12,6 +12,7 @@ from hlview.syntax.controls import CONTROLS, has_controls
 TAB_WIDTH = 8
 # Six digits and two more cells make one tab stop, so tabs that are left to the terminal still line up.
 NUMBER_WIDTH = 6
+_LONGEST_WRAPPED_AT_WORDS = 20_000
 CHANGE_STYLES = {"+": "added.sign", "~": "modified.sign", "_": "removed.sign"}
 
 
@@ -74,13 +75,15 @@ def places(text: str, tab_width: int) -> Sequence[int]:
     return array("I", accumulate(lengths, initial=0))
 
 
-def row_starts(shown: str, width: int) -> Sequence[int]:
+def row_starts(shown: str, width: int, between_words: bool = False) -> Sequence[int]:
     """The offsets at which the rows of a displayed line begin, when it is wrapped."""
-    if shown.isascii():
-        return range(0, len(shown) or 1, width)
-    from rich.cells import chop_cells
+    if not shown.isascii():
+        from rich.cells import chop_cells
 
+        return list(accumulate(map(len, chop_cells(shown, max(2, width))[:-1]), initial=0))
+    if not between_words or len(shown) > _LONGEST_WRAPPED_AT_WORDS:
+        return range(0, len(shown) or 1, width)
     starts = [0]
-    for row in chop_cells(shown, max(2, width))[:-1]:
-        starts.append(starts[-1] + len(row))
+    while (limit := starts[-1] + width) < len(shown):
+        starts.append(shown.rfind(" ", limit - width // 3, limit) + 1 or limit)
     return starts

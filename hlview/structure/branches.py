@@ -14,6 +14,7 @@ ALTERNATIVES = ("elif", "elifdef", "elifndef", "else")
 directive_name = Memo(lambda word: word.lstrip("#%: \t"))
 
 DIRECTIVE = pattern(f"{k.DIRECTIVE} [^{k.DIRECTIVE}{k.DIRECTIVE_END}]*+ {k.DIRECTIVE_END}?")
+_EVENT = pattern(f"{DIRECTIVE.pattern} | {k.KERNEL_START} | {k.KERNEL_END}")
 _COMMENTS = k.kinds_of("comment")
 _NOT_LITERAL = pattern(f"[^{k.NUMBER}{k.CONSTANT}{k.DIRECTIVE_END}{_COMMENTS}]")
 _FEATURE_SETS = (90, 100, 101, 103, 110, 120, 121)
@@ -57,7 +58,7 @@ def with_dead_branches_dimmed(blocks: Iterable[Spans], macros: dict[str, str | N
     branches = _Branches(macros)
     for block in blocks:
         edges = [0] if branches.dead_depth else []
-        for directive in DIRECTIVE.finditer(block.kinds):
+        for directive in _EVENT.finditer(block.kinds):
             was_dead = bool(branches.dead_depth)
             branches.follow(block, *directive.span())
             if was_dead != bool(branches.dead_depth):
@@ -106,10 +107,16 @@ class _Branches:
         self._journal: list[str] = []
         # 1 in a dead branch, and one more for each conditional opened in it.
         self.dead_depth = 0
+        self._around_kernel = self._open, 0
 
     def follow(self, block: Spans, start: int, end: int) -> None:
         name = directive_name[block.words[start]]
-        if name in OPENERS and self.dead_depth:
+        if block.kinds[start] == k.KERNEL_START:
+            self._around_kernel = self._open, self.dead_depth
+            self._open, self.dead_depth = [], self.dead_depth and 1 << 30
+        elif block.kinds[start] == k.KERNEL_END:  # What a kernel in a string leaves open ends with the string.
+            self._open, self.dead_depth = self._around_kernel
+        elif name in OPENERS and self.dead_depth:
             self.dead_depth += 1
         elif self.dead_depth > 1:
             self.dead_depth -= name == "endif"

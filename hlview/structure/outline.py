@@ -12,6 +12,7 @@ from hlview.syntax.spans import Spans
 
 _FUNCTIONS = k.DECLARED_KERNEL + k.DECLARED_FUNCTION + k.DECLARED_DEVICE_FUNCTION + k.DECLARED_OPERATOR
 _EVENTS = f"{{}}{_FUNCTIONS}{k.LAUNCHED_KERNEL}{k.DEFINED_TYPE}{k.DIRECTIVE}{k.DEFINED_MACRO}{k.TYPEDEF}"
+_EVENTS += k.KERNEL_START + k.KERNEL_END
 _EVENT = re.compile(f"[{_EVENTS}]")
 _EVENT_IN_HEADER = re.compile(f"[{_EVENTS}();:=]")
 _UNNAMED_RECORD = re.compile(f"{k.TYPEDEF}\n*[{k.RECORD}{k.ENUM}][\n{COMMENTS}]*+(?=[{{{k.DEFINED_TYPE}])")
@@ -21,7 +22,7 @@ _SPACE_NAMES = {
     k.KERNEL_QUALIFIER: "kernel", k.DEVICE_QUALIFIER: "device", k.HOST_QUALIFIER: "host",
     k.HOST_DEVICE_QUALIFIER: "host-device", None: "host",
 }  # fmt: skip
-_MOST_SHARED = 64
+_MOST_SHARED = _DEEPEST_BRANCH = 64
 
 
 class _Scope:
@@ -60,6 +61,7 @@ class Outline:
         # For each open #if: the scope where it began, and the scopes in which its branches ended.
         self._conditionals: list[list[_Scope]] = []
         self._is_unbalanced = False
+        self._around_kernel: _Scope | None = None
         self._next_number = 1
         self._last_number = self._last_brace = 0
         self._counted_to = self._last_event = 0
@@ -91,11 +93,11 @@ class Outline:
             return
         start = skeleton.statement_start(offset, self._last_event)
         self._last_event = offset + 1
-        space = execution_space(text[start:offset].rpartition(k.KERNEL_EDGE)[2])
+        space = execution_space(text[start:offset])
         if self._scope.function:
             if self._is_unbalanced and (kind == k.DECLARED_KERNEL or skeleton.starts_line(start)):
                 self._abandon_function(skeleton, offset)
-            elif kind != k.DECLARED_KERNEL and text.count(k.KERNEL_EDGE, 0, offset) % 2 == 0:
+            elif kind != k.DECLARED_KERNEL:
                 return  # A macro with a block, or a variable with arguments.
         symbol = Symbol(_SPACE_NAMES[space], _function_name(skeleton, offset), skeleton.number(offset))
         if kind == k.DECLARED_KERNEL:
@@ -192,12 +194,22 @@ class Outline:
         elif name == "endif" and self._conditionals:
             self._count(skeleton, offset)
             before, *ends = *self._conditionals.pop(), self._scope
-            self._scope = max(reversed(ends), key=lambda scope: abs(scope.depth - before.depth))
-            if self._scope.depth != before.depth and self._scope.function:
-                self._is_unbalanced = True
-                chosen = self._scope.function
-                for other in {end.function for end in ends} - {chosen, before.function}:
-                    chosen.symbols += other.symbols if other else []
+            self._scope = max(ends, key=lambda scope: (abs(scope.depth - before.depth), scope.function is not None))
+            self._is_unbalanced |= self._scope.depth != before.depth and self._scope.function is not None
+            for end in ends:
+                _share_bodies(end, self._scope, skeleton.number(offset))
+
+    def _kernel_start(self, skeleton: Skeleton, offset: int) -> None:
+        self._around_kernel, self._header = self._scope, None
+        self._count(skeleton, offset)
+        self._scope = _Scope(None, [])
+
+    def _kernel_end(self, skeleton: Skeleton, offset: int) -> None:
+        """Whatever a kernel in a string leaves open ends with the string."""
+        if self._around_kernel:
+            self._count(skeleton, offset)
+            _share_bodies(self._scope, _Scope(None, []), skeleton.number(offset))
+            self._scope, self._around_kernel, self._header = self._around_kernel, None, None
 
     def _count(self, skeleton: Skeleton, end: int) -> None:
         """Credits the open kernel with what stands between the last count and `end`."""
@@ -220,8 +232,26 @@ _FIRST_OF = {
 _HANDLERS = {
     "{": Outline._open, "}": Outline._close, k.DIRECTIVE: Outline._directive, k.DEFINED_MACRO: Outline._macro,
     k.LAUNCHED_KERNEL: Outline._launch, k.DEFINED_TYPE: Outline._type, k.TYPEDEF: Outline._typedef,
+    k.KERNEL_START: Outline._kernel_start, k.KERNEL_END: Outline._kernel_end,
     **dict.fromkeys(_FUNCTIONS, Outline._function), **dict.fromkeys("();:=", Outline._sign_in_header),
 }  # fmt: skip
+
+
+def _share_bodies(dropped: _Scope | None, kept: _Scope | None, number: int) -> None:
+    """Lets what a dropped branch left open end with the kept branch's body at its depth, or else on this line."""
+    for _ in range(_DEEPEST_BRANCH):
+        if dropped is None or dropped is kept:
+            return
+        if kept and kept.depth > dropped.depth:
+            kept = kept.outer
+            continue
+        twin = kept if kept and kept.depth == dropped.depth else None
+        if twin and 0 < len(twin.symbols) < _MOST_SHARED:
+            twin.symbols += dropped.symbols
+        else:
+            for symbol in dropped.symbols:
+                symbol.end = number
+        dropped, kept = dropped.outer, twin.outer if twin else kept
 
 
 def _function_name(skeleton: Skeleton, offset: int) -> str:
@@ -248,7 +278,8 @@ def _shared_declarations(skeleton: Skeleton, start: int, end: int) -> Iterable[s
             not _NOT_A_DECLARATION.search(text[first:found].replace(k.ATTRIBUTE + "(", ""))
             and "=" not in text[found:stop]
         ):
-            yield skeleton.code(first, stop)
+            declaration, brace, _ = skeleton.code(first, stop).partition("{")
+            yield declaration + "{…}" * bool(brace)
         start = stop
 
 

@@ -55,7 +55,7 @@ class Skeleton:
     def statement_start(self, offset: int, floor: int = 0) -> int:
         """Where the code of the statement that holds `offset` begins, which is not before `floor`."""
         text, floor = self.text, max(floor, offset - _LONGEST_HEADER)
-        marks = (";", "{", "}", k.ACCESS + ":", "\n\n", k.KERNEL_EDGE)
+        marks = (";", "{", "}", k.ACCESS + ":", "\n\n", k.KERNEL_START)
         start = max(floor, *(found + len(mark) for mark in marks if (found := text.rfind(mark, floor, offset)) >= 0), 0)
         skipped = _NOT_CODE.match(text, start, offset)
         return skipped.end() if skipped else start

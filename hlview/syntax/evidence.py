@@ -32,6 +32,7 @@ _C_SIGNS = r"""(?m:
       (?: void | int | float[234]? | double | char | long | bool | size_t | u?int\d++_t ) [ *&]++ \w++ [ ]?
       (?: ; | = [^\n]{0,200}; | \[ [^\n]{0,200}; | \( [^\n]{0,200} [;{}),] $ )
     | ^ (?: template [ ]? < | typedef [ ] \w | using [ ] namespace [ ] \w++ ; ) )"""
+_STATEMENT = r"(?m: ; [ \t]*+ (?: $ | [}/\\] ) | \) \s*+ \{ | ^ [ \t]*+ \# (?:define|include|pragma) )"
 _PTX_SIGNS = r"(?m: ^ [ \t]*+ \. (?: version [ \t]++ \d++\.\d | (?:visible [ \t]++ \.)? entry [ \t] ) )"
 _DIFF_SIGNS = r"""(?m: ^ (?: diff[ ]--(?:git|cc)[ ] | ---[ ][^\n]*+ \n \+\+\+[ ][^\n]*+ \n @@[ ] )
                     | \A commit[ ][\da-f]{7,} [^\n]*+ \n (?:Author|Merge): | \A @@[ ]-\d )"""
@@ -82,9 +83,7 @@ def embedded_dialect(text: str) -> str | None:
     """The dialect of a string's text, if that is a kernel and not prose that mentions one."""
     if text.startswith("//CL//"):  # PyOpenCL's own marker.
         return "opencl"
-    return (
-        gpu_dialect(text) if _shows(r"[\w\])] [ ]?; | \) \s*+ \{ | ^ \s*+ \# (?:define|include|pragma)", text) else None
-    )
+    return gpu_dialect(text) if _shows(_STATEMENT, text) else None
 
 
 def is_c(text: str) -> bool:

@@ -117,7 +117,8 @@ COMMENT_TAG = _kind("comment.tag", grammar=False)
 WHOLE_DIRECTIVE = _kind("preprocessor", grammar=False)
 DIRECTIVE = _kind("preprocessor", grammar=False)
 DIRECTIVE_END = _kind("text", grammar=False)  # An empty word, so that later stages see a directive's extent.
-KERNEL_EDGE = _kind("text", grammar=False)  # Likewise, at both ends of a kernel in a string.
+KERNEL_START = _kind("text", grammar=False)  # Likewise, at both ends of a kernel in a string.
+KERNEL_END = _kind("text", grammar=False)
 PREPROCESSOR = _kind("preprocessor", grammar=False)
 DEFINED_MACRO = _kind("macro", grammar=False)
 INACTIVE = _kind("inactive", grammar=False)

@@ -7,7 +7,7 @@ from functools import cache
 
 from hlview.errors import UsageError
 from hlview.syntax.blocks import BlockScanner
-from hlview.syntax.kinds import KERNEL_EDGE, TEXT
+from hlview.syntax.kinds import KERNEL_END, KERNEL_START, TEXT
 from hlview.syntax.spans import Spans
 from hlview.syntax.vocabulary import read_words
 
@@ -103,5 +103,5 @@ def scan_kernel(text: str, extra_words: Mapping[str, str], dialect: Language | N
     dialect = dialect or _BY_NAME.get(embedded_dialect(text) or "")
     if not isinstance(dialect, Dialect):
         return None
-    edge = Spans(["", ""], [""], KERNEL_EDGE)
-    return Spans.join((edge, dialect.scanner(extra_words, embedded=True).scan(text), edge))
+    code = dialect.scanner(extra_words, embedded=True).scan(text)
+    return Spans.join((Spans.marker(KERNEL_START), code, Spans.marker(KERNEL_END)))

@@ -51,7 +51,8 @@ QUALIFIED = f"(?> (?: [{k.NAMESPACE}{k.GPU_NAMESPACE}{k.TYPE}] {ARGUMENTS} {SCOP
 # Templates
 
 _TYPE_BEFORE_NAME = rule(
-    rf"[{PLAIN}] (?<![{k.BUILTIN_TYPE}{k.TYPE}].) (?= [{QUALIFIERS}{ELLIPSIS}]{{0,4}}+ [{NAMES}{k.CALL}] )", k.TYPE
+    rf"[{PLAIN}] (?<![{k.BUILTIN_TYPE}{k.TYPE}].) (?= [{QUALIFIERS}{ELLIPSIS}]{{0,4}}+ [{NAMES}{k.CALL}{k.DEFINED_TYPE}] )",
+    k.TYPE,
 )
 _template_arguments = Memo(
     chain(
@@ -107,8 +108,11 @@ def _parameter(match: re.Match[str]) -> str:
 
 
 _parameters = Memo(lambda shape: _PARAMETER.sub(_parameter, shape))
+_CONSTRUCTOR_PARAMETER = pattern(
+    rf"\( [{k.CV}]? {QUALIFIED} [{NAMES}{TYPES}] {ARGUMENTS} (?: {POINTER}[,)] | {POINTER}?[{NAMES}] )"
+)
 _HEADER = rf"""
-    ( [{START}] ) (?! [{CALLED}] {PARENTHESES} ; )
+    ( [{START}] ) (?! [{CALLED}] (?!{_CONSTRUCTOR_PARAMETER.pattern}) {PARENTHESES} ; )
     ( [{DECLARATOR}{k.STRING}{k.TEMPLATE}{k.ATTRIBUTE_LIST}~]*+ )
     ( [{CALLED}{k.DECLARED_KERNEL}{k.OPERATOR_WORD}] ) ( {HIDDEN_PART} ) ( {PARENTHESES} )
     (?= [{k.CV}{k.NOEXCEPT}{k.CONTEXTUAL}{k.ALL_CAPS}{STARS}{HIDDEN}]*+
@@ -121,6 +125,7 @@ _DECLARES_PARAMETER = pattern(rf"""
         (?: [{TYPES}{k.ENDS_IN_T}] {ARGUMENTS} [^({{{SCOPE}]
           | [{NAMES}] (?: [{NAMES}{TYPES}{SPECIFIERS}{POINTER}] | {ELLIPSIS}[{NAMES}] ) ) )
 """)
+_LATER_PARAMETER = pattern(rf", {QUALIFIED} (?: [{QUALIFIERS}] | [{NAMES}{TYPES}] {ARGUMENTS} {POINTER}? [{NAMES}] )")
 _AS_DECLARED = {k.DECLARED_KERNEL: k.DECLARED_KERNEL, k.OPERATOR_WORD: k.DECLARED_OPERATOR}
 _return_type = Memo(rule(rf"[{PLAIN}]", k.TYPE))
 
@@ -134,6 +139,7 @@ def _function(match: re.Match[str]) -> str:
             (parameters == "()" and "~" not in lead)
             or lead in ("~", k.SPECIFIER + "~")
             or _DECLARES_PARAMETER.match(parameters)
+            or _LATER_PARAMETER.search(parameters)
             or _ONLY_FUNCTIONS.search(lead)
         )
     else:  # A constructor, unless it is a call.
@@ -155,11 +161,6 @@ def _function(match: re.Match[str]) -> str:
 
 def _kernel_named_by_macro(match: re.Match[str]) -> str:
     return k.KERNEL_QUALIFIER + k.DECLARED_KERNEL + ("" if match[0].endswith(")") else "(")
-
-
-_CONSTRUCTOR_PARAMETER = pattern(
-    rf"\( [{k.CV}]? {QUALIFIED} [{NAMES}{TYPES}] {ARGUMENTS} (?: {POINTER}[,)] | {POINTER}?[{NAMES}] )"
-)
 
 
 def _function_pointer(match: re.Match[str]) -> str:
@@ -263,7 +264,7 @@ _CALLS_AND_TEMPLATES = (
 _FUNCTIONS = (
     rule(rf"{k.KERNEL_QUALIFIER} \( [{NAMES}] (?: \) (?=\() | (?=[^(){{}};]{{0,64}}+\)\{{) )", _kernel_named_by_macro),
     # What takes arguments and is still only part of a declaration is put out of sight first.
-    rule(rf"[{SPACES}] {PARENTHESES} (?=[{_IN_DECLARATION}])", _arguments_hidden),
+    rule(rf"[{SPACES}] (?<!\].) {PARENTHESES} (?=[{_IN_DECLARATION}])", _arguments_hidden),
     rule(rf"{k.ATTRIBUTE} {PARENTHESES}", _hidden),
     rule(rf"[{k.DECLTYPE}{k.NOEXCEPT}] {PARENTHESES}", _arguments_hidden),
     rule(rf"{k.MACRO_CALL} {PARENTHESES} (?=[{_IN_DECLARATION}{SCOPES}{HIDDEN}])", _hidden),

@@ -44,6 +44,11 @@ class Spans:
         return cls([text], [], "")
 
     @classmethod
+    def marker(cls, kind: str) -> Spans:
+        """An empty word."""
+        return cls(["", ""], [""], kind)
+
+    @classmethod
     def of_kind(cls, kind: str, text: str) -> Spans:
         """All of `text` as one kind, a word for each line."""
         if "\n" not in text:

@@ -49,7 +49,7 @@ class PagerApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = []
-    CSS = "Screen { overflow: hidden; } Container { height: 1fr; }"
+    CSS = "Screen { overflow: hidden; }"
 
     def __init__(self, pager: Pager, typed_ahead: str = "") -> None:
         super().__init__(ansi_color=True)
@@ -59,12 +59,13 @@ class PagerApp(App[None], inherit_bindings=False):
         self._keyboard = Keyboard(pager, BINDINGS, files.command_in_tree)
         self._mouse = Mouse(pager)
         self._files, self._code, self._side = Files(pager), Code(pager), SidePanel(pager)
+        self._above = Container(self._files, self._code, self._side)
         self._bottom, self._status = BottomPanel(pager), Status(pager)
         self._has_news = self._will_draw = self._has_started = False
         self._stopped_by = 0
 
     def compose(self) -> ComposeResult:
-        yield Container(self._files, self._code, self._side)
+        yield self._above
         yield self._bottom
         yield self._status
 
@@ -146,6 +147,7 @@ class PagerApp(App[None], inherit_bindings=False):
         tree, side, bottom = pager.tree_width(), pager.picker_width(), pager.panel_height()
         above = max(0, pager.height - 1 - bottom)
         self._files.styles.width, self._side.styles.width, self._bottom.styles.height = tree, side, bottom
+        self._above.styles.height = above
         self._files.redraw(tree, above)
         self._code.redraw(pager.width - tree, above)
         self._side.redraw(side, above)

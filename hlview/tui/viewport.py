@@ -19,7 +19,7 @@ class LaidOutLine:
     def __init__(self, text: str, painted: str, tabs: int, wrap_width: int) -> None:
         self.text = text
         self.shown, self.kinds = layout.displayed(text, painted, tabs)
-        self.row_starts = layout.row_starts(self.shown, wrap_width) if wrap_width else [0]
+        self.row_starts = layout.row_starts(self.shown, wrap_width, between_words=True) if wrap_width else [0]
         self._places = None if self.shown is text else layout.places(text, tabs)
 
     def place_of(self, offset: int) -> int:
