@@ -1,22 +1,29 @@
 """The entry point."""
 
 import gc
+import os
 import sys
 
+from hlview import cache
 from hlview.errors import HlviewError
 
 
 def main() -> None:
-    sys.exit(_run(sys.argv[1:]))
+    status = _run(sys.argv[1:])
+    cache.save()
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        stream.flush()
+    os._exit(status)  # Taking the interpreter apart would be a tenth of a short run.
 
 
 def _run(arguments: list[str]) -> int:
-    # Printing makes no cycles, and collecting would walk every list of words again and again.
+    # Printing makes few cycles, and collecting would walk every list of words again and again.
     gc.disable()
+    from hlview.options import run
     from hlview.output import OutputError, complain
 
     try:
-        return _dispatch(arguments)
+        return run(arguments)
     except HlviewError as error:
         complain(str(error))
         return error.status
@@ -24,25 +31,14 @@ def _run(arguments: list[str]) -> int:
         if error.args:
             complain(str(error))
         return int(bool(error.args))
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror))
+        return 1
     except MemoryError:
         complain("out of memory")
         return 1
     except KeyboardInterrupt:
         return 130
-
-
-def _dispatch(arguments: list[str]) -> int:
-    import os
-
-    # Importing Typer takes longer than showing a small file, and is only needed for options.
-    if "_HLVIEW_COMPLETE" in os.environ or any(argument.startswith("-") and argument != "-" for argument in arguments):
-        from hlview.cli import run
-
-        return run(arguments)
-    from hlview.config import load_settings
-    from hlview.viewer import view
-
-    return view(arguments, load_settings())
 
 
 if __name__ == "__main__":

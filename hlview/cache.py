@@ -1,7 +1,8 @@
 """Remembers the results of slow, pure start-up work from one run to the next.
 
 Compiling patterns, parsing TOML and importing Rich cost more than showing a small file does.
-A key holds all of its input, so an entry cannot go stale, and losing the file only costs time.
+A key holds its input, or when that was written, so an entry cannot go stale,
+and losing the file only costs time.
 """
 
 from __future__ import annotations
@@ -22,9 +23,10 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 _MOST_ENTRIES = 400
+_unsaved: list[Hashable] = []
 
 
-def cache_folder() -> str:
+def _folder() -> str:
     return os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "hlview")
 
 
@@ -35,14 +37,18 @@ def remember(key: Hashable, compute: Callable[[], T]) -> T:
         if len(entries) >= _MOST_ENTRIES:
             entries.clear()
         entries[key] = compute()
-        atexit.unregister(_save)
-        atexit.register(_save)
+        _unsaved.append(key)
     value: T = entries[key]
     return value
 
 
+def recall(key: Hashable) -> Any:
+    """What was remembered for `key`, or None."""
+    return _entries().get(key)
+
+
 def _path() -> str:
-    return os.path.join(cache_folder(), f"start-up-{__version__}-{sys.hexversion:x}")
+    return os.path.join(_folder(), f"start-up-{__version__}-{sys.hexversion:x}")
 
 
 @cache
@@ -54,11 +60,15 @@ def _entries() -> dict[Hashable, Any]:
         return {}
 
 
-def _save() -> None:
+@atexit.register
+def save() -> None:
+    if not _unsaved:
+        return
+    _unsaved.clear()
     draft = f"{_path()}.{os.getpid()}"
     try:
         data = marshal.dumps(_entries())
-        os.makedirs(cache_folder(), mode=0o700, exist_ok=True)
+        os.makedirs(_folder(), mode=0o700, exist_ok=True)
         with open(draft, "wb") as file:
             file.write(data)
         os.replace(draft, _path())

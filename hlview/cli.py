@@ -1,15 +1,11 @@
-"""The command line. It only turns options into settings."""
+"""The command line. It only parses; `options` acts on the result."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
-from hlview import __version__
-from hlview.config import MOST_TABS, config_path, load_settings
+from hlview.config import MOST_TABS
 from hlview.errors import UsageError
-from hlview.output import write
-from hlview.render.layout import one_line
-from hlview.settings import parse_range, parse_style
 
 _EXAMPLES = """\b
 Examples:
@@ -102,43 +98,16 @@ def hlview(
     list_themes: Annotated[bool, typer.Option("--list-themes", help="List the themes, with a preview.")] = False,
     config_file: Annotated[bool, typer.Option("--config-file", help="Show where the configuration file is.")] = False,
     version: Annotated[bool, typer.Option("-V", "--version", help="Show the version.")] = False,
-) -> int:
+) -> dict[str, Any]:
     # fmt: on
     """Highlight and page GPU kernel source: CUDA, OpenCL, HIP and PTX."""
-    if version or config_file:
-        write(f"hlview {__version__}\n" if version else one_line(config_path()) + "\n")
-        return 0
-    chosen_style = parse_style(style) if style is not None else frozenset() if plain or number else None
-    options = {
-        "language": language, "file_name": file_name, "encoding": encoding, "theme": theme, "format": output_format,
-        "color": "always" if force_colour else color,
-        "style": (chosen_style or frozenset()) | {"numbers"} if number else chosen_style,
-        "ranges": tuple(map(parse_range, line_range or ())),
-        "highlighted": tuple(map(parse_range, highlight_line or ())),
-        "tabs": tabs, "wrap": "never" if chop else wrap, "terminal_width": terminal_width,
-        "outline": outline, "kernel": kernel,
-        "only": tuple(name.strip() for names in only or () for name in names.split(",")),
-        "defines": tuple(define or ()), "undefines": tuple(undefine or ()), "arch": arch,
-        "interactive": interactive, "paging": "never" if no_paging or plain > 1 else paging, "pager": pager,
-        "mouse": False if no_mouse else None, "lessopen": lessopen,
-    }  # fmt: skip
-    settings = load_settings(**{name: value for name, value in options.items() if value is not None})
-    if list_languages or list_themes or explain is not None:
-        from hlview import answers
-
-        if explain is not None:
-            return answers.print_explanation(explain, settings)
-        return answers.list_languages() if list_languages else answers.list_themes(settings)
-    from hlview.viewer import view
-
-    return view(files or [], settings)
+    return dict(locals())
 
 
-def run(arguments: list[str]) -> int:
-    """Returns the exit status."""
+def parse(arguments: list[str]) -> dict[str, Any] | int:
+    """The value of each parameter above; or an exit status, if Typer has dealt with the call itself."""
     try:
-        return int(app(arguments, prog_name="hlview", standalone_mode=False) or 0)
-    except typer.Abort:
-        return 130
+        result: dict[str, Any] | int = app(arguments, prog_name="hlview", standalone_mode=False)
     except typer.TyperException as error:
         raise UsageError(f"{error.format_message()} (see --help)") from None
+    return result or 0

@@ -1,47 +1,36 @@
 """Hands the output to the pager that the user named."""
 
-from __future__ import annotations
-
 import os
 import shlex
-import signal
 import subprocess
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 
-from hlview import output
+from hlview import output, terminal
 from hlview.errors import UsageError
 from hlview.source.places import END, Place
 
 
-class OtherPager:
-    def __init__(self, command: str, place: Place, quits_if_short: bool) -> None:
-        try:
-            words = shlex.split(command)
-            if os.path.basename(words[0]) == "less":
-                start = (
-                    f"+/{place.pattern}"
-                    if place.pattern
-                    else "+G"
-                    if place.line == END
-                    else f"+{place.line}" * bool(place.line)
-                )
-                words += ["-R", *([start] if start else ["-F"] * (quits_if_short and len(words) == 1))]
-            # Were that pager hlview, or less with hlview as its filter, it must not start all over again.
-            environment = os.environ | {"HLVIEW_PAGER": "builtin", "LESSOPEN": ""}
-            self._process = subprocess.Popen(words, stdin=subprocess.PIPE, env=environment)
-        except (OSError, ValueError, IndexError) as error:
-            raise UsageError(f"cannot run the pager '{command}': {getattr(error, 'strerror', error)}") from None
+@contextmanager
+def other_pager(command: str, place: Place, quits_if_short: bool) -> Iterator[Callable[[str], None]]:
+    """Gives a function that writes to the pager, and waits for the pager to end."""
+    try:
+        words = shlex.split(command)
+        if os.path.basename(words[0]) == "less":
+            words += _less_options(place, quits_if_short and len(words) == 1)
+        # Were that pager hlview, or less with hlview as its filter, it must not start all over again.
+        process = subprocess.Popen(
+            words, stdin=subprocess.PIPE, env=os.environ | {"HLVIEW_PAGER": "builtin", "LESSOPEN": ""}
+        )
+    except (OSError, ValueError, IndexError) as error:
+        raise UsageError(f"cannot run the pager '{command}': {getattr(error, 'strerror', error)}") from None
+    assert process.stdin is not None
+    with terminal.InterruptsIgnored(), process:
+        yield partial(output.write, descriptor=process.stdin.fileno())
 
-    def write(self, text: str) -> None:
-        assert self._process.stdin is not None
-        output.write(text, self._process.stdin.fileno())
 
-    def __enter__(self) -> OtherPager:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # It is the pager's to handle.
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        assert self._process.stdin is not None
-        with suppress(OSError):
-            self._process.stdin.close()
-        self._process.wait()
+def _less_options(place: Place, quits_if_short: bool) -> list[str]:
+    if place.pattern or place.line:
+        return ["-R", f"+/{place.pattern}" if place.pattern else "+G" if place.line == END else f"+{place.line}"]
+    return ["-R", "-F"] if quits_if_short else ["-R"]

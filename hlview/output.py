@@ -1,7 +1,6 @@
 """Writes to standard output and standard error."""
 
 import os
-from contextlib import suppress
 
 from hlview import terminal
 from hlview.render.layout import one_line
@@ -24,5 +23,7 @@ def write(text: str, descriptor: int = terminal.STDOUT) -> None:
 
 
 def complain(message: str) -> None:
-    with suppress(OutputError):
+    try:
         write(f"hlview: {one_line(message)}\n", terminal.STDERR)
+    except OutputError:
+        return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Callable, Iterable, Iterator
 
@@ -46,7 +47,9 @@ def spans_of(source: Input, settings: Settings, whole_statements: bool = False) 
 def for_each(inputs: Iterable[Input], show: Callable[[Input], None], mentions_bad_bytes: bool = True) -> int:
     """Reports an input that cannot be shown, and goes on. Returns the exit status."""
     status = 0
-    for source in inputs:
+    for number, source in enumerate(inputs):
+        if number:
+            gc.collect(0)  # A scanner refers to itself, and a folder has thousands of files.
         try:
             show(source)
         except InputError as error:

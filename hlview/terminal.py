@@ -6,8 +6,6 @@ import os
 import re
 import stat
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 STDIN, STDOUT, STDERR = 0, 1, 2
 SIXTEEN, INDEXED, TRUE_COLOUR = "standard", "256", "truecolor"
@@ -74,16 +72,18 @@ def stop_job() -> None:
     os.killpg(0, signal.SIGTSTP)
 
 
-@contextmanager
-def interrupts_ignored() -> Iterator[None]:
+class InterruptsIgnored:
     """While another program has the terminal, ctrl+c is meant for it."""
-    import signal
 
-    before = signal.signal(signal.SIGINT, lambda *_: None)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
+    def __enter__(self) -> None:
+        import signal
+
+        self._handler = signal.signal(signal.SIGINT, lambda *_: None)
+
+    def __exit__(self, *_: object) -> None:
+        import signal
+
+        signal.signal(signal.SIGINT, self._handler)
 
 
 class SavedModes:

@@ -33,13 +33,12 @@ def view(arguments: list[str], settings: Settings) -> int:
         raise UsageError("--interactive needs a terminal")
     is_listing = settings.format == "ansi" and not settings.outline and (settings.interactive or not settings.only)
     may_page = settings.interactive or (settings.paging != "never" and on_terminal and not terminal.is_dumb())
-    other_pager = settings.pager if not settings.interactive and (may_page or settings.paging == "always") else None
-    if other_pager:
-        from hlview.other_pager import OtherPager
+    if settings.pager and not settings.interactive and (may_page or settings.paging == "always"):
+        from hlview.other_pager import other_pager
 
         look = look_for(settings, terminal.background)
-        with OtherPager(other_pager, places[0], quits_if_short=settings.paging == "auto") as pager:
-            return _print(places, settings, look, pager.write, several)
+        with other_pager(settings.pager, places[0], quits_if_short=settings.paging == "auto") as write_to_pager:
+            return _print(places, settings, look, write_to_pager, several)
     if is_listing and may_page:
         from hlview.paging import print_or_page
 

@@ -13,7 +13,7 @@ class Painter:
         self._escape = escape
         self._openers = Memo(lambda kind: "" if kind == "\n" else wrappers(kind)[0])
         self._closers = Memo(lambda kind: "" if kind == "\n" else wrappers(kind)[1])
-        self._gaps = Memo(lambda gap: self.paint_runs(gap_runs(gap)))
+        self._gaps = Memo(self._paint_gap)
 
     def paint(self, spans: Spans) -> str:
         """The result has the same lines as the text, and each closes what it opens."""
@@ -27,6 +27,13 @@ class Painter:
         pieces[2::4] = words
         pieces[3::4] = map(self._closers.__getitem__, spans.kinds)
         return "".join(pieces)
+
+    def _paint_gap(self, gap: str) -> str:
+        # Most gaps are new only in pairing known signs with a known indent.
+        signs, line_end, indent = gap.rpartition("\n")
+        if line_end and signs and indent:
+            return self._gaps[signs + line_end] + self._gaps[indent]
+        return self.paint_runs(gap_runs(gap))
 
     def paint_runs(self, runs: list[tuple[str, str]]) -> str:
         return "".join([self._openers[kind] + self._escape(text) + self._closers[kind] for kind, text in runs])

@@ -17,6 +17,7 @@ DIRECTIVE = pattern(f"{k.DIRECTIVE} [^{k.DIRECTIVE}{k.DIRECTIVE_END}]*+ {k.DIREC
 _EVENT = pattern(f"{DIRECTIVE.pattern} | {k.KERNEL_START} | {k.KERNEL_END}")
 _COMMENTS = k.kinds_of("comment")
 _NOT_LITERAL = pattern(f"[^{k.NUMBER}{k.CONSTANT}{k.DIRECTIVE_END}{_COMMENTS}]")
+_HAS_NAME = pattern(r"\b[A-Za-z_]")
 _FEATURE_SETS = (90, 100, 101, 103, 110, 120, 121)
 _MOST_MACROS = 50_000
 # Defined, to a text that stands for no known value.
@@ -151,10 +152,9 @@ class _Branches:
     def _condition(self, name: str, block: Spans, start: int, end: int) -> bool | None:
         if not self._follows_macros and (name.endswith("def") or _NOT_LITERAL.search(block.kinds, start + 1, end)):
             return None
-        from hlview.structure.conditions import evaluate
-
         test = "!defined " if name.endswith("ndef") else "defined " if name.endswith("def") else ""
-        return evaluate(test + _code(block, start + 1, end), self._macros)
+        condition = test + _code(block, start + 1, end)
+        return _evaluate(condition, self._macros) if _HAS_NAME.search(condition) else _literal_values[condition]
 
     def _change(self, name: str, block: Spans, start: int, end: int) -> None:
         macro = block.words[start + 1]
@@ -165,6 +165,15 @@ class _Branches:
         self._macros[macro] = None if name == "undef" else _OPAQUE if text.startswith("(") or len(text) > 200 else text
         if self._open:
             self._journal.append(macro)
+
+
+def _evaluate(condition: str, macros: dict[str, str | None]) -> bool | None:
+    from hlview.structure.conditions import evaluate
+
+    return evaluate(condition, macros)
+
+
+_literal_values = Memo(lambda condition: _evaluate(condition, {}))
 
 
 def _code(block: Spans, first: int, end: int) -> str:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import marshal
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
+from hlview.cache import remember
 from hlview.errors import UsageError
 from hlview.syntax.blocks import BlockScanner
 from hlview.syntax.kinds import KERNEL_END, KERNEL_START, TEXT
 from hlview.syntax.spans import Spans
-from hlview.syntax.vocabulary import read_words
+from hlview.syntax.vocabulary import read_words, stamp
 
 
 class Language:
@@ -59,7 +61,14 @@ class _Ptx(ScannedLanguage):
         return PtxScanner()
 
 
-_vocabulary = cache(read_words)
+@cache
+def _vocabulary(*word_lists: str) -> dict[str, str]:
+    # Kept as bytes, so that a run unpacks only the dialect that it needs.
+    stored = remember((word_lists, stamp(*word_lists)), lambda: marshal.dumps(read_words(*word_lists)))
+    words: dict[str, str] = marshal.loads(stored)
+    return words
+
+
 _CUDA_HOST = "cuda-host-headers cuda-host"
 _HIP_HOST = "hip-host-headers hip-host"
 _OPENCL_HOST = "opencl-host-headers opencl-host"

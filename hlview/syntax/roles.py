@@ -51,7 +51,8 @@ QUALIFIED = f"(?> (?: [{k.NAMESPACE}{k.GPU_NAMESPACE}{k.TYPE}] {ARGUMENTS} {SCOP
 # Templates
 
 _TYPE_BEFORE_NAME = rule(
-    rf"[{PLAIN}] (?<![{k.BUILTIN_TYPE}{k.TYPE}].) (?= [{QUALIFIERS}{ELLIPSIS}]{{0,4}}+ [{NAMES}{k.CALL}{k.DEFINED_TYPE}] )",
+    rf"""[{PLAIN}] (?<![{k.BUILTIN_TYPE}{k.TYPE}].)
+         (?= [{QUALIFIERS}{ELLIPSIS}]{{0,4}}+ [{NAMES}{k.CALL}{k.DEFINED_TYPE}] )""",
     k.TYPE,
 )
 _template_arguments = Memo(
@@ -71,12 +72,17 @@ _COMPARISONS = pattern(rf"< [^,{SCOPE}{HIDDEN}{LOGICAL}?]*+ [{LOGICAL}?] [^,{SCO
 _AS_CALL = {k.MEMBER: k.METHOD_CALL, k.ALL_CAPS: k.MACRO_CALL} | dict.fromkeys(PLAIN, k.CALL)
 
 
-def _template(match: re.Match[str]) -> str:
-    name, arguments, after = match.groups()
+_ARGUMENT_LIST = pattern(rf"""
+    ( < (?<= [{NAMES}{BUILTINS}{TYPES}{k.TEMPLATE}{k.CAST}{k.MEMBER}{k.DEFINED_TYPE}{k.OPERATOR_WORD}] < )
+      (?> (?: [^<>;(){{}}]++ | {_parentheses(3)} | \{{\}} )* ) > (?!{k.NUMBER}) )
+""")
+
+
+def _template(name: str, arguments: str, after: str) -> str:
     if name == k.TEMPLATE:
         return hide(BREAK + name) + _template_parameters[arguments]
     if after in NAMES + "(" + OTHER and name != k.ENDS_IN_T and _COMPARISONS.fullmatch(arguments):
-        return match[0]
+        return name + arguments
     if after in "(" + k.WHOLE_LAUNCH:
         name = _AS_CALL.get(name, name)
     elif name in PLAIN + BUILTINS or (name == k.ALL_CAPS and after == SCOPE):
@@ -84,10 +90,17 @@ def _template(match: re.Match[str]) -> str:
     return name + _template_arguments[arguments]
 
 
-_TEMPLATE = rf"""
-    ( [{NAMES}{BUILTINS}{k.TEMPLATE}{k.CAST}{k.MEMBER}{k.TYPE}{k.DEFINED_TYPE}{k.BUILTIN_TYPE}{k.OPERATOR_WORD}] )
-    ( < (?> (?: [^<>;(){{}}]++ | {_parentheses(3)} | \{{\}} )* ) > ) (?= ([^{k.NUMBER}]) )
-"""
+_templates = Memo(lambda shape: _template(shape[0], shape[1:-1], shape[-1]))
+
+
+def _innermost_templates(shape: str) -> str:
+    # Searching for the bracket is far quicker than trying each name, but leaves the name outside the match.
+    pieces = _ARGUMENT_LIST.split(shape)
+    for index in range(1, len(pieces), 2):
+        before = pieces[index - 1]
+        pieces[index - 1 : index + 1] = before[:-1], _templates[before[-1] + pieces[index] + pieces[index + 1][0]]
+    return "".join(pieces)
+
 
 # Functions
 
@@ -207,6 +220,7 @@ _KERNEL_AS_ARGUMENT = rf"""
     {k.LAUNCH_API} \( (?: \( {k.CV}? {k.VOID} [{STARS}] \) | {k.MACRO_CALL} \( | \( )? {POINTER}? {QUALIFIED}
     [{PLAIN}{k.TYPE}] (?= {ARGUMENTS} [,)] )
 """
+_OTHER_KERNEL_NAMES = rf"{k.DECLARED_KERNEL} {PARENTHESES} (?> (?: {k.CALL} {PARENTHESES} )+ ) (?=\{{)"
 _TYPEDEF_NAME = rf"[{NAMES}] (?<![{SCOPE}{k.TYPEDEF}\[].) (?={HIDDEN_PART}(?:\Z|[\[,])) | {k.FUNCTION_POINTER}"
 
 _WORDS_IN_THEIR_PLACE = (
@@ -253,7 +267,7 @@ _CALLS_AND_TEMPLATES = (
     *(swap(name + "(", k.CALL + "(") for name in PLAIN),
     swap(k.ALL_CAPS + "(", k.MACRO_CALL + "("),
     rule(rf"{LESS} (?: (?<=[{k.TEMPLATE}{k.CAST}].) | (?=[{k.BUILTIN_TYPE}]++[,>{STARS}]) )", "<"),
-    repeated(rule(_TEMPLATE, _template), times=12),
+    repeated(_innermost_templates, times=12),
     rule(rf"[{BUILTINS}] (?=<)", k.NAME),
     given(
         k.WHOLE_LAUNCH,
@@ -268,10 +282,15 @@ _FUNCTIONS = (
     rule(rf"{k.ATTRIBUTE} {PARENTHESES}", _hidden),
     rule(rf"[{k.DECLTYPE}{k.NOEXCEPT}] {PARENTHESES}", _arguments_hidden),
     rule(rf"{k.MACRO_CALL} {PARENTHESES} (?=[{_IN_DECLARATION}{SCOPES}{HIDDEN}])", _hidden),
-    rule(rf"\) (?=[{SPACES}]|{hide(BREAK)})", ")" + BREAK),
-    last(
-        rf"{k.KERNEL_QUALIFIER} (?: (?!{k.KERNEL_QUALIFIER}) [{DECLARATOR}] ){{1,2048}}+ [{CALLED}]", k.DECLARED_KERNEL
+    # The branches of an #if may each have a header, for one body.
+    rule(
+        rf"\) (?= [{SPACES}{k.VOID}] | {hide(BREAK)} | [{k.BUILTIN_TYPE}{k.SPECIFIER}] [{_IN_DECLARATION}] )",
+        ")" + BREAK,
     ),
+    last(
+        rf"{k.KERNEL_QUALIFIER} (?: (?!{k.KERNEL_QUALIFIER}) [{DECLARATOR}] ){{0,2048}}+ [{CALLED}]", k.DECLARED_KERNEL
+    ),
+    within(_OTHER_KERNEL_NAMES, rule(rf"{k.CALL} ({PARENTHESES})", lambda match: BREAK + k.DECLARED_KERNEL + match[1])),
     rule(_CONVERSION, lambda match: k.OPERATOR_WORD + hide(match[0][1:].replace(k.CALL, k.TYPE))),
     given("(" + POINTER, rule(_BRACKETED_NAME, _function_pointer)),
     rule(_HEADER, _function),

@@ -49,4 +49,9 @@ def _meaning(sign: re.Match[str]) -> str:
     return _MEANINGS.get(sign.lastgroup, sign[0])
 
 
-shape_of_gap = Memo(lambda gap: _SIGN.sub(_meaning, gap))
+def _shape(gap: str) -> str:
+    unindented = gap.rstrip(" \t")
+    return shape_of_gap[unindented] if unindented != gap and unindented.endswith("\n") else _SIGN.sub(_meaning, gap)
+
+
+shape_of_gap: Memo[str] = Memo(_shape)

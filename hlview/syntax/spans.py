@@ -32,12 +32,13 @@ class Spans:
     change one.
     """
 
-    __slots__ = ("gaps", "kinds", "words")
+    __slots__ = ("_line_count", "gaps", "kinds", "words")
 
     def __init__(self, gaps: list[str], words: list[str], kinds: str) -> None:
         self.gaps = gaps
         self.words = words
         self.kinds = kinds
+        self._line_count = -1
 
     @classmethod
     def signs(cls, text: str) -> Spans:
@@ -112,7 +113,9 @@ class Spans:
         return interleave(list(map(_painted_gaps.__getitem__, self.gaps)), map(mul, self.kinds, map(len, self.words)))
 
     def line_count(self) -> int:
-        return "".join(self.gaps).count("\n")
+        if self._line_count < 0:
+            self._line_count = "".join(self.gaps).count("\n")
+        return self._line_count
 
     def line_indexes(self) -> list[int]:
         """For each word, the index of its line; and last, the number of line ends."""

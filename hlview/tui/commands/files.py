@@ -146,7 +146,7 @@ def edit(pager: Pager, _: int) -> Iterator[None]:
     place = {"path": os.path.abspath(pager.buffer.source.path), "line": pager.view.cursor[0] + 1}
     failure = None
     # An exception would leave the screen suspended.
-    with pager.host.suspend(), terminal.interrupts_ignored():
+    with pager.host.suspend(), terminal.InterruptsIgnored():
         try:
             program = shlex.split(editor)
             arguments = _EDITOR_ARGUMENTS.get(os.path.basename(program[0]), ("+{line}", "{path}"))
