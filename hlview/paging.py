@@ -41,6 +41,7 @@ class _Rewindable(Input):
 
     def __init__(self, path: str, settings: Settings) -> None:
         super().__init__(path, settings.encoding, settings.file_name)
+        self.move_off_stdin()
         self.screen: _Screen | None = None
         self._ranges = settings.ranges
         self.is_kept = True

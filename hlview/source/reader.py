@@ -57,7 +57,7 @@ class Input:
         return self.path != "-" and os.path.isfile(self.path)
 
     def move_off_stdin(self) -> None:
-        """Frees descriptor 0 for the keyboard."""
+        """Frees descriptor 0 for the keyboard. Call it before any reading."""
         if self.path == "-":
             self._descriptor = os.dup(terminal.STDIN)
         elif self.path == "/dev/stdin":

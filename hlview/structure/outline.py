@@ -78,11 +78,11 @@ class Outline:
         self._count(skeleton, len(text))
         self._next_number += text.count("\n")
         if text:
-            self._last_number = self._next_number - text.endswith("\n")
+            self._last_number = self._next_number - text.rstrip(k.DIRECTIVE_END + k.KERNEL_END).endswith("\n")
 
     def finish(self) -> list[Symbol]:
         for symbol in self.symbols:
-            symbol.end = symbol.end or self._last_number
+            symbol.end = min(symbol.end or self._last_number, self._last_number)
         self.symbols = sorted((symbol for symbol in self.symbols if symbol.name), key=lambda symbol: symbol.line)
         return self.symbols
 
@@ -182,6 +182,8 @@ class Outline:
         for symbol in scope.symbols:
             symbol.end = max(self._last_brace, symbol.line)
         self._scope, self._is_unbalanced = scope.outer or scope, False
+        for scopes in self._conditionals[-_DEEPEST_BRANCH:]:
+            scopes[:] = [self._scope if each.function is scope else each for each in scopes]
 
     def _directive(self, skeleton: Skeleton, offset: int) -> None:
         name = directive_name[skeleton.word(offset)]

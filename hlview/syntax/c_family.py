@@ -16,7 +16,7 @@ from hlview.syntax.signs import shape_of_gap
 from hlview.syntax.spans import Spans
 from hlview.syntax.words import SECTION_KINDS, first_kind
 
-_DIRECTIVE = pattern(k.WHOLE_DIRECTIVE)
+_HOLDS_CODE = pattern(f"[{k.WHOLE_DIRECTIVE}{k.WHOLE_LAUNCH}]")
 _COMPOUND = pattern(f"[{k.COMPOUND_COMMENT}{k.WHOLE_DIRECTIVE}{k.COMPOUND_STRING}{k.ASM_STRING}{k.WHOLE_LAUNCH}]")
 _IN_GPU_NAMESPACE = pattern(f"{k.METHOD_CALL} | {k.GPU_NAMESPACE}++ (?: {k.NAMESPACE}{{0,2}} . )?")
 _LAUNCH = pattern(r"(?s: ( <[ ]?<[ ]?< ) (.*) ( >[ ]?>[ ]?> ) )")
@@ -37,36 +37,38 @@ class CFamilyScanner(BlockScanner):
         self._kinds = Memo(lambda word: self._learned.get(word) or first_kind(word, vocabulary, is_opencl), 1 << 21)
         self._directives = Memo(lambda text: directive_spans(text, self._scan_in_directive), 1 << 17)
         self._take_apart: dict[str, Callable[[str], Spans]] = {
-            k.WHOLE_DIRECTIVE: self._directives.__getitem__,
             k.COMPOUND_COMMENT: comment_spans,
             k.COMPOUND_STRING: Memo(self._string_spans, 1 << 16).__getitem__,
             k.ASM_STRING: Memo(_asm_spans, 1 << 17).__getitem__,
-            k.WHOLE_LAUNCH: self._launch_spans,
         }
 
     def split(self, text: str) -> tuple[list[str], list[str]]:
         return lexer.split(text)
 
     def classify(self, gaps: list[str], words: list[str]) -> Spans:
-        kinds = "".join(map(self._kinds.__getitem__, words))
-        if k.WHOLE_DIRECTIVE in kinds:
-            kinds = self._learn_macros(words, kinds)
-        kinds = self._with_library_words(words, GRAMMAR.refine(map(shape_of_gap.__getitem__, gaps), kinds))
+        inner_code: dict[int, Spans] = {}
+        kinds = self._first_kinds(words, inner_code)
+        signs = list(map(shape_of_gap.__getitem__, gaps))
+        signs[0] = shape_of_gap["\n" + gaps[0]]  # As it would read in the middle of a block.
+        kinds = self._with_library_words(words, GRAMMAR.refine(signs, kinds))
         if self._is_opencl:
             kinds = kinds.replace(k.DECLARED_FUNCTION, k.DECLARED_DEVICE_FUNCTION)
         spans = Spans(gaps, words, kinds).expand(
-            map(re.Match.start, _COMPOUND.finditer(kinds)), lambda index: self._take_apart[kinds[index]](words[index])
+            map(re.Match.start, _COMPOUND.finditer(kinds)),
+            lambda index: inner_code.get(index) or self._take_apart[kinds[index]](words[index]),
         )
-        return spans.broken_at_line_ends() if "\n" in "".join(spans.words) else spans
+        return spans.broken_at_line_ends() if "\n" in "".join(spans.words) else spans  # A splice can split a name.
 
-    def _learn_macros(self, words: list[str], kinds: str) -> str:
-        """Lets a macro that stands for a qualifier count as one, from its definition on."""
-        for index in map(re.Match.start, _DIRECTIVE.finditer(kinds)):
-            directive = self._directives[words[index]]
-            if directive.kinds[1] != k.DEFINED_MACRO or len(self._learned) >= _MOST_LEARNED_MACROS:
+    def _first_kinds(self, words: list[str], inner_code: dict[int, Spans]) -> str:
+        """Also scans the words that hold code, in order, since a macro counts as a qualifier from its definition on."""
+        kinds = "".join(map(self._kinds.__getitem__, words))
+        for index in map(re.Match.start, _HOLDS_CODE.finditer(kinds)):
+            word = words[index]
+            spans = inner_code[index] = self._launch_spans(word) if word.startswith("<") else self._directives[word]
+            if spans.kinds[1] != k.DEFINED_MACRO or len(self._learned) >= _MOST_LEARNED_MACROS:
                 continue
-            name = directive.words[1]
-            if kind := kind_of_macro(directive, self._kinds[name]):
+            name = spans.words[1]
+            if kind := kind_of_macro(spans, self._kinds[name]):
                 self._learned[name] = self._kinds[name] = kind
                 self._directives.clear()
                 kinds = kinds[:index] + "".join(map(self._kinds.__getitem__, words[index:]))

@@ -118,7 +118,7 @@ def foreign_named(name: str) -> Language | None:
     for language in foreign_languages():
         if name == language.name or name in language.aliases or name == language.title.lower():
             return language
-    return foreign_for_file("file." + name)
+    return foreign_for_file("file." + name) if name.isalnum() else None
 
 
 def foreign_for_file(name: str) -> Language | None:

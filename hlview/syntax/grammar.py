@@ -9,7 +9,7 @@ shape has been met before, as most have, costs one look-up.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise, starmap
 
 from hlview.memo import Memo
@@ -94,9 +94,9 @@ class Grammar:
         self._known: dict[str, str] = {}
         self._size = 0
 
-    def refine(self, gap_shapes: Iterable[str], kinds: str) -> str:
+    def refine(self, gap_shapes: list[str], kinds: str) -> str:
         """The kind of each word once the rules have run. They do not see comments or directives."""
-        shape = interleave(list(gap_shapes), kinds)
+        shape = interleave(gap_shapes, kinds)
         if kinds.isascii():
             return self._kinds(shape)
         refined = self._kinds(shape.encode("ascii", "ignore").decode())

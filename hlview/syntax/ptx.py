@@ -69,7 +69,9 @@ class PtxScanner(BlockScanner):
         return pieces[::2], pieces[1::2]
 
     def classify(self, gaps: list[str], words: list[str]) -> Spans:
-        kinds = _GRAMMAR.refine(map(_shape_of_gap.__getitem__, gaps), "".join(map(self._kinds.__getitem__, words)))
+        kinds = _GRAMMAR.refine(
+            list(map(_shape_of_gap.__getitem__, gaps)), "".join(map(self._kinds.__getitem__, words))
+        )
         kinds = kinds.replace(k.DECLARED_FUNCTION, k.DECLARED_DEVICE_FUNCTION)
         comments = (match.start() for match in _COMPOUND.finditer(kinds))
         return Spans(gaps, words, kinds).expand(comments, lambda index: comment_spans(words[index]))

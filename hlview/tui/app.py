@@ -84,8 +84,14 @@ class PagerApp(App[None], inherit_bindings=False):
         self.pager.width, self.pager.height = self.size
         self._keyboard.start(lambda: jumps.start(self.pager))
         for event in _KeyParser().feed(self._typed_ahead) if self._typed_ahead else ():
-            if isinstance(event, events.Key):
-                self._keyboard.press(_name_of(event))
+            self._take_keys(event)
+
+    def _take_keys(self, event: Message) -> None:
+        if isinstance(event, events.Key):
+            self._keyboard.press(_name_of(event))
+        elif isinstance(event, events.Paste):
+            for character in event.text:
+                self._keyboard.press(_KEY_NAMES.get(character, character))
 
     def _is_awaited(self) -> bool:
         pager = self.pager
@@ -104,11 +110,8 @@ class PagerApp(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         pager = self.pager
-        if isinstance(event, events.Key):
-            self._keyboard.press(_name_of(event))
-        elif isinstance(event, events.Paste):
-            for character in event.text:
-                self._keyboard.press(_KEY_NAMES.get(character, character))
+        if isinstance(event, events.Key | events.Paste):
+            self._take_keys(event)
         elif isinstance(event, events.MouseEvent):
             if not self._on_mouse(event):
                 return

@@ -24,8 +24,6 @@ def run_pager(places: list[Place], inputs: list[Input], settings: Settings) -> i
     if not readable:
         return status
     places = [place for place, source in zip(places, inputs, strict=True) if source in readable]
-    for source in readable:
-        source.move_off_stdin()
     # The pager starts loading and scanning at once, and the terminal has time to answer, while Textual is imported.
     pager = Pager(places, readable, settings)
     try:
