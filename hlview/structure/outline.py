@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from hlview.structure.branches import ALTERNATIVES, OPENERS, directive_name
-from hlview.structure.skeleton import COMMENTS, Skeleton
+from hlview.structure.skeleton import BLANK, COMMENTS, Skeleton
 from hlview.structure.symbols import Symbol
 from hlview.syntax import kinds as k
 from hlview.syntax.qualifier_macros import execution_space
@@ -78,7 +78,7 @@ class Outline:
         self._count(skeleton, len(text))
         self._next_number += text.count("\n")
         if text:
-            self._last_number = self._next_number - text.rstrip(k.DIRECTIVE_END + k.KERNEL_END).endswith("\n")
+            self._last_number = self._next_number - text.rstrip(k.DIRECTIVE_END + k.KERNEL_END + BLANK).endswith("\n")
 
     def finish(self) -> list[Symbol]:
         for symbol in self.symbols:

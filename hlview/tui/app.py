@@ -18,12 +18,14 @@ from hlview.tui.commands import BINDINGS, files, jumps
 from hlview.tui.keys import PATIENCE, Keyboard
 from hlview.tui.mouse import Mouse
 from hlview.tui.pager import Pager
+from hlview.tui.query import typed_query
 from hlview.tui.widgets.code import Code
 from hlview.tui.widgets.files import Files
 from hlview.tui.widgets.panel import BottomPanel, SidePanel
 from hlview.tui.widgets.status import Status
 
 _NEWS_SECONDS = 0.04
+_SETTLING_SECONDS = 0.2
 _KEY_NAMES = {"ctrl+j": "enter", "\n": "enter", "\r": "enter", "\t": "tab", "ctrl+right_square_bracket": "ctrl+]"}
 
 
@@ -107,6 +109,7 @@ class PagerApp(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self._start()
         self._take_news()
+        self.set_timer(_SETTLING_SECONDS, lambda: typed_query(""))  # Loads what the first search would wait for.
 
     async def on_event(self, event: events.Event) -> None:
         pager = self.pager

@@ -3,28 +3,14 @@
 from array import array
 from collections.abc import Callable
 
-import regex
-
 from hlview.render.layout import TAB_WIDTH
 from hlview.settings import LineRange, Settings
 from hlview.source.reader import Input
 from hlview.tui.document import Document
 from hlview.tui.lines import Lines
+from hlview.tui.query import Query
 from hlview.tui.search import Position, Search
 from hlview.tui.viewport import Viewport
-
-
-class Query:
-    """What to search for: text, or with `by_kind` the kinds of a feature."""
-
-    def __init__(self, label: str, pattern: "regex.Pattern[str]", by_kind: bool = False) -> None:
-        self.label = label
-        self.pattern = pattern
-        self.by_kind = by_kind
-
-    @classmethod
-    def for_kinds(cls, label: str, kinds: str) -> "Query":
-        return cls(label, regex.compile(f"[{kinds}]+"), by_kind=True)
 
 
 class Selection:
@@ -69,12 +55,12 @@ class Buffer:
     def search_for(self, query: Query | None, earlier: Search | None, origin: int) -> Search | None:
         """`earlier`, if it is still this search over this text, or else a new one."""
         lines = self.document.scan.painted if query and query.by_kind else self.document.text
-        if query and earlier and earlier.pattern is query.pattern and earlier.lines is lines:
+        if query and earlier and earlier.query == query and earlier.lines is lines:
             earlier.catch_up()
             return earlier
         if earlier:
             earlier.cancel()
-        return Search(query.label, query.pattern, lines, self._notify, origin) if query else None
+        return Search(query, lines, self._notify, origin) if query else None
 
     def update(self, query: Query | None) -> None:
         """Brings the searches and the lines to show up to date with the text."""

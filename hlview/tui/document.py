@@ -13,7 +13,8 @@ from hlview.tui.lines import Lines
 from hlview.tui.scan import Scan
 
 MOST_HELD = 1 << 28
-# A pipe is read this far and no further until someone looks there, so that an endless one waits.
+# Input is read this far and no further until it is wanted: an endless pipe waits, and so does a large file
+# while the screen is still being set up.
 _LINES_AHEAD, _SIZE_AHEAD = 2000, 1 << 22
 EVERYTHING = 1 << 62
 
@@ -30,7 +31,7 @@ class Document:
         self.was_replaced = False
         self.is_file = source.is_regular_file
         self._notify = notify
-        self._wanted = EVERYTHING if self.is_file else 0
+        self._wanted = 0
         self._is_waiting = self._is_closed = False
         self._news = Condition()
         self.scan = self._new_scan(settings)
@@ -49,8 +50,9 @@ class Document:
         return self.scan.is_done or (self._is_waiting and len(self.scan.painted) >= len(self.text))
 
     def want(self, index: int) -> None:
-        """Lets a pipe be read some way past this line."""
-        if not self.is_file and index != self._wanted:
+        """Lets a pipe be read some way past this line, and a file to its end."""
+        index = EVERYTHING if self.is_file else index
+        if index != self._wanted:
             with self._news:
                 self._wanted = index
                 self._news.notify_all()
@@ -112,7 +114,7 @@ class Document:
         with self._news:
             self.text.append(chunk)
             self.is_stalled = not chunk
-            self._is_waiting = not chunk or self._is_far_ahead()
+            self._is_waiting = not chunk or (self._is_far_ahead() and not self.is_file)
             self._news.notify_all()
             self._notify()
             self._news.wait_for(lambda: self._is_closed or not self._is_far_ahead())

@@ -12,9 +12,10 @@ from hlview.render import layout
 from hlview.settings import Settings
 from hlview.source.places import Place
 from hlview.source.reader import Input
-from hlview.tui.buffer import Buffer, Query
+from hlview.tui.buffer import Buffer
 from hlview.tui.document import EVERYTHING, Document
 from hlview.tui.modes import Mode, Picker, Reading, Task
+from hlview.tui.query import Query
 from hlview.tui.search import Position
 from hlview.tui.tree import FileTree
 from hlview.tui.viewport import Row, Viewport

@@ -5,42 +5,24 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from itertools import accumulate, compress, count
-from math import prod
 from threading import Thread
 
-import regex
-
 from hlview.tui.lines import Lines
+from hlview.tui.query import Query
 
 # A line's index, and an offset in it.
 Position = tuple[int, int]
 
 _SECONDS_A_LINE, _SECONDS_TO_DRAW = 1.0, 0.005
-_MOST_REPEATS = 10_000
 _LONG_LINE = 5000
-
-
-def compile_query(query: str) -> "regex.Pattern[str]":
-    """Ignores case unless the query has a capital. What is no regular expression is taken as it stands."""
-    # Counted repeats are unrolled when compiled, and there is no time limit on that.
-    repeats = prod(max(1, int(digits)) for digits in re.findall(r"\{(\d{1,20})", query))
-    try:
-        if repeats <= _MOST_REPEATS:
-            unescaped = re.sub(r"\\.", "", query)
-            return regex.compile(query, regex.MULTILINE | regex.IGNORECASE * (unescaped == unescaped.lower()))
-    except (regex.error, RecursionError, OverflowError, ValueError, KeyError, AttributeError):
-        pass
-    return regex.compile(regex.escape(query), regex.IGNORECASE * (query == query.lower()))
 
 
 class Search:
     """`lines` is a document's text, or its kinds for a search by feature."""
 
-    def __init__(
-        self, label: str, pattern: "regex.Pattern[str]", lines: Lines, notify: Callable[[], None], origin: int = 0
-    ) -> None:
-        self.label = label
-        self.pattern = pattern
+    def __init__(self, query: Query, lines: Lines, notify: Callable[[], None], origin: int = 0) -> None:
+        self.query = query
+        self._pattern = query.pattern
         self.lines = lines
         self.total = 0
         self.is_too_slow = False
@@ -76,7 +58,7 @@ class Search:
             (0, len(line)) if len(line) < 4 * _LONG_LINE else (max(0, near - _LONG_LINE), near + 3 * _LONG_LINE)
         )
         try:
-            return [match.span() for match in self.pattern.finditer(line, start, end, timeout=_SECONDS_TO_DRAW)]
+            return [match.span() for match in self._pattern.finditer(line, start, end, timeout=_SECONDS_TO_DRAW)]
         except TimeoutError:
             return []
 
@@ -111,9 +93,9 @@ class Search:
         line = self.lines[index]
         try:
             if forward and len(line) > _LONG_LINE:
-                match = self.pattern.search(line, 0 if beyond is None else beyond + 1, timeout=0.2)
+                match = self._pattern.search(line, 0 if beyond is None else beyond + 1, timeout=0.2)
                 return match.start() if match else None
-            starts = [match.start() for match in self.pattern.finditer(line, timeout=0.2)]
+            starts = [match.start() for match in self._pattern.finditer(line, timeout=0.2)]
         except TimeoutError:
             starts = [0]
         if beyond is not None:
@@ -142,7 +124,7 @@ class Search:
 
     def _search(self, chunk: int) -> None:
         text = self.lines.chunks[chunk]
-        find = self.pattern.findall
+        find = self._pattern.findall
         lines = text.removesuffix("\n").split("\n") if self._may_match(text) else []
         # `concurrent` lets go of Python's lock while matching, so the screen goes on.
         counts = [len(find(line, concurrent=True, timeout=_SECONDS_A_LINE)) for line in lines if not self._is_cancelled]
@@ -152,9 +134,9 @@ class Search:
 
     def _may_match(self, text: str) -> bool:
         """One search of a whole chunk rules most of them out."""
-        if re.search(r"\\[AZz]|\(\?|[*+?}]\+", self.pattern.pattern):  # These may fail there, and match in a line.
+        if re.search(r"\\[AZz]|\(\?|[*+?}]\+", self._pattern.pattern):  # These may fail there, and match in a line.
             return True
         try:
-            return self.pattern.search(text, concurrent=True, timeout=0.02) is not None
+            return self._pattern.search(text, concurrent=True, timeout=0.02) is not None
         except TimeoutError:
             return True

@@ -10,12 +10,12 @@ from hlview.errors import InputError
 from hlview.source.places import END
 from hlview.source.reader import Input
 from hlview.structure.excerpts import feature_kinds
-from hlview.tui.buffer import Query
 from hlview.tui.commands import moving, searching
-from hlview.tui.document import Document
+from hlview.tui.document import EVERYTHING, Document
 from hlview.tui.keys import Command, bind
 from hlview.tui.modes import SCROLL_STEPS, Choice, Picker, Task
 from hlview.tui.pager import Pager
+from hlview.tui.query import kinds_query, typed_query
 
 # From this width on, the tree stays in view once a file is open.
 _WIDE_SCREEN = 110
@@ -34,7 +34,7 @@ def arrive(pager: Pager) -> Iterator[None]:
     view = pager.view
     if pager.settings.only:
         yield from searching.filter_by(
-            pager, Query.for_kinds(",".join(pager.settings.only), feature_kinds(pager.settings.only))
+            pager, kinds_query(",".join(pager.settings.only), feature_kinds(pager.settings.only))
         )
     if place.line == END:
         yield from moving.go_to_end(pager, 0)
@@ -45,7 +45,7 @@ def arrive(pager: Pager) -> Iterator[None]:
             pager.buffer.marked += ((view.cursor[0] + 1, view.cursor[0] + 1),)
     if place.pattern:
         pager.histories["search"].append(place.pattern)
-        yield from searching.search_for(pager, searching.text_query(place.pattern), (view.cursor[0], -1), forward=True)
+        yield from searching.search_for(pager, typed_query(place.pattern), (view.cursor[0], -1), forward=True)
         view.go_to(view.cursor, view.height // 2)
 
 
@@ -113,6 +113,7 @@ def reload(pager: Pager, _: int, follows: bool = False) -> Iterator[None]:
         raise InputError("a pipe cannot be read again")
     source = Input(buffer.source.path, buffer.source.encoding, buffer.source.name)
     document = Document(source, pager.settings, pager.notify, follows)
+    document.want(EVERYTHING)
     try:
         yield from pager.until(lambda: document.is_loaded or document.is_stalled)
         if document.error and not len(document.text):

@@ -10,15 +10,14 @@ from hlview.structure.excerpts import FEATURES
 from hlview.structure.symbols import Symbol
 from hlview.syntax.kinds import HUNK_HEADER
 from hlview.tui import words
-from hlview.tui.buffer import Query
 from hlview.tui.commands import jumps, searching
 from hlview.tui.keys import Command, bind
 from hlview.tui.modes import Choice, Picker, Prompt, Reading, Styled, Task
 from hlview.tui.pager import Pager
+from hlview.tui.query import Query, kinds_query
 
 _OUTLINE_WIDTH = 40
 _SHORT_KINDS = {"host-device": "both"}
-_HUNKS = Query.for_kinds("hunk", HUNK_HEADER)
 
 
 def show_outline(pager: Pager, _: int) -> Iterator[None]:
@@ -68,7 +67,7 @@ def _step(forward: bool) -> Command:
 
 
 def _to_hunk(pager: Pager, forward: bool) -> Iterator[None]:
-    search = pager.buffer.search_for(_HUNKS, None, 0)
+    search = pager.buffer.search_for(kinds_query("hunk", HUNK_HEADER), None, 0)
     assert search is not None
     view = pager.view
     top, cursor = view.top, view.cursor
@@ -91,7 +90,7 @@ def _pick_feature(filters: bool) -> Command:
             return searching.search_for(pager, query, pager.view.cursor, forward=True)
 
         features = {"all": "".join(FEATURES.values()), **FEATURES}
-        choices = [Choice(name, Query.for_kinds(name, kinds), [("", name)]) for name, kinds in features.items()]
+        choices = [Choice(name, kinds_query(name, kinds), [("", name)]) for name, kinds in features.items()]
         pager.mode = Picker("Show only" if filters else "Step through", choices, accept, side_width=22)
 
     return command

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-import regex
-
 from hlview.tui import words
-from hlview.tui.buffer import Query
 from hlview.tui.keys import Command, bind
 from hlview.tui.modes import Prompt, Task
 from hlview.tui.pager import Pager
-from hlview.tui.search import Position, Search, compile_query
+from hlview.tui.query import Query, typed_query, word_query
+from hlview.tui.search import Position, Search
 
 TOO_SLOW = "that pattern takes too long to match"
 
@@ -19,8 +17,7 @@ def find(pager: Pager, search: Search, start: Position, forward: bool) -> Iterat
     document, view = pager.document, pager.view
     has_wrapped = False
     while not search.is_too_slow:
-        by_kind = search.lines is not document.text
-        is_complete = document.is_scanned if by_kind else document.is_loaded or document.is_stalled
+        is_complete = document.is_scanned if search.query.by_kind else document.is_loaded or document.is_stalled
         try:
             match = search.next_match(start, forward)
         except LookupError:
@@ -38,7 +35,7 @@ def find(pager: Pager, search: Search, start: Position, forward: bool) -> Iterat
             document.want(len(document.text))
             yield
         elif has_wrapped:
-            pager.say(f"not found: {search.label}", is_error=True)
+            pager.say(f"not found: {search.query.label}", is_error=True)
             return
         else:
             has_wrapped, start = True, (0, -1) if forward else (len(document.text), 0)
@@ -52,10 +49,6 @@ def search_for(pager: Pager, query: Query, start: Position, forward: bool) -> It
         yield from find(pager, pager.buffer.search, start, forward)
 
 
-def text_query(text: str) -> Query:
-    return Query(text, compile_query(text))
-
-
 def _prompt(forward: bool) -> Command:
     def command(pager: Pager, count: int) -> None:
         view, origin, earlier, left = pager.view, pager.spot(), pager.query, pager.view.left
@@ -66,14 +59,14 @@ def _prompt(forward: bool) -> Command:
 
         def preview(text: str) -> None:
             restore()
-            pager.follow_up = search_for(pager, text_query(text), start, forward) if text else None
+            pager.follow_up = search_for(pager, typed_query(text), start, forward) if text else None
 
         def accept(text: str) -> Iterator[None]:
             restore()
             pager.remember()
             pager.searches_forward = forward
             if text:
-                yield from search_for(pager, text_query(text), start, forward)
+                yield from search_for(pager, typed_query(text), start, forward)
             for _ in range(max(count, 1) - bool(text)):
                 yield from _step(pager, forward)
 
@@ -103,11 +96,11 @@ def search_word(pager: Pager, _: int) -> Task:
         return None
     index, offset = pager.view.cursor
     start, _ = words.word_span(pager.document.text[index], offset) or (0, 0)
-    source = rf"\b{word}\b" if word.replace("_", "a").isalnum() else regex.escape(word)
-    pager.histories["search"].append(source)
+    query = word_query(word)
+    pager.histories["search"].append(query.pattern.pattern)
     pager.searches_forward = True
     pager.remember()
-    return search_for(pager, Query(word, regex.compile(source)), (index, start), forward=True)
+    return search_for(pager, query, (index, start), forward=True)
 
 
 def filter_by(pager: Pager, query: Query | None) -> Iterator[None]:
@@ -123,20 +116,20 @@ def filter_by(pager: Pager, query: Query | None) -> Iterator[None]:
                 or (found.indexes and found.indexes[-1] > cursor[0] and len(found.indexes) > pager.view.height)
                 or (
                     found.is_done
-                    and (document.is_scanned if query and query.by_kind else document.is_loaded or not document.is_file)
+                    and (document.is_scanned if found.query.by_kind else document.is_loaded or not document.is_file)
                 )
             )
         )
         if found.is_too_slow or (not found.indexes and document.is_loaded):
             buffer.filter_query = None
-            pager.say(TOO_SLOW if found.is_too_slow else f"no line has {found.label}", is_error=True)
+            pager.say(TOO_SLOW if found.is_too_slow else f"no line has {found.query.label}", is_error=True)
             pager.update()
     pager.view.go_to(cursor, pager.view.height // 2)
 
 
 def prompt_filter(pager: Pager, _: int) -> None:
     pager.mode = Prompt(
-        "&", pager.histories["search"], lambda text: filter_by(pager, text_query(text) if text else None)
+        "&", pager.histories["search"], lambda text: filter_by(pager, typed_query(text) if text else None)
     )
 
 

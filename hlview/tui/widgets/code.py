@@ -83,7 +83,7 @@ class Code(Surface):
     def _matches(self, index: int, near: int) -> list[Mark]:
         pager = self.pager
         search = pager.buffer.search if pager.shows_matches and pager.buffer.search else pager.buffer.filter
-        if search is None or (search is pager.buffer.filter and search.lines is not pager.document.text):
+        if search is None or (search is pager.buffer.filter and search.query.by_kind):
             return []
         return [
             (start, end, "match.current" if (index, start) == pager.view.cursor else "match")

@@ -46,7 +46,7 @@ class Status(Surface):
         pager = self.pager
         document, paths, theme = pager.document, pager.tree.paths, pager.palette.look.theme
         state = "following" if pager.is_following else "working…" if pager.is_busy else ""
-        filtered = f"&{_shortened(pager.buffer.filter.label, 16)}" if pager.buffer.filter else ""
+        filtered = f"&{_shortened(pager.buffer.filter.query.label, 16)}" if pager.buffer.filter else ""
         parts = [pager.count, state, filtered, self._matches(), pager.settings.arch or "", document.scan.language_title]
         right = self._joined([*parts, self._position(), _shortened(theme.name, 14) if theme else ""])
         among = (

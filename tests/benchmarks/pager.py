@@ -1,0 +1,133 @@
+"""The pager in a 160x50 pseudo-terminal. Times run from the start, or the key, to the bytes that answer it."""
+
+import os
+import re
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+from tests.benchmarks.timing import header, milliseconds, row
+from tests.support.terminal import Terminal
+
+EMPTY_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self):
+        yield Static("ready")
+Empty().run()
+"""
+# The language shows in the status line once the first colours have come.
+COLOURED = rb"CUDA"
+
+
+def seconds_until(terminal, pattern, start):
+    seen = len(terminal.output)
+    while not re.search(pattern, terminal.output[seen:]):
+        assert terminal.read(60), pattern
+    return time.perf_counter() - start
+
+
+def opened(inputs, command):
+    return closing(Terminal(command, inputs.env, size=(160, 50), background="0/0/0"))
+
+
+def time_to(inputs, command, pattern, keys=""):
+    start = time.perf_counter()
+    with opened(inputs, command) as terminal:
+        return seconds_until(terminal.send(keys), pattern, start)
+
+
+def latencies(terminal, presses):
+    times = []
+    for key, pattern in presses:
+        while terminal.read(0.01):
+            pass
+        start = time.perf_counter()
+        times.append(seconds_until(terminal.send(key), pattern, start))
+    return sorted(times)[int(0.95 * len(times))]
+
+
+def family(pid):
+    return [
+        pid,
+        *(
+            int(child)
+            for task in Path(f"/proc/{pid}/task").iterdir()
+            for child in (task / "children").read_text().split()
+        ),
+    ]
+
+
+def megabytes(pid):
+    return (
+        sum(int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{each}/status").read_text())[1]) for each in family(pid))
+        / 1024
+    )
+
+
+def cpu_seconds(pid):
+    return sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13])) / os.sysconf(
+        "SC_CLK_TCK"
+    )
+
+
+def run(inputs):
+    header("what", "hlview", "against")
+    files = {"2.4 MB": inputs.large, "24 MB": inputs.huge}
+    for size, path in files.items():
+        pairs = [
+            (time_to(inputs, ["hlview", path], COLOURED), time_to(inputs, ["python", "-c", EMPTY_APP], b"ready"))
+            for _ in range(7)
+        ]
+        ours, empty = map(min, zip(*pairs, strict=True))
+        row(f"first coloured screen, {size}", milliseconds(ours), f"{ours / empty:.2f}x an empty Textual app's time")
+
+    marked = inputs.write("marked.cu", inputs.large.read_bytes() + b"\n__global__ void the_end() {}\n")
+    text, colours = (
+        min(time_to(inputs, ["hlview", marked], pattern, "G") for _ in range(3))
+        for pattern in (b"the_end", b"mthe_end")
+    )
+    start = time.perf_counter()
+    with opened(inputs, ["bat", "-l", "cpp", "--paging=always", marked]) as terminal:
+        seconds_until(terminal, b"File", start)  # bat would swallow a key typed before this.
+        bat = seconds_until(terminal.send("G"), b"the_end", start)
+    row("`G` straight after opening 2.4 MB", milliseconds(text), f"{bat / text:.1f}x sooner than bat")
+    row("colours there, after the text", milliseconds(colours - text), "")
+
+    tasks = {
+        "scrolling by a line": ("", [("j", b"%d/" % (line + 2)) for line in range(40)]),
+        "scrolling by a page": ("", [("f", b"%d/" % (49 * page + 50)) for page in range(40)]),
+        "typing a search": ("/", [(key, b"/") for key in "float\x15const\x15tid" * 3]),
+        "the next match": ("/float\r", [("n", b"match")] * 40),
+        "switching theme": ("t", [("\x1b[B", rb"(?s).{4000}")] * 40),
+    }
+    for title, (first_keys, presses) in tasks.items():
+        results = []
+        for path, is_scanning in ((inputs.large, False), (inputs.huge, True)):
+            with opened(inputs, ["hlview", "-S", path]) as terminal:
+                seconds_until(terminal, COLOURED, 0)
+                while not is_scanning and len(family(terminal.process.pid)) > 1:
+                    terminal.read(0.1)
+                terminal.send(first_keys).read(0.5)
+                results.append(latencies(terminal, presses))
+        row(f"{title}, 95th percentile", milliseconds(results[0]), f"{milliseconds(results[1])} while 24 MB is scanned")
+
+    for size, path in files.items():
+        with opened(inputs, ["hlview", path]) as terminal:
+            pid, peak = terminal.process.pid, 0
+            seconds_until(terminal, COLOURED, 0)
+            while len(family(pid)) > 1:
+                with suppress(OSError, TypeError):  # The scanner has just ended.
+                    peak = max(peak, megabytes(pid))
+                terminal.read(0.02)
+            terminal.send("G/float\r").until("match")
+            time.sleep(2)
+            before = cpu_seconds(pid)
+            time.sleep(5)
+            row(
+                f"memory with {size}, both processes",
+                f"{max(peak, megabytes(pid)):.0f} MB",
+                f"{80 + 3 * path.stat().st_size / 2**20:.0f} MB allowed",
+            )
+            row(f"CPU in 5 idle seconds, {size}", milliseconds(cpu_seconds(pid) - before), "")
