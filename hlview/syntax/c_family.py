@@ -35,7 +35,7 @@ class CFamilyScanner(BlockScanner):
         self._scan_embedded = scan_embedded
         self._learned: dict[str, str] = {}
         self._kinds = Memo(lambda word: self._learned.get(word) or first_kind(word, vocabulary, is_opencl), 1 << 21)
-        self._directives = Memo(lambda text: directive_spans(text, self._scan_in_directive), 1 << 17)
+        self._inner_code = Memo(self._inner_spans, 1 << 17)
         self._take_apart: dict[str, Callable[[str], Spans]] = {
             k.COMPOUND_COMMENT: comment_spans,
             k.COMPOUND_STRING: Memo(self._string_spans, 1 << 16).__getitem__,
@@ -46,8 +46,8 @@ class CFamilyScanner(BlockScanner):
         return lexer.split(text)
 
     def classify(self, gaps: list[str], words: list[str]) -> Spans:
-        inner_code: dict[int, Spans] = {}
-        kinds = self._first_kinds(words, inner_code)
+        scanned: dict[int, Spans] = {}
+        kinds = self._first_kinds(words, scanned)
         signs = list(map(shape_of_gap.__getitem__, gaps))
         signs[0] = shape_of_gap["\n" + gaps[0]]  # As it would read in the middle of a block.
         kinds = self._with_library_words(words, GRAMMAR.refine(signs, kinds))
@@ -55,22 +55,21 @@ class CFamilyScanner(BlockScanner):
             kinds = kinds.replace(k.DECLARED_FUNCTION, k.DECLARED_DEVICE_FUNCTION)
         spans = Spans(gaps, words, kinds).expand(
             map(re.Match.start, _COMPOUND.finditer(kinds)),
-            lambda index: inner_code.get(index) or self._take_apart[kinds[index]](words[index]),
+            lambda index: scanned.get(index) or self._take_apart[kinds[index]](words[index]),
         )
         return spans.broken_at_line_ends() if "\n" in "".join(spans.words) else spans  # A splice can split a name.
 
-    def _first_kinds(self, words: list[str], inner_code: dict[int, Spans]) -> str:
+    def _first_kinds(self, words: list[str], scanned: dict[int, Spans]) -> str:
         """Also scans the words that hold code, in order, since a macro counts as a qualifier from its definition on."""
         kinds = "".join(map(self._kinds.__getitem__, words))
         for index in map(re.Match.start, _HOLDS_CODE.finditer(kinds)):
-            word = words[index]
-            spans = inner_code[index] = self._launch_spans(word) if word.startswith("<") else self._directives[word]
+            spans = scanned[index] = self._inner_code[words[index]]
             if spans.kinds[1] != k.DEFINED_MACRO or len(self._learned) >= _MOST_LEARNED_MACROS:
                 continue
             name = spans.words[1]
             if kind := kind_of_macro(spans, self._kinds[name]):
                 self._learned[name] = self._kinds[name] = kind
-                self._directives.clear()
+                self._inner_code.clear()
                 kinds = kinds[:index] + "".join(map(self._kinds.__getitem__, words[index:]))
         return kinds
 
@@ -95,9 +94,10 @@ class CFamilyScanner(BlockScanner):
         # A macro may paste any fragment into something valid.
         return Spans(spans.gaps, spans.words, spans.kinds.replace(k.INVALID, k.NUMBER)) if "*/" not in words else spans
 
-    def _launch_spans(self, launch: str) -> Spans:
-        parts = _LAUNCH.match(launch)
-        assert parts is not None
+    def _inner_spans(self, directive_or_launch: str) -> Spans:
+        parts = _LAUNCH.match(directive_or_launch)
+        if parts is None:
+            return directive_spans(directive_or_launch, self._scan_in_directive)
         return Spans.join((Spans.of_kind(k.LAUNCH, parts[1]), self.scan(parts[2]), Spans.of_kind(k.LAUNCH, parts[3])))
 
     def _string_spans(self, literal: str) -> Spans:

@@ -21,15 +21,19 @@ def has_controls(text: str) -> bool:
 
 def with_controls_marked(spans: Spans) -> Spans:
     has_any = pattern(CONTROLS).search
-    words = list(compress(count(), map(has_any, spans.words)))
-    spans = spans.expand(words, lambda index: _marked[spans.kinds[index] + spans.words[index]])
-    gaps, done = list(spans.gaps), 0
-    pieces: list[Spans] = []
-    for index in compress(count(), map(has_any, spans.gaps)):
-        gap, gaps[index] = gaps[index], ""
-        pieces += Spans(gaps[done : index + 1], spans.words[done:index], spans.kinds[done:index]), _marked[_GAP + gap]
-        done = index
-    return Spans.join((*pieces, Spans(gaps[done:], spans.words[done:], spans.kinds[done:])))
+    in_words = compress(count(), map(has_any, spans.words))
+    in_gaps = spans.expand(in_words, lambda index: _marked[spans.kinds[index] + spans.words[index]])
+    if not has_any("".join(in_gaps.gaps)):
+        return in_gaps
+    gaps: list[str] = []
+    words: list[str] = []
+    kinds: list[str] = []
+    for gap, word, kind in zip(in_gaps.gaps, (*in_gaps.words, ""), (*in_gaps.kinds, ""), strict=True):
+        marked = _marked[_GAP + gap]
+        gaps += marked.gaps
+        words += *marked.words, word
+        kinds += marked.kinds, kind
+    return Spans(gaps, words[:-1], "".join(kinds))
 
 
 def _mark(kind_and_text: str) -> Spans:

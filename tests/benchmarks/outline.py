@@ -13,7 +13,9 @@ from tests.benchmarks.timing import header, row
 KERNEL_WORDS = (
     "__global__ __kernel KERNEL_FQ CUTLASS_GLOBAL _CCCL_KERNEL_ATTRIBUTES CUB_DETAIL_KERNEL_ATTRIBUTES".split()
 )
-ATTRIBUTES = "__launch_bounds__ __cluster_dims__ __maxnreg__ __attribute__ _CCCL_LAUNCH_BOUNDS".split()
+ATTRIBUTES = (
+    "__launch_bounds__ __cluster_dims__ __maxnreg__ __attribute__ _CCCL_LAUNCH_BOUNDS FIXED_THREAD_COUNT".split()
+)
 NVCC_FILES = 40
 
 
