@@ -6,9 +6,14 @@ import os
 
 from hlview import __version__, cache
 from hlview.config import config_path, load_settings
+from hlview.errors import UsageError
 from hlview.output import write
 from hlview.render.layout import one_line
 from hlview.settings import Settings, parse_range, parse_style
+from hlview.source.reader import encoding_named
+from hlview.structure.branches import known_macros
+from hlview.structure.excerpts import feature_kinds
+from hlview.syntax.languages import language_named
 from hlview.viewer import view
 
 TYPE_CHECKING = False
@@ -83,4 +88,17 @@ def _settings(options: dict[str, Any]) -> Settings:
     values |= {name: value for name, value in shorthands.items() if value}
     if options["no_mouse"]:
         values["mouse"] = False
-    return load_settings(**{name: value for name, value in values.items() if value is not None})
+    settings = load_settings(**{name: value for name, value in values.items() if value is not None})
+    _check(settings)
+    return settings
+
+
+def _check(settings: Settings) -> None:
+    """Reports a wrong value now, and not from inside the pager or after some output."""
+    encoding_named(settings.encoding)
+    feature_kinds(settings.only)
+    known_macros(settings.defines, settings.undefines, settings.arch)
+    if settings.language is not None:
+        language_named(settings.language)
+    if settings.outline and settings.format in ("html", "svg"):
+        raise UsageError(f"--outline writes a table or JSON, not {settings.format}")

@@ -9,7 +9,7 @@ from hlview.syntax.controls import has_controls, with_controls_marked
 from hlview.syntax.detection import head_size, is_final, language_by_name, language_of
 from hlview.syntax.kinds import TEXT
 from hlview.syntax.languages import DIFF, PLAIN, language_named
-from hlview.syntax.spans import Spans
+from hlview.syntax.spans import Spans, after_line
 
 # Colouring a line takes memory in proportion, so a longer one is shown plain.
 LONGEST_COLOURED_LINE = 1 << 19
@@ -55,10 +55,10 @@ class Highlighter:
                 if is_final(self.language) or len(head) > _MOST_RESCANNED:
                     stall = [""]
                     break
-                yield from _after_line(lines_shown, self._scan([head]))
+                yield from after_line(lines_shown, self._scan([head]))
                 lines_shown = head.count("\n")
         self.language = language_of(self._by_name, head)
-        yield from _after_line(lines_shown, self._scan(chain([head], stall, chunks)))
+        yield from after_line(lines_shown, self._scan(chain([head], stall, chunks)))
 
     def _watched(self, chunks: Iterable[str]) -> Iterator[str]:
         """Notes control characters, and sets overlong lines aside. The scanner sees only how those end."""
@@ -90,11 +90,3 @@ class Highlighter:
             else:
                 yield block
             index += count
-
-
-def _after_line(count: int, blocks: Iterable[Spans]) -> Iterator[Spans]:
-    for block in blocks:
-        if count:
-            skipped, block = block.cut([count])
-            count -= skipped.line_count()
-        yield block

@@ -20,8 +20,6 @@ def view(arguments: list[str], settings: Settings) -> int:
     """Returns the exit status."""
     if not arguments and os.isatty(terminal.STDIN):
         raise UsageError("name a file or a folder, or pipe text in; --help shows examples")
-    if settings.outline and settings.format in ("html", "svg"):
-        raise UsageError(f"--outline writes a table or JSON, not {settings.format}")
     places = places_named(arguments)
     several = len(places) > 1 or os.path.isdir(places[0].path)
     if settings.lessopen:

@@ -186,6 +186,11 @@ def test_long_lines(hlview, write):
     assert result.class_of("int") == "type.builtin"
 
 
+def test_a_lexer_that_gets_stuck_leaves_the_rest_plain(hlview, write):
+    text = "int" + " " * 60_000 + "x;\n"
+    assert hlview(write("a.mm", text)).out == text
+
+
 def test_an_endless_line_is_refused_within_a_memory_cap(shell):
     result = shell("ulimit -v 400000; yes | tr -d '\\n' | hlview")
     assert (result.status, "longer than the limit" in result.err) == (1, True)

@@ -30,7 +30,7 @@ _HTML_HEAD = """<!DOCTYPE html>
 body {{ margin: 0; color: {foreground}; background-color: {background} }}
 pre {{ margin: 0; padding: 1em; width: max-content; min-width: calc(100% - 2em); font: 14px/1.4 {fonts} }}
 .gutter {{ user-select: none }}
-.line {{ display: inline-block; width: 100%; }}
+.line {{ display: inline-block; min-width: calc(100% - 8ch) }}
 {rules}
 </style>
 </head>

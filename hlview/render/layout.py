@@ -12,7 +12,8 @@ from hlview.syntax.controls import CONTROLS, has_controls
 TAB_WIDTH = 8
 # Six digits and two more cells make one tab stop, so tabs that are left to the terminal still line up.
 NUMBER_WIDTH = 6
-_LONGEST_WRAPPED_AT_WORDS = 20_000
+# In a longer line, a tab is one space and rows are cut by count, since measuring would make the screen lag.
+_LONGEST_MEASURED = 100_000
 CHANGE_STYLES = {"+": "added.sign", "~": "modified.sign", "_": "removed.sign"}
 
 
@@ -53,6 +54,8 @@ def _replacements(text: str, tab_width: int) -> Iterator[tuple[int, str]]:
 
 def displayed(text: str, painted: str, tab_width: int) -> tuple[str, str]:
     """One line with stand-ins and with tabs expanded, unless `tab_width` is 0; and the kinds to match."""
+    if tab_width and len(text) > _LONGEST_MEASURED:
+        text = text.replace("\t", " ")
     if not has_controls(text) and not (tab_width and "\t" in text):
         return text, painted
     texts: list[str] = []
@@ -70,18 +73,20 @@ def places(text: str, tab_width: int) -> Sequence[int]:
     from array import array
 
     lengths = bytearray(b"\1") * len(text)
-    for offset, shown in _replacements(text, tab_width):
+    for offset, shown in _replacements(text, tab_width * (len(text) <= _LONGEST_MEASURED)):
         lengths[offset] = len(shown)
     return array("I", accumulate(lengths, initial=0))
 
 
 def row_starts(shown: str, width: int, between_words: bool = False) -> Sequence[int]:
     """The offsets at which the rows of a displayed line begin, when it is wrapped."""
+    if len(shown) > _LONGEST_MEASURED:
+        return range(0, len(shown), width if shown.isascii() else max(1, width // 2))
     if not shown.isascii():
         from rich.cells import chop_cells
 
         return list(accumulate(map(len, chop_cells(shown, max(2, width))[:-1]), initial=0))
-    if not between_words or len(shown) > _LONGEST_WRAPPED_AT_WORDS:
+    if not between_words:
         return range(0, len(shown) or 1, width)
     starts = [0]
     while (limit := starts[-1] + width) < len(shown):

@@ -6,7 +6,7 @@ import codecs
 import io
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import webencodings
 
@@ -68,40 +68,29 @@ class Input:
 
     def chunks(self) -> Iterator[str]:
         """Whole lines, ending in LF but perhaps for the last. An empty chunk means that more is slow to come."""
-        return without_git_colours(self._decoded(), is_stdin=self.path == "-")
-
-    def _decoded(self) -> Iterator[str]:
-        decoder = webencodings.IncrementalDecoder(encoding_named(self.encoding), errors="hlview")
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        unfinished: list[str] = []
-        unfinished_size = decoded_size = 0
         try:
-            for data in self._reads():
-                if data is None:
-                    yield ""
-                    continue
-                text = newlines.decode(decoder.decode(data, final=not data), final=not data)
-                if decoded_size < _BINARY_PROBE and "\0" in text[: _BINARY_PROBE - decoded_size]:
-                    raise InputError("binary file (if it is UTF-16 or UTF-32 text, say so with --encoding)")
-                decoded_size += len(text)
-                if _UNDECODED in text:
-                    self.had_bad_bytes, text = True, text.replace(_UNDECODED, "\ufffd")
-                lines, line_end, rest = text.rpartition("\n")
-                if line_end:
-                    yield "".join((*unfinished, lines, line_end))
-                    unfinished, unfinished_size = [], 0
-                unfinished.append(rest)
-                unfinished_size += len(rest)
-                if unfinished_size > LONGEST_LINE:
-                    raise InputError(f"a line is longer than the limit of {LONGEST_LINE >> 20} MB")
+            yield from _whole_lines(without_git_colours(self._decoded(), is_stdin=self.path == "-"))
         except IsADirectoryError:
             raise InputError("is a folder; browsing needs a terminal, and --outline lists what is in it") from None
         except OSError as error:
             raise InputError(error.strerror or str(error)) from None
         except UnicodeError as error:
             raise InputError(f"cannot be read as {self.encoding}: {error}") from None
-        if unfinished_size:
-            yield "".join(unfinished)
+
+    def _decoded(self) -> Iterator[str | None]:
+        decoder = webencodings.IncrementalDecoder(encoding_named(self.encoding), errors="hlview")
+        size = 0
+        for data in self._reads():
+            if data is None:
+                yield None
+                continue
+            text = decoder.decode(data, final=not data)
+            if size < _BINARY_PROBE and "\0" in text[: _BINARY_PROBE - size]:
+                raise InputError("binary file: it holds NUL bytes (for UTF-16 or UTF-32, use --encoding)")
+            size += len(text)
+            if _UNDECODED in text:
+                self.had_bad_bytes, text = True, text.replace(_UNDECODED, "\ufffd")
+            yield text
 
     def _reads(self) -> Iterator[bytes | None]:
         """Bytes as they come, None for a stall, and last of all empty bytes."""
@@ -119,6 +108,26 @@ class Input:
                 time.sleep(_FOLLOW_SECONDS)
             else:
                 return
+
+
+def _whole_lines(pieces: Iterable[str | None]) -> Iterator[str]:
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    unfinished: list[str] = []
+    size = 0
+    for piece in pieces:
+        if piece is None:
+            yield ""
+            continue
+        lines, line_end, rest = newlines.decode(piece).rpartition("\n")
+        if line_end:
+            yield "".join((*unfinished, lines, line_end))
+            unfinished, size = [], 0
+        unfinished.append(rest)
+        size += len(rest)
+        if size > LONGEST_LINE:
+            raise InputError(f"a line is longer than the limit of {LONGEST_LINE >> 20} MB")
+    if last := "".join(unfinished) + newlines.decode("", final=True):
+        yield last
 
 
 def _pipe_reads(descriptor: int) -> Iterator[bytes | None]:

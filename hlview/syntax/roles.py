@@ -8,7 +8,7 @@ import re
 from hlview.memo import Memo
 from hlview.patterns import pattern
 from hlview.syntax import kinds as k
-from hlview.syntax.grammar import HIDDEN, Grammar, chain, given, hide, last, recast, repeated, rule, swap, within
+from hlview.syntax.grammar import HIDDEN, Grammar, Rule, chain, given, hide, last, recast, repeated, rule, swap, within
 from hlview.syntax.signs import (
     ARROW,
     BREAK,
@@ -55,8 +55,9 @@ _TYPE_BEFORE_NAME = rule(
          (?= [{QUALIFIERS}{ELLIPSIS}]{{0,4}}+ [{NAMES}{k.CALL}{k.DEFINED_TYPE}] )""",
     k.TYPE,
 )
-_template_arguments = Memo(
+_template_arguments: Memo[str] = Memo(
     chain(
+        lambda shape: "<" + _all_templates(shape[1:]) if "<" in shape[1:] else shape,  # Those inside parentheses.
         rule(rf"(?<=[<,={SCOPE}{QUALIFIERS}]) [{PLAIN}] (?= [{STARS}{k.CV}{ELLIPSIS}]{{0,4}}+ [,>[] )", k.TYPE),
         hide,
     )
@@ -101,6 +102,8 @@ def _innermost_templates(shape: str) -> str:
         pieces[index - 1 : index + 1] = before[:-1], _templates[before[-1] + pieces[index] + pieces[index + 1][0]]
     return "".join(pieces)
 
+
+_all_templates: Rule = repeated(_innermost_templates, times=12)
 
 # Functions
 
@@ -267,7 +270,7 @@ _CALLS_AND_TEMPLATES = (
     *(swap(name + "(", k.CALL + "(") for name in PLAIN),
     swap(k.ALL_CAPS + "(", k.MACRO_CALL + "("),
     rule(rf"{LESS} (?: (?<=[{k.TEMPLATE}{k.CAST}].) | (?=[{k.BUILTIN_TYPE}]++[,>{STARS}]) )", "<"),
-    repeated(_innermost_templates, times=12),
+    _all_templates,
     rule(rf"[{BUILTINS}] (?=<)", k.NAME),
     given(
         k.WHOLE_LAUNCH,

@@ -161,11 +161,6 @@ class Spans:
         pieces = [text[start:end] for start, end in bounds]
         return Spans(pieces[::2], pieces[1::2], self.kinds)
 
-    def lines(self, start: int, stop: int) -> Spans:
-        """The lines with indexes from `start` up to `stop`."""
-        _, middle, _ = self.cut((start, stop))
-        return middle
-
 
 def _interleaved(gaps: list[str], words: Iterable[str]) -> list[str]:
     pieces = [""] * (2 * len(gaps) - 1)
@@ -185,3 +180,12 @@ def runs(text: str, painted: str) -> list[tuple[str, str]]:
 
 def gap_runs(gap: str) -> list[tuple[str, str]]:
     return runs(gap, gap.translate(_SIGN_KINDS))
+
+
+def after_line(count: int, blocks: Iterable[Spans]) -> Iterator[Spans]:
+    """`blocks` less their first lines."""
+    for block in blocks:
+        if count:
+            skipped, block = block.cut([count])
+            count -= skipped.line_count()
+        yield block

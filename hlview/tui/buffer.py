@@ -50,7 +50,7 @@ class Buffer:
         self.document.close()
         self.view.document, self._in_ranges = document, array("I")
         self.has_reported = self.is_released = False
-        self.selection = None
+        self.selection = self.view.only = None
 
     def search_for(self, query: Query | None, earlier: Search | None, origin: int) -> Search | None:
         """`earlier`, if it is still this search over this text, or else a new one."""

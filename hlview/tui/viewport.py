@@ -20,7 +20,7 @@ class LaidOutLine:
         self.text = text
         self.shown, self.kinds = layout.displayed(text, painted, tabs)
         self.row_starts = layout.row_starts(self.shown, wrap_width, between_words=True) if wrap_width else [0]
-        self._places = None if self.shown is text else layout.places(text, tabs)
+        self._places = None if len(self.shown) == len(text) else layout.places(text, tabs)
 
     def place_of(self, offset: int) -> int:
         offset = min(offset, len(self.text))
