@@ -89,5 +89,7 @@ def terminal(env):
 @pytest.fixture
 def repository(shell):
     """The folder as a git repository with the examples committed."""
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     identity = "git config user.name hlview && git config user.email hlview@example.invalid"
     assert shell(f"git init -q . && {identity} && git add *.c? && git commit -qm 'Add kernels'").status == 0

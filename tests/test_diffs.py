@@ -58,6 +58,7 @@ def test_gits_own_colours_are_taken_off(shell, command):
     assert shell(f"git {command} | hlview --format=json").class_of("barrier") == "gpu.sync"
 
 
+@pytest.mark.usefixtures("repository")
 def test_a_coloured_diff_of_a_file_with_crlf(shell, write):
     write("a.cu", "int a;\r\nint b;\r\n\r\n")
     write("b.cu", "int a;\r\nint c;\r\n\r\nint d;\r\n")

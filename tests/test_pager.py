@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 import pytest
+from support import ROOT
 from textual import events
 
 from hlview.render.look import Look
@@ -205,6 +206,8 @@ def test_the_theme_picker_previews_restores_and_saves(page):
 def test_help_has_every_binding(page):
     text = page("n.cu", size=(80, 90)).keys("<f1>").text
     assert all(binding.help in text for binding in BINDINGS)
+    manual = (ROOT / "docs" / "keys.md").read_text(encoding="utf-8")
+    assert all(binding.help in manual for binding in BINDINGS)
     keys = [key for binding in BINDINGS for key in binding.keys]
     assert len(keys) == len(set(keys))
 
