@@ -12,7 +12,7 @@ from hlview.syntax.languages import DIFF, PLAIN, language_named
 from hlview.syntax.spans import Spans, after_line
 
 # Colouring a line takes memory in proportion, so a longer one is shown plain.
-LONGEST_COLOURED_LINE = 1 << 19
+LONGEST_COLOURED_LINE = 1 << 18
 _ENOUGH_OF_A_LINE = 1 << 10
 _MOST_RESCANNED = 1 << 15
 

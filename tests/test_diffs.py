@@ -24,6 +24,7 @@ DIFF = """\
 --- a/c.py
 +++ b/c.py
 @@ -0,0 +1 @@
++# more lines than the header counts
 +import os
 """
 

@@ -281,7 +281,14 @@ def test_features(page):
 
 
 @pytest.mark.parametrize(
-    ("word", "shown"), [("__syncthreads", "barrier("), ("u32", "mov.u32 (ptx)"), ("laneid", "%laneid (ptx)")]
+    ("word", "shown"),
+    [
+        ("__syncthreads", "barrier("),
+        ("u32", "mov.u32 (ptx)"),
+        ("laneid", "%laneid (ptx)"),
+        ("sum = 0", "not a built-in"),
+        ("const float4 v", "__ldg (cuda)"),
+    ],
 )
 def test_help_on_a_word(page, word, shown):
     assert shown in page("reduce.cu").keys(f"/{word}", "<enter>", "K").text

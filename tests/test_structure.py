@@ -46,9 +46,10 @@ __global__ void dead() {}
 #define STAMP(n) __global__ void k##n() { \\
     }
 enum class E : int { A };
+template struct Box<int>; using Alias = V;
 """) == [
         "type point 2-2", "type V 3-8", "host-device V 4-5", "host ~V 6-6", "device operator+ 7-7",
-        "macro STAMP 13-14", "type E 15-15",
+        "macro STAMP 13-14", "type E 15-15", "type Alias 16-16",
     ]  # fmt: skip
 
 

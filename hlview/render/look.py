@@ -26,7 +26,9 @@ class Look:
         self.depth = depth
         classes, interface = theme.resolved(depth) if theme else ({}, {})
         self._specs = classes | interface
-        self._codes: dict[str, str] = remember((depth, *self._specs.values()), self._all_codes) if theme else {}
+        self._codes: dict[str, str] = {}
+        if theme:
+            self._codes = remember((depth, repr((theme.palette, theme.styles, theme.interface))), self._all_codes)
         self.styles = Memo(self._style)
 
     @staticmethod

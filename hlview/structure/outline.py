@@ -48,6 +48,7 @@ class _Header:
         self.offset = offset
         self.parentheses = 0
         self.has_initialisers = False
+        self.is_alias = False  # Only an alias is defined without a body.
 
 
 class Outline:
@@ -115,6 +116,7 @@ class Outline:
             typedef = self._header.symbols if self._header else []
             self._header = _Header(symbol, offset)
             self._header.symbols += typedef
+            self._header.is_alias = skeleton.text[offset - 1] not in k.RECORD + k.ENUM
 
     def _typedef(self, skeleton: Skeleton, offset: int) -> None:
         if _UNNAMED_RECORD.match(skeleton.text, offset):  # Its name follows its body.
@@ -138,7 +140,7 @@ class Outline:
         header.parentheses += (sign == "(") - (sign == ")")
         if sign == ";":
             symbol, self._header = header.symbols[0], None
-            if symbol.kind == "type" and not self._scope.function:
+            if header.is_alias and not self._scope.function:
                 symbol.end = skeleton.number(offset)
                 self.symbols.append(symbol)
         elif sign in ":=" and header.parentheses <= 0:

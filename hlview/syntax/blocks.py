@@ -10,7 +10,7 @@ from hlview.syntax.spans import Spans, interleave
 
 BLOCK_SIZE = 1 << 15
 # A table or a raw string may go on for megabytes. Past this size it is cut at a line end regardless.
-LONGEST_STATEMENT = 1 << 18
+LONGEST_STATEMENT = 1 << 17
 
 
 class BlockScanner:

@@ -37,6 +37,10 @@ class _Hunk:
         self.old: list[int] = []
         self.new: list[int] = []
 
+    def goes_on_with(self, line: str) -> bool:
+        """The counts tell a removed `-- x` from a header. Past them, as in a patch edited by hand, signs decide."""
+        return self.old_left > 0 or self.new_left > 0 or (bool(line) and not line.startswith(("--", "+++ ")))
+
 
 def diff_spans(chunks: Iterable[str], extra_words: Mapping[str, str], patterns: Mapping[str, str]) -> Iterator[Spans]:
     reader = _Reader(extra_words, patterns)
@@ -68,9 +72,9 @@ class _Reader:
     def read(self, lines: list[str]) -> Iterator[Spans]:
         for line in lines:
             hunk = self._hunk
-            if len(self._lines) > (_LONGEST_HUNK if hunk else _BATCH_LINES):
+            if len(self._lines) > (_LONGEST_HUNK if hunk and not line.startswith("@") else _BATCH_LINES):
                 yield from self.flush("\n")
-            if hunk and not (sign := line[: hunk.sign_width]).strip("+- "):
+            if hunk and not (sign := line[: hunk.sign_width]).strip("+- ") and hunk.goes_on_with(line):
                 if "+" not in sign:
                     hunk.old.append(len(self._lines))
                     hunk.old_left -= 1
@@ -79,8 +83,6 @@ class _Reader:
                     hunk.new_left -= 1
                 self._signs.append(sign)
                 self._lines.append(line[hunk.sign_width :])
-                if hunk.new_left <= 0 and hunk.old_left <= 0:
-                    self._hunk = None
             else:
                 self._signs.append("")
                 self._lines.append(self._outside_hunk(line))

@@ -154,11 +154,12 @@ def _filtered(choices: Sequence[Choice[T]], query: str) -> Sequence[Choice[T]]:
     if not query:
         return choices
     in_order = re.compile("".join(f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in query)).match
+    wanted = query.rpartition("/")[2]
 
     def rank(choice: Choice[T]) -> tuple[bool, ...]:
         label = choice.label.lower()
         name = label.rpartition("/")[2]
-        return name != query, not name.startswith(query), query not in name, query not in label, not in_order(name)
+        return name != query, not name.startswith(wanted), wanted not in name, query not in label, not in_order(name)
 
     return sorted((choice for choice in choices if in_order(choice.label.lower())), key=rank)
 

@@ -32,6 +32,14 @@ def word_at(document: Document, position: Position) -> str:
     return document.text[index][slice(*span)] if span else ""
 
 
+def next_of_kinds(document: Document, position: Position, kinds: str) -> list[Position]:
+    """The starts of the next few words on the line that are of one of `kinds`."""
+    index, offset = position
+    painted = document.painted(index) if index < len(document.text) else ""
+    starts = (start for start, _ in stops(document.text[index], offset, offset + _REACH)) if painted else ()
+    return [(index, start) for start in starts if k.unchanged(painted[start]) in kinds]
+
+
 def names_at(document: Document, position: Position) -> list[tuple[str, str]]:
     """What the word there may be called, the fullest name first, each with its language."""
     index, offset = position

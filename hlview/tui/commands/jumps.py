@@ -1,7 +1,6 @@
 """Jumps to definitions, launches and included files, and back."""
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -14,7 +13,8 @@ from hlview.tui.commands import files
 from hlview.tui.modes import Choice, Picker, Task
 from hlview.tui.pager import Pager
 
-_TARGETS = re.compile(f"[{k.LAUNCHED_KERNEL}]|[{k.CALL}{k.METHOD_CALL}{k.MACRO_CALL}]")
+_CALLS = k.LAUNCHED_KERNEL + k.DECLARED_KERNEL + k.CALL + k.METHOD_CALL + k.MACRO_CALL
+_DEFINABLE = _CALLS + k.kinds_of("macro") + k.TYPE + k.ENDS_IN_T + k.CAPITALISED
 
 
 def show_symbol(pager: Pager, symbol: Symbol) -> None:
@@ -79,15 +79,10 @@ def go_to_definition(pager: Pager, _: int) -> Iterator[None]:
         return
     name = words.word_at(document, pager.view.cursor)
     start, _ = words.word_span(text, pager.view.cursor[1]) or (0, 0)
-    # The cursor rests on a line's first word, so look along the line if that one cannot have a definition.
-    if (
-        not name.isidentifier()
-        or k.class_of(painted[start]).split(".")[0] in ("keyword", "text")
-        or painted[start] == k.BUILTIN_TYPE
-    ):
-        is_known = any(symbol.name == name for symbol in document.scan.symbols)
-        if not is_known and (call := _TARGETS.search(painted, start)):
-            name = words.word_at(document, (index, call.start()))
+    # The cursor rests on a line's first word, so go on to the line's next call if that one can have no definition.
+    is_known = painted[start : start + 1] in _DEFINABLE or any(symbol.name == name for symbol in document.scan.symbols)
+    if not is_known and (calls := words.next_of_kinds(document, pager.view.cursor, _CALLS)):
+        name = words.word_at(document, calls[0])
     if not name.isidentifier():
         raise InputError("put the cursor on a name, with w or the mouse")
     if any(

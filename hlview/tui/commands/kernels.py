@@ -2,13 +2,14 @@
 
 import textwrap
 from collections.abc import Iterator
+from itertools import starmap
 
 from hlview.errors import InputError
 from hlview.render.outline_table import SYMBOL_STYLES, kernel_details
 from hlview.structure.branches import known_macros
 from hlview.structure.excerpts import FEATURES
 from hlview.structure.symbols import Symbol
-from hlview.syntax.kinds import HUNK_HEADER
+from hlview.syntax.kinds import HUNK_HEADER, kinds_of
 from hlview.tui import words
 from hlview.tui.commands import jumps, searching
 from hlview.tui.keys import Command, bind
@@ -17,6 +18,7 @@ from hlview.tui.pager import Pager
 from hlview.tui.query import Query, kinds_query
 
 _OUTLINE_WIDTH = 40
+_BUILT_IN = kinds_of("gpu", "asm.instruction", "function.builtin", "function.api")
 _SHORT_KINDS = {"host-device": "both"}
 
 
@@ -100,8 +102,13 @@ def explain_word(pager: Pager, _: int) -> Iterator[None]:
     from hlview.structure.reference import explain
 
     yield from pager.until(lambda: pager.document.is_scanned or pager.view.cursor[0] < len(pager.document.scan.painted))
-    names = words.names_at(pager.document, pager.view.cursor)
-    found = next(filter(None, (explain(name, language) for name, language in names)), None)
+    document, view = pager.document, pager.view
+    found = None
+    # The cursor rests on a line's first word, so go on to the line's next built-in.
+    for position in (view.cursor, *words.next_of_kinds(document, view.cursor, _BUILT_IN)):
+        if found := next(filter(None, starmap(explain, words.names_at(document, position))), None):
+            view.cursor = position
+            break
     if not found:
         pager.say(f"{words.word_at(pager.document, pager.view.cursor) or 'this'} is not a built-in; w moves the cursor")
         return
