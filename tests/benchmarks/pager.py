@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -95,12 +96,13 @@ def run(inputs):
     row("`G` straight after opening 2.4 MB", milliseconds(text), f"{bat / text:.1f}x sooner than bat")
     row("colours there, after the text", milliseconds(colours - text), "")
 
+    themes = subprocess.check_output(["hlview", "--list-themes", "--color=never"], env=inputs.env, text=True).split()
     tasks = {
         "scrolling by a line": ("", [("j", b"%d/" % (line + 2)) for line in range(40)]),
         "scrolling by a page": ("", [("f", b"%d/" % (49 * page + 50)) for page in range(40)]),
         "typing a search": ("/", [(key, b"/") for key in "float\x15const\x15tid" * 3]),
         "the next match": ("/float\r", [("n", b"match")] * 40),
-        "switching theme": ("t", [("\x1b[B", rb"(?s).{4000}")] * 40),
+        "switching theme": ("t", [("\x1b[B", name.encode()) for name in themes[themes.index("dark") + 1 :][:40]]),
     }
     for title, (first_keys, presses) in tasks.items():
         results = []
