@@ -11,7 +11,7 @@ _GPU_SIGNS = {
     ),
     "cuda": (
         ("__global__", "__device__", "__shared__", "__sync", "Idx", "<<<", "<< <", "_DEVICE", "_CCCL_"),
-        r"""  _ (?<!\w_) (?: _(?:global|device|shared)__ \b | _sync(?:threads|warp) \s*+ \(
+        r"""  _ (?<!\w_) (?: _(?:global|device|shared)__ \b | _sync(?:threads|warp) \(
                            | CCCL_ (?: (?:HOST_)? DEVICE | KERNEL_ATTRIBUTES ) )
             | I (?: (?<=\bthreadI) | (?<=\bblockI) ) dx \s*+ \. [xyz]\b
             | C (?<!\wC) (?: UTLASS | UTE | 10 ) _ (?:HOST_)? DEVICE

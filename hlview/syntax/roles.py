@@ -75,7 +75,7 @@ _AS_CALL = {k.MEMBER: k.METHOD_CALL, k.ALL_CAPS: k.MACRO_CALL} | dict.fromkeys(P
 
 _ARGUMENT_LIST = pattern(rf"""
     ( < (?<= [{NAMES}{BUILTINS}{TYPES}{k.TEMPLATE}{k.CAST}{k.MEMBER}{k.DEFINED_TYPE}{k.OPERATOR_WORD}] < )
-      (?> (?: [^<>;(){{}}]++ | {_parentheses(3)} | \{{\}} )* ) > (?!{k.NUMBER}) )
+      (?> (?: [^<>;(){{}}]++ | {_parentheses(3)} | \{{ [^<>;{{}}]*+ \}} )* ) > (?!{k.NUMBER}) )
 """)
 
 
