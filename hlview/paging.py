@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 
 from hlview import terminal
 from hlview.errors import InputError
@@ -107,18 +108,21 @@ def _print_if_it_fits(inputs: list[_Rewindable], settings: Settings) -> int:
         if settings.kernel:
             _measure_function(source, settings, screen)
         elif source.is_regular_file:
-            _measure_file(source, screen)
+            _measure(source, screen)
         else:
+            # Asking for the background takes keys that the pager might need, so first see if the start overflows.
+            if source is inputs[0]:
+                _measure(source, copy(screen))
             source.screen = screen
     look = look_for(settings, terminal.background)
     return print_inputs(list(inputs), settings, look, write, len(inputs) > 1)
 
 
-def _measure_file(source: _Rewindable, screen: _Screen) -> None:
+def _measure(source: _Rewindable, screen: _Screen) -> None:
+    """Reads a file to its end, or a pipe until it first stalls with some text given."""
     source.screen = screen
     try:
-        for _ in source.chunks():
-            pass
+        next(filter(None, source.chunks()), None)
     except InputError:
         return  # Printing will report it.
     finally:

@@ -37,6 +37,11 @@ def test_when_it_pages(terminal, command, pages):
     assert screen.is_as_found()
 
 
+def test_a_long_pipe_asks_for_the_background_once(terminal):
+    screen = terminal("cat reduce.cu | hlview", background="f/f/f", SSH_TTY="slow").until("light")
+    assert screen.output.count(b"\x1b]11;?") == 1
+
+
 def test_a_missing_file_is_reported_and_the_others_paged(terminal):
     screen = terminal("hlview gone.cu reduce.cu").until("CUDA").send("q")
     assert (screen.exit_status(), screen.output.count(b"gone.cu: No such file")) == (1, 1)
@@ -75,7 +80,7 @@ def test_a_pipe_shows_as_it_arrives(terminal):
 def test_an_endless_pipe_is_held_back(terminal):
     screen = terminal("yes 'int x; // a line of some length, of which there is no end' | hlview")
     count = int(re.search(r"1/(\d+)\+", screen.until(lambda _: re.search(r"1/\d{5}\+", screen.text)).text)[1])
-    screen.send("j").until(" 2/")
+    screen.send("o").until("nothing to outline").send("j").until(" 2/")
     assert count <= int(re.search(r"2/(\d+)\+", screen.text)[1]) < 100_000
     assert screen.send("G").until(lambda _: re.search(r"/\d{6,}\+", screen.text)).send("q").exit_status() == 0
 

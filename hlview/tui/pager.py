@@ -107,11 +107,12 @@ class Pager:
         Thread(target=run, daemon=True).start()
         return lambda: bool(finished)
 
-    def until(self, is_ready: Callable[[], object]) -> Iterator[None]:
-        """Waits, with a pipe allowed to run on meanwhile."""
+    def until(self, is_ready: Callable[[], object], reads_on: bool = False) -> Iterator[None]:
+        """Waits. With `reads_on`, a pipe is not held back meanwhile."""
         self.update()
         while not is_ready():
-            self.document.want(EVERYTHING)
+            if reads_on:
+                self.document.want(EVERYTHING)
             yield
 
     def say(self, message: str, is_error: bool = False) -> None:
@@ -161,8 +162,9 @@ class Pager:
         self.view.top, self.view.cursor = spot.top, spot.cursor
 
     def until_line(self, index: int) -> Iterator[None]:
+        document = self.document
         yield from self.until(
-            lambda: index < len(self.document.text) or self.document.is_loaded or self.document.is_stalled
+            lambda: index < len(document.text) or document.is_loaded or document.is_stalled, reads_on=True
         )
 
     def gutter_width(self) -> int:

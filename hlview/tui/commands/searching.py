@@ -110,16 +110,14 @@ def filter_by(pager: Pager, query: Query | None) -> Iterator[None]:
     pager.update()
     if found := buffer.filter:
         document = pager.document
-        yield from pager.until(
-            lambda: (
-                found.is_too_slow
-                or (found.indexes and found.indexes[-1] > cursor[0] and len(found.indexes) > pager.view.height)
-                or (
-                    found.is_done
-                    and (document.is_scanned if found.query.by_kind else document.is_loaded or not document.is_file)
-                )
-            )
-        )
+
+        def fills_the_screen_or_is_done() -> bool:
+            if len(found.indexes) > pager.view.height and found.indexes[-1] > cursor[0]:
+                return True
+            has_all_lines = document.is_scanned if found.query.by_kind else document.is_loaded or not document.is_file
+            return found.is_too_slow or (found.is_done and has_all_lines)
+
+        yield from pager.until(fills_the_screen_or_is_done)
         if found.is_too_slow or (not found.indexes and document.is_loaded):
             buffer.filter_query = None
             pager.say(TOO_SLOW if found.is_too_slow else f"no line has {found.query.label}", is_error=True)
