@@ -14,8 +14,8 @@ _COLOURED_HEADER = (
 
 def without_git_colours(pieces: Iterable[str | None], is_stdin: bool) -> Iterator[str | None]:
     """Any other text keeps its escapes, to be shown for what they are. None, for a stall, is passed on."""
-    # git sets this variable for its pager, whichever command the text is from.
-    is_coloured = True if is_stdin and "GIT_EXEC_PATH" in os.environ else None
+    # git sets these variables for its pager, whichever command the text is from.
+    is_coloured = True if is_stdin and os.environ.keys() >= {"GIT_EXEC_PATH", "GIT_PREFIX"} else None
     held = ""
     for piece in pieces:
         if is_coloured is None and piece:
