@@ -11,7 +11,6 @@ class Painter:
 
     def __init__(self, wrappers: Callable[[str], tuple[str, str]], escape: Callable[[str], str]) -> None:
         self._escape = escape
-        self._escaped = Memo(escape)
         self._openers = Memo(lambda kind: "" if kind == "\n" else wrappers(kind)[0])
         self._closers = Memo(lambda kind: "" if kind == "\n" else wrappers(kind)[1])
         self._gaps = Memo(self._paint_gap)
@@ -37,4 +36,4 @@ class Painter:
         return self.paint_runs(gap_runs(gap))
 
     def paint_runs(self, runs: list[tuple[str, str]]) -> str:
-        return "".join([self._openers[kind] + self._escaped[text] + self._closers[kind] for kind, text in runs])
+        return "".join([self._openers[kind] + self._escape(text) + self._closers[kind] for kind, text in runs])

@@ -1,10 +1,12 @@
 """A block reduced to what gives code its structure: a kind for each word, and the signs that nest or end things."""
 
 import re
-from bisect import bisect_right
-from itertools import accumulate
+from bisect import bisect_left
+from itertools import accumulate, count
+from operator import add
 
 from hlview.memo import Memo
+from hlview.patterns import pattern
 from hlview.structure.branches import DIRECTIVE
 from hlview.syntax import kinds as k
 from hlview.syntax.spans import Spans, interleave
@@ -17,6 +19,7 @@ BLANK = " "
 _IN_DIRECTIVE = re.compile(f"[^\n{k.DIRECTIVE}{k.DIRECTIVE_END}{k.DEFINED_MACRO}{k.LAUNCHED_KERNEL}]")
 _blanked = Memo(lambda directive: _IN_DIRECTIVE.sub(BLANK, directive))
 _NOT_CODE = re.compile(f"(?:[\n{COMMENTS}]++|{k.DIRECTIVE}[^{k.DIRECTIVE_END}]*+{k.DIRECTIVE_END})*+")
+_UNSEEN = pattern(f"[{COMMENTS}] | {DIRECTIVE.pattern}")
 _LONGEST_HEADER = 4000
 
 
@@ -27,13 +30,12 @@ class Skeleton:
         gaps = list(map(_structure_of_gap.__getitem__, block.gaps))
         self.block = block
         self.text = DIRECTIVE.sub(lambda directive: _blanked[directive[0]], interleave(gaps, block.kinds))
-        self._signs_before = list(accumulate(map(len, gaps)))
+        self._word_offsets = list(map(add, accumulate(map(len, gaps)), count()))
         self._offset, self._number = 0, first_number
 
     def index(self, offset: int) -> int:
         """The word at `offset`, or else the next one."""
-        signs = self._signs_before
-        return bisect_right(range(len(signs)), offset - 1, key=lambda index: signs[index] + index)
+        return bisect_left(self._word_offsets, offset)
 
     def word(self, offset: int) -> str:
         index = self.index(offset)
@@ -67,7 +69,7 @@ class Skeleton:
         closer = self.text[end : end + 1]
         piece.gaps[-1] = piece.gaps[-1].partition(closer)[0] if closer else piece.gaps[-1]
         piece.gaps[0] = "[[" if piece.gaps[0].endswith("[[") else ""
-        for unseen in re.finditer(f"[{COMMENTS}]|{DIRECTIVE.pattern}", piece.kinds, re.VERBOSE):
+        for unseen in _UNSEEN.finditer(piece.kinds):
             piece.words[unseen.start() : unseen.end()] = " " * len(unseen[0])
             piece.gaps[unseen.start() + 1 : unseen.end()] = " " * (len(unseen[0]) - 1)
         return " ".join(piece.text().split()).replace("( ", "(").replace(" )", ")")
