@@ -315,3 +315,10 @@ def test_every_key_is_safe_on_next_to_nothing(page, write, text, size):
             session.keys(f"<{key}>" if key[0].isalpha() and len(key) > 1 else key, "<escape>")
             assert "\x1b" not in session.text
     assert session.app.is_running
+
+
+def test_past_the_size_limit_it_keeps_what_it_has_and_says_so(page, write, monkeypatch):
+    monkeypatch.setattr("hlview.tui.document.MOST_HELD", 100_000)
+    session = page(write("a.cu", NUMBERED * 100))
+    assert "holds at most" in session.status
+    assert "int line1;" in session.lines[0]

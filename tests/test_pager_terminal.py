@@ -139,3 +139,9 @@ def test_the_folder_being_viewed_is_not_imported_from(terminal, write):
     write("pickle.py", "open('ran', 'w')\n")
     terminal("hlview reduce.cu").until("CUDA")
     assert not Path("ran").exists()
+
+
+def test_a_crash_gives_the_terminal_back(terminal):
+    broken = "import hlview.__main__ as m, hlview.tui.viewport as v; v.Viewport.scroll = None; m.main()"
+    screen = terminal(["python", "-c", broken, "reduce.cu"]).until("CUDA").send("j")
+    assert (screen.exit_status(), screen.is_as_found()) == (1, True)
