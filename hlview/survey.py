@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from hlview import output, terminal
 from hlview.config import settings_for
-from hlview.errors import HlviewError
+from hlview.errors import HlviewError, InputError
 from hlview.printer import Write, for_each, spans_of
 from hlview.render.layout import one_line
 from hlview.render.listing import Markup
@@ -35,8 +35,16 @@ def _sources(folder: str, settings: Settings) -> Iterator[Input]:
     from hlview.source.folders import files_under
 
     for path in files_under(folder):
-        if may_hold_kernels(path, settings_for(path, settings).languages):
-            yield Input(os.path.join(".", path) if path == "-" else path, settings.encoding)
+        path = os.path.join(".", path) if path == "-" else path
+        if _is_worth_an_outline(path, settings):
+            yield Input(path, settings.encoding)
+
+
+def _is_worth_an_outline(path: str, settings: Settings) -> bool:
+    try:
+        return may_hold_kernels(path, settings_for(path, settings).languages, Input(path, settings.encoding).chunks())
+    except InputError:
+        return True  # Reading it for its outline will say what is wrong.
 
 
 def symbols_named(
@@ -47,7 +55,7 @@ def symbols_named(
     for path in paths:
         source = Input(path, settings.encoding)
         with suppress(HlviewError):
-            is_source = source.is_regular_file and may_hold_kernels(path, settings_for(path, settings).languages)
+            is_source = source.is_regular_file and _is_worth_an_outline(path, settings)
             if is_source and any(name in chunk for chunk in source.chunks()):
                 found += [(path, symbol) for symbol in outline_of(spans_of(source, settings)) if wanted(symbol)]
     return found

@@ -242,6 +242,14 @@ def test_reloading_a_changed_truncated_or_deleted_file(page, write):
     assert "short" in session.keys("jG/s", "<enter>").lines[0]
 
 
+def test_a_reload_reports_the_new_texts_bad_bytes_and_not_the_old(page, write):
+    session = page("n.cu")
+    write("n.cu", b"// \xff\n")
+    assert "not valid utf-8" in session.keys("R").status
+    write("n.cu", "// fine\n")
+    assert "reloaded" in session.keys("R").status
+
+
 def test_copying_takes_the_source_without_the_gutter(page, write):
     session = page(write("a.cu", "one\n\ttwo\nthree\n"))
     assert session.keys("Vjy").app.clipboard == "one\n\ttwo\n"

@@ -111,6 +111,16 @@ def test_a_folder_less_what_git_ignores(hlview, write):
     assert files == ["src/a.cu", "src/deep/b.cuh"]
 
 
+def test_a_folder_of_files_as_people_save_them(hlview, write):
+    python = 'k = """__global__ void k() { x; }"""\n'
+    names = [
+        write("src/A.PY", python),
+        write("src/b.py", python.encode("utf-16")),
+        write("src/c.CU.IN", "__global__ void k() {}\n"),
+    ]
+    assert [symbol["file"] for symbol in hlview("--outline", "--format=json", "src").objects] == names
+
+
 def test_progress_shows_on_a_terminal_and_is_cleared(terminal):
     screen = terminal("hlview --outline .", size=(120, 40))
     assert screen.exit_status() == 0

@@ -1,7 +1,7 @@
 """Picks a language from a file's name and the start of its text."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from hlview.syntax import evidence
 from hlview.syntax.languages import (
@@ -19,7 +19,6 @@ from hlview.syntax.languages import (
 
 # A template or a leftover is in the language of the name before these.
 _WRAPPERS = ("in", "orig", "bak", "jinja", "j2")
-_LARGEST_PYTHON = 1 << 24
 _LISP_HEAD = 1 << 13
 
 
@@ -42,7 +41,7 @@ def _own_language(path: str, patterns: Mapping[str, str]) -> Language | None:
             if fnmatch(name.lower(), glob.lower()) or fnmatch(os.path.abspath(path), "*/" + glob):
                 return language_named(language_name)
     stem, dot, extension = name.rstrip("~").rpartition(".")
-    if dot and extension in _WRAPPERS and (inner := BY_EXTENSION.get(stem.rpartition(".")[2].lower())):
+    if dot and extension.lower() in _WRAPPERS and (inner := BY_EXTENSION.get(stem.rpartition(".")[2].lower())):
         return inner
     return CPP if dot and extension == "C" else BY_EXTENSION.get(extension.lower() if dot else "")
 
@@ -82,13 +81,8 @@ def _language_by_text(head: str) -> Language:
     return CPP if evidence.is_c(head) else PLAIN
 
 
-def may_hold_kernels(path: str, patterns: Mapping[str, str]) -> bool:
+def may_hold_kernels(path: str, patterns: Mapping[str, str], chunks: Iterable[str]) -> bool:
     """Whether a file met in a folder is worth an outline. Of Python files, only those that name a kernel are."""
-    if not path.endswith(".py"):
-        return isinstance(_own_language(path, patterns), ScannedLanguage)
-    try:
-        with open(path, "rb") as file:
-            text = file.read(_LARGEST_PYTHON).decode("latin-1")
-    except OSError:
-        return True  # Reading it properly will say what is wrong.
-    return evidence.mentions_gpu(text)
+    if path.lower().endswith(".py"):
+        return any(map(evidence.mentions_gpu, chunks))
+    return isinstance(_own_language(path, patterns), ScannedLanguage)

@@ -23,7 +23,6 @@ class Selection:
 
 class Buffer:
     def __init__(self, source: Input, settings: Settings, notify: Callable[[], None]) -> None:
-        self.source = source
         self.view = Viewport(Document(source, settings, notify), settings.wrap != "never", settings.tabs or TAB_WIDTH)
         self.marked: tuple[LineRange, ...] = settings.highlighted
         self.selection: Selection | None = None
@@ -39,6 +38,10 @@ class Buffer:
     @property
     def document(self) -> Document:
         return self.view.document
+
+    @property
+    def source(self) -> Input:
+        return self.document.source
 
     def release(self) -> None:
         """Gives up a file's text and keeps the position."""
