@@ -9,7 +9,8 @@ from functools import partial
 
 from hlview import output, terminal
 from hlview.errors import UsageError
-from hlview.source.places import END, Place
+from hlview.settings import NO_END
+from hlview.source.places import Place
 
 
 @contextmanager
@@ -32,5 +33,5 @@ def other_pager(command: str, place: Place, quits_if_short: bool) -> Iterator[Ca
 
 def _less_options(place: Place, quits_if_short: bool) -> list[str]:
     if place.pattern or place.line:
-        return ["-R", f"+/{place.pattern}" if place.pattern else "+G" if place.line == END else f"+{place.line}"]
+        return ["-R", f"+/{place.pattern}" if place.pattern else "+G" if place.line == NO_END else f"+{place.line}"]
     return ["-R", "-F"] if quits_if_short else ["-R"]

@@ -6,6 +6,8 @@ from contextlib import suppress
 
 from pathspec import GitIgnoreSpec
 
+from hlview.source.toml_files import config_folder
+
 # Each set of rules, with the folder that it is relative to; the innermost first.
 Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
 
@@ -45,7 +47,7 @@ def _ignores_above(folder: str) -> Ignores:
         if current == (current := os.path.dirname(current)):
             return ()
         ignores += _rules(current, os.path.join(current, ".gitignore"))
-    personal = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", "ignore")
+    personal = os.path.join(config_folder("git"), "ignore")
     ignores += _rules(current, os.path.join(current, ".git", "info", "exclude")) + _rules(current, personal)
     # Whoever names an ignored folder wants to see it.
     return () if folder != current and _is_ignored(folder + "/", ignores) else ignores

@@ -3,8 +3,9 @@
 import os
 import re
 
+from hlview.settings import NO_END
+
 _PLACE = r"(?s)(.+?)(?::(\d{1,12})(?::(\d{1,12}))?:?|\((\d{1,12})(?:,(\d{1,12}))?\):?)"
-END = 1 << 62
 
 
 class Place:
@@ -27,7 +28,7 @@ def places_named(arguments: list[str]) -> list[Place]:
         elif argument.startswith("+/"):
             pattern = argument[2:]
         elif start := re.fullmatch(r"\+(?:(\d{1,12})g?|G)", argument):
-            line = int(start[1] or END)
+            line = int(start[1] or NO_END)
         elif (match := re.fullmatch(_PLACE, argument)) and os.path.lexists(match[1]):
             places.append(Place(match[1], int(match[2] or match[4]), int(match[3] or match[5] or 0)))
         else:

@@ -9,8 +9,8 @@ from hlview.source.reader import Input
 _LARGEST = 1 << 20
 
 
-def config_folder() -> str:
-    return os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "hlview")
+def config_folder(program: str = "hlview") -> str:
+    return os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), program)
 
 
 def read_toml(path: str) -> dict[str, object]:

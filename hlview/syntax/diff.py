@@ -7,6 +7,7 @@ scanned as one text, with a fence between them that ends whatever a hunk leaves 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
+from hlview.memo import Memo
 from hlview.syntax import kinds as k
 from hlview.syntax.blocks import BlockScanner
 from hlview.syntax.changed_words import mark_changes
@@ -24,7 +25,6 @@ _DETAILS = ("index ", "new ", "old ", "deleted ", "similarity ", "dissimilarity 
 _COMMIT = re.compile(r"(?:commit|From) [\da-f]{7}")
 _STARTS_IN_COMMENT = re.compile(r"(?:[^/*\"]++|/(?![*/])|\*(?!/)|\"[^\"\n]*+\"?)*+\*/(?![*/])")
 _COMMENT_LINES = re.compile(r"(?:\n*+[ \t]++\*(?: [^\n]*+)?(?:\n|\Z)){2,}+")
-_SIGNS = {"+": coded(k.ADDED_SIGN, "+"), "-": coded(k.REMOVED_SIGN, "-"), " ": " ", "": ""}
 
 
 class _Hunk:
@@ -109,7 +109,7 @@ class _Reader:
         self._colour_hunks()
         for hunk in self._hunks:
             self._mark_changes(hunk)
-        signs = (_SIGNS.get(sign) or _wide_sign(sign) for sign in self._signs)
+        signs = map(_coded_signs.__getitem__, self._signs)
         yield decoded("\n".join(map(str.__add__, signs, self._lines)) + ending)
         self._signs, self._lines, self._hunks = [], [], []
         if self._hunk:
@@ -170,10 +170,11 @@ class _Reader:
 
 
 def _starts_in_comment(text: str) -> bool:
-    return bool(
-        ("*/" in text and _STARTS_IN_COMMENT.match(text)) or ("*/" not in text and _COMMENT_LINES.fullmatch(text))
-    )
+    return bool(_STARTS_IN_COMMENT.match(text) if "*/" in text else _COMMENT_LINES.fullmatch(text))
 
 
-def _wide_sign(sign: str) -> str:
+def _code_sign(sign: str) -> str:
     return coded(k.REMOVED_SIGN if "-" in sign else k.ADDED_SIGN, sign) if sign.strip() else sign
+
+
+_coded_signs = Memo(_code_sign)

@@ -6,6 +6,7 @@ from hlview.patterns import pattern
 from hlview.syntax import kinds as k
 from hlview.syntax import lexer
 from hlview.syntax.literals import comment_spans
+from hlview.syntax.roles import NAMES
 from hlview.syntax.spans import Spans
 
 _BLANK = r"(?: [ \t]++ | \\\n )*+"
@@ -18,9 +19,9 @@ _PRAGMA = pattern(
 )
 _COMMENT = pattern(f"({lexer.COMMENT})")
 
-_NAMES = k.NAME + k.CAPITALISED + k.ENDS_IN_T + k.ALL_CAPS
+_MAY_BE_PARAMETERS = NAMES + k.TYPE
 _NOT_NAMES = k.kinds_of("comment", "string", "number", "invalid", "preprocessor")
-_AS_MACROS = {ord(kind): k.MACRO for kind in _NAMES + k.CALL + k.TYPE + k.MEMBER}
+_AS_MACROS = {ord(kind): k.MACRO for kind in NAMES + k.CALL + k.TYPE + k.MEMBER}
 _END = Spans.marker(k.DIRECTIVE_END)
 
 ScanCode = Callable[[str], Spans]
@@ -49,7 +50,7 @@ def _definition(text: str, scan_code: ScanCode) -> Spans:
     names = {word for word, kind in zip(parameters.words, parameters.kinds, strict=True) if kind not in _NOT_NAMES}
     whole = Spans.join((name, parameters, body))
     kinds = [
-        k.PARAMETER if word in names and (kind in _NAMES + k.TYPE or 0 < index <= len(parameters.words)) else kind
+        k.PARAMETER if word in names and (kind in _MAY_BE_PARAMETERS or 0 < index <= len(parameters.words)) else kind
         for index, (word, kind) in enumerate(zip(whole.words, whole.kinds, strict=True))
     ]
     return Spans(whole.gaps, whole.words, "".join(kinds))

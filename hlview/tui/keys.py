@@ -95,8 +95,8 @@ class Keyboard:
     def _task_for(self, key: str) -> Task:
         pager = self._pager
         was_following = pager.is_following
-        pager.message, pager.follow_up = "", None
-        pager.is_following = pager.document.is_followed = False
+        pager.message = ""
+        pager.stop_follow_up()
         if was_following and key in CANCEL:
             return None
         if pager.mode and key != "ctrl+z":

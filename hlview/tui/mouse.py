@@ -16,7 +16,7 @@ class Mouse:
 
     def wheel(self, x: int, direction: int) -> None:
         pager = self._pager
-        pager.follow_up, pager.is_following, pager.document.is_followed = None, False, False
+        pager.stop_follow_up()
         if isinstance(pager.mode, Picker | Reading):
             pager.mode.press("down" if direction > 0 else "up")
         elif x < pager.tree_width():

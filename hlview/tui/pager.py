@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from threading import Thread
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from hlview.render import layout
 from hlview.settings import Settings
@@ -20,7 +20,6 @@ from hlview.tui.search import Position
 from hlview.tui.tree import FileTree
 from hlview.tui.viewport import Row, Viewport
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hlview.tui.palette import Palette
 
@@ -114,6 +113,10 @@ class Pager:
             if reads_on:
                 self.document.want(EVERYTHING)
             yield
+
+    def stop_follow_up(self) -> None:
+        self.follow_up = None
+        self.is_following = self.document.is_followed = False
 
     def say(self, message: str, is_error: bool = False) -> None:
         self.message, self.message_is_error = message, is_error

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from hlview import terminal
 from hlview.errors import InputError
-from hlview.source.places import END
+from hlview.settings import NO_END
 from hlview.source.reader import Input
 from hlview.structure.excerpts import feature_kinds
 from hlview.tui.commands import moving, searching
@@ -27,7 +27,8 @@ _EDITOR_ARGUMENTS = {
 
 
 def arrive(pager: Pager) -> Iterator[None]:
-    """Goes where the command line said, the first time that a file is shown."""
+    """Waits for a file's first text. The first time that it is shown, goes where the command line said."""
+    yield from pager.until(lambda: len(pager.document.text) or pager.document.is_loaded or not pager.document.is_file)
     place = pager.unvisited.pop(pager.path, None)
     if place is None:
         return
@@ -36,7 +37,7 @@ def arrive(pager: Pager) -> Iterator[None]:
         yield from searching.filter_by(
             pager, kinds_query(",".join(pager.settings.only), feature_kinds(pager.settings.only))
         )
-    if place.line == END:
+    if place.line == NO_END:
         yield from moving.go_to_end(pager, 0)
     elif number := place.line or next((first for first, last in pager.settings.highlighted if last), 0):
         yield from pager.until_line(number + view.height)
@@ -53,7 +54,6 @@ def open_file(pager: Pager, path: str) -> Iterator[None]:
     pager.open(path)
     if pager.tree.has_focus:
         pager.tree.has_focus, pager.tree.is_visible = False, pager.width >= _WIDE_SCREEN
-    yield from pager.until(lambda: len(pager.document.text) or pager.document.is_loaded or not pager.document.is_file)
     yield from arrive(pager)
 
 

@@ -1,7 +1,7 @@
 """Jumps to definitions, launches and included files, and back."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 
 from hlview.errors import InputError
@@ -37,7 +37,9 @@ def _jump(pager: Pager, path: str, symbol: Symbol) -> Iterator[None]:
     show_symbol(pager, symbol)
 
 
-def _offer(pager: Pager, title: str, found: list[tuple[str, Symbol]]) -> Task:
+def _offer(pager: Pager, noun: str, plural: str, name: str, found: list[tuple[str, Symbol]]) -> Task:
+    if not found:
+        raise InputError(f"no {noun} of {name} in " + ("the open files" if len(pager.tree.paths) > 1 else "this file"))
     if len(found) == 1:
         return _jump(pager, *found[0])
     choices = []
@@ -51,21 +53,22 @@ def _offer(pager: Pager, title: str, found: list[tuple[str, Symbol]]) -> Task:
                 [("gutter", f"{symbol.kind:<12}"), ("header", place), ("", f"  {preview}")],
             )
         )
-    pager.mode = Picker(title, choices, lambda target: _jump(pager, *target))
+    pager.mode = Picker(f"{plural} of {name}", choices, lambda target: _jump(pager, *target))
     return None
 
 
 def _find(
-    pager: Pager, name: str, wanted: Callable[[Symbol], bool], found: list[tuple[str, Symbol]], everywhere: bool
-) -> Iterator[None]:
-    """Adds the symbols of this file, and those of the other open files if there are none or `everywhere` is set."""
+    pager: Pager, name: str, wanted: Callable[[Symbol], bool], everywhere: bool = False
+) -> Generator[None, None, list[tuple[str, Symbol]]]:
+    """The symbols of this file, and those of the other open files if there are none or `everywhere` is set."""
     yield from pager.until(lambda: pager.document.is_scanned and pager.tree.is_listed)
-    found += [(pager.path, symbol) for symbol in pager.document.scan.symbols if wanted(symbol)]
+    found = [(pager.path, symbol) for symbol in pager.document.scan.symbols if wanted(symbol)]
     if everywhere or not found:
         others = [path for path in pager.tree.paths if path != pager.path]
         yield from pager.until(
             pager.in_thread(lambda: found.extend(symbols_named(name, wanted, others, pager.settings)))
         )
+    return found
 
 
 def go_to_definition(pager: Pager, _: int) -> Iterator[None]:
@@ -90,15 +93,8 @@ def go_to_definition(pager: Pager, _: int) -> Iterator[None]:
     ):
         yield from go_to_launches(pager, 0)
         return
-    found: list[tuple[str, Symbol]] = []
-    yield from _find(
-        pager, name, lambda symbol: symbol.name == name and symbol.kind != "launch", found, everywhere=False
-    )
-    if not found:
-        raise InputError(
-            f"no definition of {name} in " + ("the open files" if len(pager.tree.paths) > 1 else "this file")
-        )
-    yield from _offer(pager, f"Definitions of {name}", found) or ()
+    found = yield from _find(pager, name, lambda symbol: symbol.name == name and symbol.kind != "launch")
+    yield from _offer(pager, "definition", "Definitions", name, found) or ()
 
 
 def go_to_launches(pager: Pager, _: int) -> Iterator[None]:
@@ -110,11 +106,10 @@ def go_to_launches(pager: Pager, _: int) -> Iterator[None]:
         if around is None or around.kind != "kernel":
             raise InputError("the cursor is not in a kernel")
         name = around.name
-    found: list[tuple[str, Symbol]] = []
-    yield from _find(pager, name, lambda symbol: (symbol.name, symbol.kind) == (name, "launch"), found, everywhere=True)
-    if not found:
-        raise InputError(f"no launch of {name} in " + ("the open files" if len(pager.tree.paths) > 1 else "this file"))
-    yield from _offer(pager, f"Launches of {name}", found) or ()
+    found = yield from _find(
+        pager, name, lambda symbol: (symbol.name, symbol.kind) == (name, "launch"), everywhere=True
+    )
+    yield from _offer(pager, "launch", "Launches", name, found) or ()
 
 
 def _open_included(pager: Pager, header: str) -> Iterator[None]:
@@ -140,8 +135,7 @@ def go_back(pager: Pager, _: int) -> Task:
 
 
 def go_to_function(pager: Pager, name: str) -> Iterator[None]:
-    found: list[tuple[str, Symbol]] = []
-    yield from _find(pager, name.rpartition("::")[2], lambda symbol: is_named(symbol, name), found, everywhere=False)
+    found = yield from _find(pager, name.rpartition("::")[2], lambda symbol: is_named(symbol, name))
     if not found:
         raise InputError(no_such_function(name, (function.name for function in pager.document.scan.functions)))
     yield from _jump(pager, *found[0])
@@ -151,7 +145,6 @@ def go_to_function(pager: Pager, name: str) -> Iterator[None]:
 def start(pager: Pager) -> Iterator[None]:
     """Goes where the command line said."""
     yield from pager.until(lambda: pager.tree.is_listed or pager.path)
-    yield from pager.until(lambda: len(pager.document.text) or pager.document.is_loaded or not pager.document.is_file)
     yield from files.arrive(pager)
     if pager.settings.kernel:
         yield from go_to_function(pager, pager.settings.kernel)
