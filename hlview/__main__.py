@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from hlview import cache
+from hlview.base import cache
 from hlview.errors import HlviewError
 
 
@@ -19,8 +19,8 @@ def main() -> None:
 def _run(arguments: list[str]) -> int:
     # Printing makes few cycles, and collecting would walk every list of words again and again.
     gc.disable()
-    from hlview.options import run
-    from hlview.output import OutputError, complain
+    from hlview.base.output import OutputError, complain
+    from hlview.cli.options import run
 
     try:
         return run(arguments)

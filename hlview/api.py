@@ -8,14 +8,14 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
 from rich.style import Style
 
-from hlview import terminal
-from hlview.pipeline import Highlighter
+from hlview.base import terminal
+from hlview.base.settings import Settings
+from hlview.project.reading import highlighter_for
 from hlview.render import layout
 from hlview.render.look import Look
 from hlview.render.themes import load_theme
-from hlview.settings import Settings
-from hlview.syntax.kinds import class_of
-from hlview.syntax.spans import runs
+from hlview.syntax.engine.kinds import class_of
+from hlview.syntax.engine.spans import runs
 
 __all__ = ["Code", "spans"]
 
@@ -23,7 +23,7 @@ __all__ = ["Code", "spans"]
 def _lines(text: str, language: str | None, file_name: str) -> Iterator[tuple[str, str]]:
     """Each line, and the kind of each of its characters."""
     text = io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
-    for block in Highlighter(file_name, Settings(language=language)).spans([text]):
+    for block in highlighter_for(file_name, Settings(language=language)).spans([text]):
         if lines := block.text():
             yield from zip(lines.removesuffix("\n").split("\n"), block.painted().split("\n"), strict=False)
 

@@ -32,7 +32,7 @@ _SURE, _POSSIBLE = 0.9, 0.05
 
 @cache
 def _token_type(kind: str) -> _TokenType:
-    from hlview.syntax.kinds import class_of
+    from hlview.syntax.engine.kinds import class_of
 
     name = "text" if kind == "\n" else class_of(kind)
     while name not in _TOKENS:
@@ -41,7 +41,7 @@ def _token_type(kind: str) -> _TokenType:
 
 
 def _dialect(text: str) -> str | None:
-    from hlview.syntax import evidence
+    from hlview.syntax.languages import evidence
 
     head = text[:_HEAD]
     return None if evidence.is_python(head) or evidence.is_lisp(head) else evidence.gpu_dialect(head)
@@ -51,14 +51,14 @@ class _ScannerLexer(Lexer):
     language = ""
 
     def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, _TokenType, str]]:
-        from hlview.memo import Memo
-        from hlview.pipeline import Highlighter
-        from hlview.settings import Settings
-        from hlview.syntax.spans import gap_runs
+        from hlview.base.memo import Memo
+        from hlview.base.settings import Settings
+        from hlview.project.reading import highlighter_for
+        from hlview.syntax.engine.spans import gap_runs
 
         gap_tokens = Memo(lambda gap: [(_token_type(kind), piece) for kind, piece in gap_runs(gap)])
         offset = 0
-        for block in Highlighter("", Settings(language=self.language)).spans([text]):
+        for block in highlighter_for("", Settings(language=self.language)).spans([text]):
             words = zip(zip(map(_token_type, block.kinds), block.words, strict=True))
             following = map(gap_tokens.__getitem__, block.gaps[1:])
             pairs = chain.from_iterable(chain.from_iterable(zip(words, following, strict=True)))
@@ -80,7 +80,7 @@ class OpenCLLexer(_ScannerLexer):
 
     @staticmethod
     def analyse_text(text: str) -> float:
-        from hlview.syntax import evidence
+        from hlview.syntax.languages import evidence
 
         if _dialect(text) == "opencl":
             return _SURE
@@ -105,7 +105,7 @@ class LispNamedClLexer(Lexer):
 
     @staticmethod
     def analyse_text(text: str) -> float:
-        from hlview.syntax import evidence
+        from hlview.syntax.languages import evidence
 
         return _POSSIBLE * evidence.is_lisp(text[:_HEAD])
 
@@ -120,7 +120,7 @@ class HlviewCudaLexer(_ScannerLexer):
 
     @staticmethod
     def analyse_text(text: str) -> float:
-        from hlview.syntax import evidence
+        from hlview.syntax.languages import evidence
 
         has_host_code = re.search(
             r'(?m)^#\s*include [<"](?:cuda|cub/|thrust/|[^>"\n]*\.cuh)|\bcuda[A-Z]\w+\(', text[:_HEAD]

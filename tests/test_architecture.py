@@ -5,9 +5,15 @@ import ast
 import pytest
 from support import ROOT
 
-STAGES = ["source", "syntax", "structure", "render", "tui"]
-BELOW_ALL_STAGES = {"cache", "errors", "memo", "patterns", "settings", "terminal"}
-HOMES = {"typer": "cli.py", "textual": "tui/", "termios": "terminal.py", "tty": "terminal.py", "select": "terminal.py"}
+STAGES = ["base", "source", "syntax", "structure", "project", "toolchain", "reference", "render", "tui", "cli"]
+BELOW_ALL_STAGES = {"errors", "config", "__version__"}
+HOMES = {
+    "typer": "cli/arguments.py",
+    "textual": "tui/",
+    "termios": "base/terminal.py",
+    "tty": "base/terminal.py",
+    "select": "base/terminal.py",
+}
 
 
 def imports():
@@ -39,5 +45,5 @@ def test_a_usual_run_imports_nothing_heavy(shell, options):
     shell(f"hlview {options} reduce.cu")
     report = shell(f"PYTHONPROFILEIMPORTTIME=1 hlview {options} reduce.cu").err
     modules = {line.rpartition("|")[2].strip() for line in report.splitlines()}
-    assert "hlview.printer" in modules
+    assert "hlview.cli.print_files" in modules
     assert not modules & {"typer", "rich", "pygments", "textual", "typing", "tomllib"}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from hlview.syntax.kinds import CLASSES
+from hlview.syntax.engine.kinds import CLASSES
 
 MARK = re.compile(r"«([\w.,!]+)\|(.*?)»", re.DOTALL)
 FILES = sorted(Path(__file__).with_name("cases").glob("*.toml"))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from hlview.config_writer import save_theme
+from hlview.config.writer import save_theme
 
 CONFIG = ".config/hlview/config.toml"
 

@@ -8,9 +8,9 @@ import pytest
 from support import ROOT
 from textual import events
 
+from hlview.base.settings import Settings
 from hlview.render.look import Look
 from hlview.render.themes import load_theme
-from hlview.settings import Settings
 from hlview.source.places import places_named
 from hlview.source.reader import Input
 from hlview.tui.app import PagerApp
@@ -278,7 +278,7 @@ def test_jumps_within_a_folder_and_back(page, write):
 
 
 def test_opening_at_a_function(page):
-    assert page("reduce.cu", kernel="lane_id").cursor == 20
+    assert page("reduce.cu", kernels=("lane_id",)).cursor == 20
     assert "near it: lane_id" in page("reduce.cu", kernel="lane").status
 
 

@@ -6,12 +6,12 @@ import pytest
 from support import EXAMPLES
 from support.fragments import FRAGMENTS
 
-from hlview.pipeline import Highlighter
-from hlview.settings import Settings
-from hlview.structure.conditions import evaluate
+from hlview.base.settings import Settings
+from hlview.project.reading import highlighter_for
 from hlview.structure.outline import outline_of
-from hlview.syntax import blocks
-from hlview.syntax.spans import Spans
+from hlview.structure.preprocessor.conditions import evaluate
+from hlview.syntax.engine import blocks
+from hlview.syntax.engine.spans import Spans
 
 LANGUAGES = ["cuda", "opencl", "ptx", "python", "diff"]
 
@@ -21,7 +21,7 @@ def soup(generator, size):
 
 
 def scanned(language, chunks):
-    return list(Highlighter("", Settings(language=language)).spans(chunks))
+    return list(highlighter_for("", Settings(language=language)).spans(chunks))
 
 
 def cut_at_random(generator, text):

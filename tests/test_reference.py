@@ -5,9 +5,9 @@ from functools import cache
 
 import pytest
 
-from hlview.structure.reference import explain, similar_names
-from hlview.structure.reference.catalog import catalog
-from hlview.structure.reference.known_names import LANGUAGES, words
+from hlview.reference import explain, similar_names
+from hlview.reference.catalog import catalog
+from hlview.reference.known_names import LANGUAGES, words
 
 UNDESCRIBED = "There is no description of it here."
 

@@ -3,7 +3,7 @@ from rich.color import Color
 
 from hlview.render.look import Look
 from hlview.render.themes import load_theme, theme_names
-from hlview.syntax.kinds import CLASSES
+from hlview.syntax.engine.kinds import CLASSES
 
 BLACK, WHITE = Color.parse("#000000"), Color.parse("#ffffff")
 GPU_CLASSES = [name for name in CLASSES if name.startswith("gpu.") and name not in ("gpu.launch", "gpu.memory")]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hlview.syntax.vocabulary import read_sections, read_words
+from hlview.syntax.languages.vocabulary import read_sections, read_words
 
 ROOT = Path(__file__).parent.parent
 DERIVED = ["cuda", "cuda-host", "opencl", "opencl-host", "hip-host"]
@@ -102,7 +102,9 @@ def test_refreshing_reads_names_and_signatures_from_headers(tmp_path):
     script = ROOT / "tests/generators/refresh_vocabulary.py"
     subprocess.run([sys.executable, script, "--opencl", tmp_path, "--package", tmp_path / "out"], check=True)
 
-    listed = (tmp_path / "out/syntax/vocabulary/opencl-host-headers.txt").read_text().split("\n", 1)[1].split()
+    listed = (
+        (tmp_path / "out/syntax/languages/vocabulary/opencl-host-headers.txt").read_text().split("\n", 1)[1].split()
+    )
     assert listed == ["[function.api()]", "clNewCall", "[type.builtin]", "cl_new", "[constant]", "CL_NEW_FLAG"]
-    signatures = (tmp_path / "out/structure/reference/signatures/opencl-host.txt").read_text()
+    signatures = (tmp_path / "out/reference/signatures/opencl-host.txt").read_text()
     assert signatures.splitlines()[1:] == ["cl_int clNewCall(cl_new thing, void *data)"]

@@ -7,15 +7,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from rich.color import Color
 from rich.terminal_theme import DEFAULT_TERMINAL_THEME, TerminalTheme
 
+from hlview.base.settings import Settings
+from hlview.base.stand_ins import one_line, visible
 from hlview.errors import UsageError
 from hlview.render import layout
 from hlview.render.formats import Format, ListingFormat
 from hlview.render.listing import Markup
 from hlview.render.look import Look
 from hlview.render.themes import INTERFACE
-from hlview.settings import Settings
 from hlview.structure.excerpts import Excerpt
-from hlview.syntax.kinds import CLASSES
+from hlview.syntax.engine.kinds import CLASSES
 
 MOST_SVG_LINES = 5000
 _SVG_COLUMNS = 240
@@ -68,7 +69,7 @@ def _css_class(name: str) -> str:
 
 class _HtmlMarkup(Markup):
     def escape(self, text: str) -> str:
-        return html.escape(layout.visible(text), quote=False)
+        return html.escape(visible(text), quote=False)
 
     def wrappers(self, *names: str) -> tuple[str, str]:
         classes = " ".join(_css_class(name) for name in names if self.look.styles[name] or name == "gutter")
@@ -87,7 +88,7 @@ class HtmlFormat(ListingFormat):
         colours = _page_colours(look)
         names = (name for name in (*CLASSES, *INTERFACE) if look.styles[name] and name != "canvas")
         return _HTML_HEAD.format(
-            title=self._markup.escape(layout.one_line(title)),
+            title=self._markup.escape(one_line(title)),
             foreground=colours.foreground_color.hex,
             background=colours.background_color.hex,
             fonts=_FONTS,
@@ -110,7 +111,7 @@ class SvgFormat(Format):
         self._title = self._text = ""
 
     def start(self, title: str) -> str:
-        self._title = layout.one_line(title)
+        self._title = one_line(title)
         return ""
 
     def file(self, name: str, excerpts: Iterable[Excerpt], changes: Mapping[int, str]) -> Iterator[str]:

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from hlview.render import layout
+from hlview.base.settings import Settings
+from hlview.base.stand_ins import CONTROLS, has_controls, one_line
 from hlview.render.listing import Listing, Markup
 from hlview.render.painter import Painter
-from hlview.settings import Settings
 from hlview.structure.excerpts import Excerpt
-from hlview.syntax.controls import CONTROLS, has_controls
-from hlview.syntax.kinds import class_of
+from hlview.syntax.engine.kinds import class_of
 
 
 class Format:
@@ -36,13 +35,13 @@ class ListingFormat(Format):
         self._columns = columns
         self._has_headers = has_headers
         self._ends_lines = (
-            on_terminal or has_headers or settings.shows("numbers") or bool(settings.only or settings.kernel)
+            on_terminal or has_headers or settings.shows("numbers") or bool(settings.only or settings.kernels)
         )
         self._files = 0
 
     def file(self, name: str, excerpts: Iterable[Excerpt], changes: Mapping[int, str]) -> Iterator[str]:
         listing = Listing(self._markup, self._settings, self._columns, changes)
-        header = "\n" * bool(self._files) + self._markup.styled("header", layout.one_line(name)) + "\n"
+        header = "\n" * bool(self._files) + self._markup.styled("header", one_line(name)) + "\n"
         header *= self._has_headers
         last = "\n"
         for excerpt in excerpts:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from hlview.syntax.controls import CONTROLS, has_controls
+from hlview.base.stand_ins import CONTROLS, has_controls, stand_in
 
 TAB_WIDTH = 8
 # Six digits and two more cells make one tab stop, so tabs that are left to the terminal still line up.
@@ -15,23 +15,6 @@ NUMBER_WIDTH = 6
 # In a longer line, a tab is one space and rows are cut by count, since measuring would make the screen lag.
 _LONGEST_MEASURED = 100_000
 CHANGE_STYLES = {"+": "added.sign", "~": "modified.sign", "_": "removed.sign"}
-
-
-def _stand_in(control: re.Match[str]) -> str:
-    code = ord(control[0])
-    if code < 0x80:
-        return "\u2421" if code == 0x7F else chr(0x2400 + code)
-    return f"<{code & 0xFF:02X}>" if 0xDC80 <= code <= 0xDCFF else f"<U+{code:04X}>"
-
-
-def visible(text: str) -> str:
-    """`text` with a stand-in for each character that a terminal would obey. Tabs and line ends stay."""
-    return re.sub(CONTROLS, _stand_in, text) if has_controls(text) else text
-
-
-def one_line(text: str) -> str:
-    """A name or a message, safe to show on one line."""
-    return visible(text).replace("\n", "\u240a").replace("\t", "\u2409")
 
 
 def width_of(text: str) -> int:
@@ -47,7 +30,7 @@ def _replacements(text: str, tab_width: int) -> Iterator[tuple[int, str]]:
     done = column = 0
     for special in re.finditer(rf"\t|{CONTROLS}" if tab_width else CONTROLS, text):
         column += width_of(text[done : special.start()])
-        shown = " " * (tab_width - column % tab_width) if special[0] == "\t" else _stand_in(special)
+        shown = " " * (tab_width - column % tab_width) if special[0] == "\t" else stand_in(special)
         column, done = column + len(shown), special.end()
         yield special.start(), shown
 

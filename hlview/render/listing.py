@@ -6,12 +6,13 @@ It is written against `Markup`, so that terminal and HTML output decorate lines 
 from collections.abc import Mapping
 from itertools import pairwise
 
+from hlview.base.settings import Settings, in_ranges
+from hlview.base.stand_ins import one_line, visible
 from hlview.render import layout
 from hlview.render.look import RESET, TINTS, Look
 from hlview.render.painter import Painter
-from hlview.settings import Settings, in_ranges
 from hlview.structure.excerpts import Excerpt
-from hlview.syntax.spans import Spans, runs
+from hlview.syntax.engine.spans import Spans, runs
 
 _FUNCTION_WIDTH = 23
 
@@ -24,7 +25,7 @@ class Markup:
         self.painter = Painter(lambda kind: self.wrappers(*look.names_for(kind)), self.escape)
 
     def escape(self, text: str) -> str:
-        return layout.visible(text)
+        return visible(text)
 
     def wrappers(self, *names: str) -> tuple[str, str]:
         opener = "".join(map(self.look.code, names))
@@ -75,7 +76,7 @@ class Listing:
         rows = self._laid_out(spans, texts) if self._tabs else {}
         for index, tint in tints.items():
             if index not in rows and index < len(lines):
-                shown = layout.visible(texts[index]).expandtabs(layout.TAB_WIDTH) if texts else ""
+                shown = visible(texts[index]).expandtabs(layout.TAB_WIDTH) if texts else ""
                 lines[index] = self._markup.tinted(tint, lines[index], self._padding(shown))
         for index, line_rows in rows.items():
             if tint := tints.get(index, ""):
@@ -108,10 +109,7 @@ class Listing:
         cells = list(map(self._number_cell, numbers)) if self._has_numbers else [""] * count
         rest = ""
         if excerpt.function is not None:
-            rest = (
-                self._markup.styled("function.definition", layout.one_line(excerpt.function).ljust(_FUNCTION_WIDTH))
-                + " "
-            )
+            rest = self._markup.styled("function.definition", one_line(excerpt.function).ljust(_FUNCTION_WIDTH)) + " "
         gutters = [f"{cell}  {rest}" for cell in cells]
         for number in self._changes.keys() & numbers if self._changes else ():
             mark, index = self._changes[number], number - excerpt.number

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from hlview.cache import remember
-from hlview.memo import Memo
+from hlview.base.cache import remember
+from hlview.base.memo import Memo
 from hlview.render.themes import Theme
-from hlview.syntax import kinds as k
+from hlview.syntax.engine import kinds as k
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from hlview.render.layout import one_line
+from hlview.base.stand_ins import one_line
 from hlview.render.listing import Markup
 from hlview.structure.symbols import Symbol
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from hlview.memo import Memo
-from hlview.syntax.spans import Spans, gap_runs
+from hlview.base.memo import Memo
+from hlview.syntax.engine.spans import Spans, gap_runs
 
 
 class Painter:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 
-from hlview import terminal
+from hlview.base import terminal
+from hlview.base.user_folders import config_folder
+from hlview.config.toml_files import flattened, read_toml
 from hlview.errors import UsageError, suggestion
-from hlview.source.toml_files import config_folder, flattened, read_toml
-from hlview.syntax.kinds import CLASSES
+from hlview.syntax.engine.kinds import CLASSES
 
 INTERFACE = (
     "canvas", "gutter", "gutter.current", "header", "highlight", "added", "added.sign", "added.word", "removed",

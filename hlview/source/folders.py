@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from pathspec import GitIgnoreSpec
 
-from hlview.source.toml_files import config_folder
+from hlview.base.user_folders import config_folder
 
 # Each set of rules, with the folder that it is relative to; the innermost first.
 Ignores = tuple[tuple[str, GitIgnoreSpec], ...]

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 
-from hlview.patterns import pattern
+from hlview.base.patterns import pattern
 
 _COLOUR = r"\x1b \[ [\d;]*+ m"
 _UNFINISHED_COLOUR = r"\x1b (?: \[ [\d;]*+ )? \Z"

@@ -3,7 +3,7 @@
 import os
 import re
 
-from hlview.settings import NO_END
+from hlview.base.settings import NO_END
 
 _PLACE = r"(?s)(.+?)(?::(\d{1,12})(?::(\d{1,12}))?:?|\((\d{1,12})(?:,(\d{1,12}))?\):?)"
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import webencodings
 
-from hlview import terminal
+from hlview.base import terminal
 from hlview.errors import InputError, UsageError
 from hlview.source.git_colours import without_git_colours
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from hlview.base.settings import NO_END, LineRange, Settings
 from hlview.errors import UsageError, suggestion
-from hlview.settings import NO_END, LineRange, Settings
-from hlview.syntax import kinds as k
-from hlview.syntax.spans import Spans
+from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine.spans import Spans
 
 FEATURES = {
     "sync": k.SYNC,
@@ -42,10 +42,10 @@ class Selection:
 
     def __init__(self, settings: Settings) -> None:
         self._ranges = settings.ranges
-        self._kernel = settings.kernel
+        self._kernels = settings.kernels
         self._kinds = feature_kinds(settings.only)
-        self.needs_outline = bool(self._kernel or self._kinds)
-        self.found_kernel = False
+        self.needs_outline = bool(self._kernels or self._kinds)
+        self.unfound = list(dict.fromkeys(settings.kernels))
         self.function_names: dict[str, None] = {}
 
     def excerpts(self, blocks: Iterable[Spans]) -> Iterator[Excerpt]:
@@ -74,12 +74,12 @@ class Selection:
             known = len(outline.functions)
             outline.add(block.spans)
             pieces: Iterable[Excerpt] = [block]
-            if self._kernel:
+            if self._kernels:
                 new = outline.functions[known:]
                 if len(self.function_names) < 20_000:
                     self.function_names |= dict.fromkeys(function.name for function in new)
-                wanted += [function for function in new if is_named(function, self._kernel)]
-                self.found_kernel |= bool(wanted)
+                wanted += [function for function in new if any(is_named(function, name) for name in self._kernels)]
+                self.unfound = [name for name in self.unfound if not any(is_named(each, name) for each in wanted)]
                 pieces = _within(block, [(function.start, function.end or NO_END) for function in wanted])
             for piece in pieces:
                 if not self._kinds:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from hlview.structure.branches import ALTERNATIVES, OPENERS, directive_name
+from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS, directive_name
 from hlview.structure.skeleton import BLANK, COMMENTS, Skeleton
 from hlview.structure.symbols import Symbol
-from hlview.syntax import kinds as k
-from hlview.syntax.qualifier_macros import execution_space
-from hlview.syntax.spans import Spans
+from hlview.syntax.c.qualifier_macros import execution_space
+from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine.spans import Spans
 
 _FUNCTIONS = k.DECLARED_KERNEL + k.DECLARED_FUNCTION + k.DECLARED_DEVICE_FUNCTION + k.DECLARED_OPERATOR
 _EVENTS = f"{{}}{_FUNCTIONS}{k.LAUNCHED_KERNEL}{k.DEFINED_TYPE}{k.DIRECTIVE}{k.DEFINED_MACRO}{k.TYPEDEF}"

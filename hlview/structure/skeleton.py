@@ -5,11 +5,11 @@ from bisect import bisect_left
 from itertools import accumulate, count
 from operator import add
 
-from hlview.memo import Memo
-from hlview.patterns import pattern
-from hlview.structure.branches import DIRECTIVE
-from hlview.syntax import kinds as k
-from hlview.syntax.spans import Spans, interleave
+from hlview.base.memo import Memo
+from hlview.base.patterns import pattern
+from hlview.structure.preprocessor.branches import DIRECTIVE
+from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine.spans import Spans, interleave
 
 COMMENTS = k.kinds_of("comment", "inactive")
 _DROPPED = re.compile(r"::|[=!<>]=|[^{}();:=\n]")

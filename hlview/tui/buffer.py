@@ -3,8 +3,8 @@
 from array import array
 from collections.abc import Callable
 
+from hlview.base.settings import LineRange, Settings
 from hlview.render.layout import TAB_WIDTH
-from hlview.settings import LineRange, Settings
 from hlview.source.reader import Input
 from hlview.tui.document import Document
 from hlview.tui.lines import Lines

@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable, Iterator
 from threading import Condition, Thread
 
-from hlview.config import settings_for
+from hlview.base.settings import Settings
+from hlview.config.files import settings_for
 from hlview.errors import InputError
-from hlview.settings import Settings
 from hlview.source.reader import Input
-from hlview.syntax.kinds import TEXT
+from hlview.syntax.engine.kinds import TEXT
 from hlview.tui.lines import Lines
 from hlview.tui.scan import Scan
 

@@ -7,11 +7,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from hlview import terminal
+from hlview.base import terminal
+from hlview.base.output import complain
+from hlview.base.settings import Settings
 from hlview.errors import UsageError
-from hlview.output import complain
-from hlview.printer import for_each, look_for
-from hlview.settings import Settings
+from hlview.render.choice import look_for
+from hlview.source.each_input import for_each
 from hlview.source.places import Place
 from hlview.source.reader import Input
 from hlview.tui.pager import Pager

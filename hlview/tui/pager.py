@@ -8,8 +8,8 @@ from contextlib import AbstractContextManager
 from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from hlview.base.settings import Settings
 from hlview.render import layout
-from hlview.settings import Settings
 from hlview.source.places import Place
 from hlview.source.reader import Input
 from hlview.tui.buffer import Buffer

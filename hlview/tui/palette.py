@@ -2,7 +2,7 @@
 
 from rich.style import Style
 
-from hlview.memo import Memo
+from hlview.base.memo import Memo
 from hlview.render.look import Look
 
 # With no colours, the interface still needs to show what is chosen.

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from threading import Thread
 
-from hlview.settings import Settings
+from hlview.base.settings import Settings
 from hlview.structure.symbols import Symbol
 from hlview.tui.lines import Lines
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hlview.syntax import kinds as k
+from hlview.syntax.engine import kinds as k
 from hlview.tui.document import Document
 from hlview.tui.search import Position
 

@@ -11,9 +11,9 @@ import sys
 from contextlib import suppress
 
 from hlview.errors import HlviewError
-from hlview.pipeline import Highlighter
+from hlview.project.reading import highlighter_for
 from hlview.structure.outline import Outline
-from hlview.syntax.languages import DIFF
+from hlview.syntax.languages.registry import DIFF
 
 # Each is handled by the `_on_…` method of `Scan` that has its name.
 PAINTED = "painted"  # The language's name and title, and the kinds of the next lines.
@@ -37,7 +37,7 @@ def _send(*message: object) -> None:
 
 
 def _scan() -> None:
-    highlighter = Highlighter(*pickle.load(sys.stdin.buffer))
+    highlighter = highlighter_for(*pickle.load(sys.stdin.buffer))
     outline = Outline()
     unfinished: list[int] = []
     for block in highlighter.spans(iter(lambda: pickle.load(sys.stdin.buffer), None)):

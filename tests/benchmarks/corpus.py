@@ -6,17 +6,17 @@ from collections import Counter
 from contextlib import closing
 from multiprocessing import Pool
 
-from hlview.pipeline import Highlighter
+from hlview.base.settings import Settings
+from hlview.base.stand_ins import visible
+from hlview.project.reading import highlighter_for
 from hlview.render.formats import JsonFormat, ListingFormat
-from hlview.render.layout import visible
 from hlview.render.listing import Markup
 from hlview.render.look import Look
 from hlview.render.themes import load_theme
-from hlview.settings import Settings
 from hlview.source.reader import Input
 from hlview.structure.excerpts import Selection
 from hlview.structure.outline import outline_of
-from hlview.syntax import kinds as k
+from hlview.syntax.engine import kinds as k
 from tests.support.terminal import Terminal
 
 SUFFIXES = (".cu", ".cuh", ".cl", ".ptx", ".h", ".hpp", ".cpp", ".inc", ".inl", ".py")
@@ -28,7 +28,7 @@ def faults(path):
     chunks = list(Input(str(path)).chunks())
     # A name after the end shows whether any state has run away.
     text = "".join(chunks) + f"\n\n{PROBE}\n"
-    blocks = list(Highlighter(str(path), Settings()).spans([text]))
+    blocks = list(highlighter_for(str(path), Settings()).spans([text]))
     excerpts = list(Selection(Settings()).excerpts(blocks))
     listing = ListingFormat(Markup(Look(load_theme("dark"), "256")), Settings(), None, False, False)
     printed = re.sub(r"\x1b\[[\d;]*m", "", "".join(listing.file("", excerpts, {})))

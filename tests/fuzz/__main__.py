@@ -11,20 +11,17 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["hlview"]):
-    import hlview.syntax.c_family
-    import hlview.syntax.diff
-    import hlview.syntax.ptx  # noqa: F401
+    from hlview.base.settings import Settings
+    from hlview.base.stand_ins import has_controls
     from hlview.errors import UsageError
-    from hlview.pipeline import Highlighter
+    from hlview.project.reading import highlighter_for
     from hlview.render.listing import Listing, Markup
     from hlview.render.look import Look
     from hlview.render.themes import load_theme
-    from hlview.settings import Settings
-    from hlview.structure.conditions import evaluate
     from hlview.structure.excerpts import Excerpt
     from hlview.structure.outline import outline_of
-    from hlview.syntax.controls import has_controls
-    from hlview.syntax.spans import Spans
+    from hlview.structure.preprocessor.conditions import evaluate
+    from hlview.syntax.engine.spans import Spans
 
 from tests.support.fragments import FRAGMENTS
 
@@ -45,7 +42,7 @@ def spelt(data, words):
 
 def check_spans(text, language):
     settings = Settings(language=language, defines=("A=B",), style=frozenset({"numbers"}), wrap="character")
-    blocks = list(Highlighter("", settings).spans([text]))
+    blocks = list(highlighter_for("", settings).spans([text]))
     whole = Spans.join(blocks)
     assert whole.text() == text
     assert not has_controls(Listing(Markup(Look(None, "256")), settings, 20, {}).render(Excerpt(1, whole)))

@@ -12,7 +12,7 @@ import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 
-from hlview.syntax.vocabulary import read_words
+from hlview.syntax.languages.vocabulary import read_words
 
 Sections = dict[str, set[str]]
 
@@ -190,10 +190,10 @@ def main() -> None:
         if not folder:
             continue
         sections = extract(folder)
-        write(folders.package / f"syntax/vocabulary/{name}-headers.txt", word_list(name, sections))
+        write(folders.package / f"syntax/languages/vocabulary/{name}-headers.txt", word_list(name, sections))
         if declared_in:
             signatures = signature_list(name, sections, read_headers(folder, declared_in))
-            write(folders.package / f"structure/reference/signatures/{name}.txt", signatures)
+            write(folders.package / f"reference/signatures/{name}.txt", signatures)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,9 @@ import shlex
 import subprocess
 from collections.abc import Iterator
 
-from hlview import terminal
+from hlview.base import terminal
+from hlview.base.settings import NO_END
 from hlview.errors import InputError
-from hlview.settings import NO_END
 from hlview.source.reader import Input
 from hlview.structure.excerpts import feature_kinds
 from hlview.tui.commands import moving, searching

@@ -5,9 +5,9 @@ from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 
 from hlview.errors import InputError
+from hlview.project.sources import symbols_named
 from hlview.structure.symbols import Symbol, function_at, is_named, no_such_function
-from hlview.survey import symbols_named
-from hlview.syntax import kinds as k
+from hlview.syntax.engine import kinds as k
 from hlview.tui import words
 from hlview.tui.commands import files
 from hlview.tui.modes import Choice, Picker, Task
@@ -146,5 +146,5 @@ def start(pager: Pager) -> Iterator[None]:
     """Goes where the command line said."""
     yield from pager.until(lambda: pager.tree.is_listed or pager.path)
     yield from files.arrive(pager)
-    if pager.settings.kernel:
-        yield from go_to_function(pager, pager.settings.kernel)
+    if pager.settings.kernels:
+        yield from go_to_function(pager, pager.settings.kernels[0])

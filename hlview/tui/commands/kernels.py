@@ -6,10 +6,10 @@ from itertools import starmap
 
 from hlview.errors import InputError
 from hlview.render.outline_table import SYMBOL_STYLES, kernel_details
-from hlview.structure.branches import known_macros
 from hlview.structure.excerpts import FEATURES
+from hlview.structure.preprocessor.branches import known_macros
 from hlview.structure.symbols import Symbol
-from hlview.syntax.kinds import HUNK_HEADER, kinds_of
+from hlview.syntax.engine.kinds import HUNK_HEADER, kinds_of
 from hlview.tui import words
 from hlview.tui.commands import jumps, searching
 from hlview.tui.keys import Command, bind
@@ -99,7 +99,7 @@ def _pick_feature(filters: bool) -> Command:
 
 
 def explain_word(pager: Pager, _: int) -> Iterator[None]:
-    from hlview.structure.reference import explain
+    from hlview.reference import explain
 
     yield from pager.until(lambda: pager.document.is_scanned or pager.view.cursor[0] < len(pager.document.scan.painted))
     document, view = pager.document, pager.view

@@ -1,6 +1,6 @@
 """How the code looks: line numbers, wrapping and themes."""
 
-from hlview.config import config_path
+from hlview.config.files import config_path
 from hlview.errors import UsageError
 from hlview.render.look import Look
 from hlview.render.themes import load_theme, theme_names
@@ -37,7 +37,7 @@ def pick_theme(pager: Pager, _: int) -> None:
             pager.say(str(error), is_error=True)
 
     def save(name: str) -> None:
-        from hlview.config_writer import save_theme
+        from hlview.config.writer import save_theme
 
         apply(name)
         save_theme(name)

@@ -5,11 +5,11 @@ import time
 from rich.segment import Segment
 from textual.strip import Strip
 
-from hlview.memo import Memo
+from hlview.base.memo import Memo
+from hlview.base.settings import in_ranges
 from hlview.render import layout
 from hlview.render.look import TINTS, Look
-from hlview.settings import in_ranges
-from hlview.syntax.spans import runs
+from hlview.syntax.engine.spans import runs
 from hlview.tui import words
 from hlview.tui.pager import Pager
 from hlview.tui.viewport import LaidOutLine

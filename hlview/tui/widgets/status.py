@@ -2,6 +2,7 @@
 
 from textual.strip import Strip
 
+from hlview.base.stand_ins import one_line
 from hlview.render import layout
 from hlview.structure.symbols import function_at
 from hlview.tui.modes import NextKey, Picker, Prompt, Reading, Styled
@@ -9,7 +10,7 @@ from hlview.tui.widgets.surface import Surface, typed
 
 
 def _width(pieces: Styled) -> int:
-    return sum(layout.width_of(layout.one_line(text)) for _, text in pieces)
+    return sum(layout.width_of(one_line(text)) for _, text in pieces)
 
 
 def _shortened(text: str, room: int) -> str:

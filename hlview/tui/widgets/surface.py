@@ -5,6 +5,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from hlview.base.stand_ins import one_line
 from hlview.render import layout
 from hlview.tui.modes import Field, Styled
 from hlview.tui.pager import Pager
@@ -46,9 +47,7 @@ class Surface(Widget):
         """A row of exactly `width` cells, from text that may be anything. The styles lie between `base` and `over`."""
         styles = self.pager.palette.styles
         segments = [
-            Segment(layout.one_line(text[: 2 * width]), styles[f"{base} {name} {over}"])
-            for name, text in pieces
-            if text
+            Segment(one_line(text[: 2 * width]), styles[f"{base} {name} {over}"]) for name, text in pieces if text
         ]
         strip = Strip(segments)
         if strip.cell_length > width > 0:

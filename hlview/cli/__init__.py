@@ -1,0 +1,1 @@
+"""The command: its arguments, and one file for each mode."""

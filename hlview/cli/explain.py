@@ -1,0 +1,40 @@
+"""`--explain`: describes a built-in."""
+
+import os
+import textwrap
+
+from hlview.base import terminal
+from hlview.base.output import write
+from hlview.base.settings import Settings
+from hlview.base.stand_ins import one_line
+from hlview.errors import InputError
+from hlview.render.choice import look_for
+from hlview.render.listing import Markup
+from hlview.syntax.languages.registry import language_named
+
+
+def print_explanation(name: str, settings: Settings) -> int:
+    from hlview.reference import explain, similar_names
+
+    explanations = explain(name, settings.language and language_named(settings.language).name)
+    if not explanations:
+        near = similar_names(name)
+        raise InputError(f"'{name}' does not exist as a built-in" + (f"; near it: {', '.join(near)}" if near else ""))
+    if settings.format == "json":
+        import json
+
+        write("".join(json.dumps(explanation._asdict()) + "\n" for explanation in explanations))
+        return 0
+    markup = Markup(look_for(settings, terminal.background))
+    width = min(100, terminal.size()[0]) - 2 if os.isatty(terminal.STDOUT) else 1 << 20
+    paragraphs = []
+    for each in explanations:
+        language = language_named(each.language)
+        lines = [f"{markup.styled('header', one_line(each.name))}  {markup.styled('gutter', language.title)}"]
+        signature = "".join(map(markup.painter.paint, language.stream([each.signature], {}))) if each.signature else ""
+        lines += ["  " + line for line in signature.splitlines()]
+        for text in (each.summary, each.counterpart and f"Counterpart: {each.counterpart}"):
+            lines += ["  " + markup.escape(line) for line in textwrap.wrap(text, max(20, width))]
+        paragraphs.append("\n".join(lines) + "\n")
+    write("\n".join(paragraphs))
+    return 0

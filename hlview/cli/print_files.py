@@ -1,0 +1,76 @@
+"""Shows inputs one after another on a stream: everything but the pager."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+
+from hlview.base import terminal
+from hlview.base.settings import Settings
+from hlview.errors import InputError
+from hlview.project.reading import spans_of
+from hlview.render.formats import Format, JsonFormat, ListingFormat
+from hlview.render.listing import Markup
+from hlview.render.look import Look
+from hlview.source.each_input import for_each
+from hlview.source.reader import Input
+from hlview.structure.excerpts import Selection
+
+Write = Callable[[str], None]
+
+
+def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Write, several: bool) -> int:
+    output = _format(settings, look, several)
+    selection = Selection(settings)
+
+    def show(source: Input) -> None:
+        _refuse_own_output(source)
+        changes = {}
+        if settings.shows("changes"):
+            from hlview.source.changes import changed_lines
+
+            changes = changed_lines(source)
+        excerpts = selection.excerpts(spans_of(source, settings, selection.needs_outline))
+        for piece in output.file(source.title, excerpts, changes):
+            write(piece)
+
+    write(output.start(", ".join(source.title for source in inputs[:3])))
+    status = for_each(inputs, show)
+    write(output.finish())
+    if selection.unfound and (selection.function_names or not status):
+        from hlview.structure.symbols import no_such_function
+
+        raise InputError(no_such_function(selection.unfound[0], selection.function_names))
+    return status
+
+
+def _format(settings: Settings, look: Look, several: bool) -> Format:
+    if settings.format == "json":
+        return JsonFormat(several)
+    on_terminal = os.isatty(terminal.STDOUT)
+    is_listing = on_terminal or settings.format != "ansi" or bool(settings.only or settings.kernels)
+    has_headers = (
+        settings.shows("header")
+        or (several and settings.style is None and is_listing)
+        or (several and bool(settings.only))
+    )
+    if settings.format != "ansi":
+        from hlview.render.export import HtmlFormat, SvgFormat
+
+        return (HtmlFormat if settings.format == "html" else SvgFormat)(look, settings, has_headers)
+    columns = settings.terminal_width or (terminal.size()[0] if on_terminal else None)
+    if not on_terminal and settings.wrap == "auto":
+        settings = settings.but(wrap="character" if settings.terminal_width and settings.style else "never")
+    if not columns and (settings.wrap == "character" or any(last for _, last in settings.highlighted)):
+        stated = os.environ.get("FZF_PREVIEW_COLUMNS") or os.environ.get("COLUMNS", "")
+        columns = int(stated) if stated.isdecimal() and len(stated) < 5 else 80
+    return ListingFormat(Markup(look), settings, columns, has_headers, on_terminal)
+
+
+def _refuse_own_output(source: Input) -> None:
+    if (
+        source.is_regular_file
+        and os.path.getsize(source.path)
+        and os.path.samestat(os.stat(source.path), os.fstat(terminal.STDOUT))
+    ):
+        raise InputError("is also the output")

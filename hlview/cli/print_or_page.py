@@ -1,0 +1,141 @@
+"""On a terminal: prints what fits, and opens the pager for what does not."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import copy
+
+from hlview.base import terminal
+from hlview.base.output import write
+from hlview.base.settings import NO_END, Settings, in_ranges
+from hlview.cli.print_files import print_inputs
+from hlview.errors import InputError
+from hlview.project.reading import spans_of
+from hlview.render import layout
+from hlview.render.choice import look_for
+from hlview.source.places import Place
+from hlview.source.reader import Input
+
+
+class _TooLong(Exception):
+    pass
+
+
+class _Screen:
+    """Counts the rows that printing would take."""
+
+    def __init__(self, settings: Settings, files: int) -> None:
+        columns, rows = terminal.size()
+        self._columns = max(2, columns - (layout.NUMBER_WIDTH + 2) * settings.shows("numbers"))
+        self._rows_left = rows - 1 - (2 * files - 1) * (files > 1 or settings.shows("header"))
+
+    def take(self, lines: list[str]) -> None:
+        for line in lines:
+            width = layout.width_of(line[: self._columns * 400].expandtabs(layout.TAB_WIDTH))
+            self._rows_left -= max(1, -(-width // self._columns))
+            if self._rows_left < 0:
+                raise _TooLong
+
+
+class _Rewindable(Input):
+    """An input that is measured as it is read, and can be read from the start again by the pager."""
+
+    def __init__(self, path: str, settings: Settings) -> None:
+        super().__init__(path, settings.encoding, settings.file_name)
+        self.move_off_stdin()
+        self.screen: _Screen | None = None
+        self._ranges = settings.ranges
+        self.is_kept = True
+        self._error: InputError | None = None
+        self._seen: list[str] = []
+        self._rest: Iterator[str] | None = None
+
+    def chunks(self) -> Iterator[str]:
+        chunks = super().chunks() if self.is_regular_file else self._from_the_start()
+        return self._measured(chunks) if self.screen else chunks
+
+    def _from_the_start(self) -> Iterator[str]:
+        self._rest = self._rest or super().chunks()
+        yield from list(self._seen)
+        if self._error:
+            raise self._error
+        try:
+            for chunk in self._rest:
+                if self.is_kept:
+                    self._seen.append(chunk)
+                yield chunk
+        except InputError as error:
+            self._error = error
+            raise
+
+    def _measured(self, chunks: Iterator[str]) -> Iterator[str]:
+        """Holds text back until it is known to fit, or the input stalls. Like `less -F`, it shows a slow start."""
+        assert self.screen is not None
+        held, number = [], 1
+        end = max((last for _, last in self._ranges), default=NO_END)
+        for chunk in chunks:
+            held.append(chunk)
+            if not chunk:
+                yield from held
+                held = []
+                continue
+            lines = chunk.removesuffix("\n").split("\n")
+            self.screen.take(
+                [line for at, line in enumerate(lines, number) if not self._ranges or in_ranges(at, self._ranges)]
+            )
+            number += len(lines)
+            if number > end:
+                break
+        yield from held
+
+
+def print_or_page(places: list[Place], settings: Settings) -> int:
+    inputs = [_Rewindable(place.path, settings) for place in places]
+    has_place = any(place.line or place.pattern or os.path.isdir(place.path) for place in places)
+    if not (settings.interactive or settings.paging == "always" or has_place):
+        with suppress(_TooLong):
+            return _print_if_it_fits(inputs, settings)
+    for source in inputs:
+        source.screen, source.is_kept = None, False
+    from hlview.tui.launch import run_pager
+
+    return run_pager(places, list(inputs), settings)
+
+
+def _print_if_it_fits(inputs: list[_Rewindable], settings: Settings) -> int:
+    screen = _Screen(settings, len(inputs))
+    for source in inputs:
+        if settings.kernels:
+            _measure_function(source, settings, screen)
+        elif source.is_regular_file:
+            _measure(source, screen)
+        else:
+            # Asking for the background takes keys that the pager might need, so first see if the start overflows.
+            if source is inputs[0]:
+                _measure(source, copy(screen))
+            source.screen = screen
+    look = look_for(settings, terminal.background)
+    return print_inputs(list(inputs), settings, look, write, len(inputs) > 1)
+
+
+def _measure(source: _Rewindable, screen: _Screen) -> None:
+    """Reads a file to its end, or a pipe until it first stalls with some text given."""
+    source.screen = screen
+    try:
+        next(filter(None, source.chunks()), None)
+    except InputError:
+        return  # Printing will report it.
+    finally:
+        source.screen = None
+
+
+def _measure_function(source: _Rewindable, settings: Settings, screen: _Screen) -> None:
+    from hlview.structure.excerpts import Selection
+
+    try:
+        for excerpt in Selection(settings).excerpts(spans_of(source, settings, whole_statements=True)):
+            screen.take(excerpt.spans.text().removesuffix("\n").split("\n"))
+    except InputError:
+        return

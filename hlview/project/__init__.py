@@ -1,0 +1,1 @@
+"""Across files: roots, includes and look-ups. It knows no colours."""

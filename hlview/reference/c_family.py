@@ -1,0 +1,62 @@
+"""Explains names as they are written in CUDA, OpenCL and HIP source."""
+
+import re
+
+from hlview.reference.catalog import catalog
+from hlview.reference.explanation import Explanation
+from hlview.reference.known_names import bare_summary, signatures, words
+
+# The namespaces under which descriptions are filed, and other ways to write them.
+NAMESPACES = ("cg", "wmma", "cuda", "ptx")
+_NAMESPACE_ALIASES = {
+    "cooperative_groups": "cg",
+    "nvcuda::wmma": "wmma",
+    "rocwmma": "wmma",
+    "cuda::ptx": "ptx",
+}
+
+
+def explain_word(word: str, language: str) -> list[Explanation]:
+    """The meanings of `word`, which may have a namespace, an object or a component attached."""
+    if component := re.fullmatch(r"(\w+)\.[xyz]", word):
+        return _plain(component[1], language) if words(language).get(component[1]) == "gpu.index" else []
+    if method := re.fullmatch(r"\w*(?:\.|->)(\w+)", word):
+        return _plain("." + method[1], language)
+    namespace, _, name = word.removeprefix("::").rpartition("::")
+    if namespace:
+        namespace = _NAMESPACE_ALIASES.get(namespace, namespace)
+        return _namespaced(name, language, (namespace,))
+    return _plain(name, language) or [*_namespaced(name, language, NAMESPACES), *_plain("." + name, language)]
+
+
+def _plain(name: str, language: str) -> list[Explanation]:
+    # Syntax such as `<<<` is described without being a word.
+    if name not in words(language) and name not in catalog().entries[language]:
+        return []
+    found = catalog().describe(name, language) or _through_twin(name, language)
+    found = found or Explanation(name, language, "", bare_summary(name, language), "")
+    return [found._replace(signature=found.signature or signatures(language).get(name, ""))]
+
+
+def _namespaced(name: str, language: str, namespaces: tuple[str, ...]) -> list[Explanation]:
+    if "::" + name not in words(language):
+        return []
+    return [found for space in namespaces if (found := catalog().describe(f"{space}::{name}", language))]
+
+
+def _through_twin(name: str, language: str) -> Explanation | None:
+    """HIP's host API copies CUDA's under another prefix, so it can share the descriptions."""
+    if language != "hip" or not name.startswith("hip"):
+        return None
+    twins = (prefix + name.removeprefix("hip") for prefix in ("cuda", "cu", "nv"))
+    twin = next((twin for twin in twins if twin in words("cuda")), None)
+    if twin is None:
+        return None
+    described = catalog().describe(twin, "cuda")
+    summary = re.sub(r"\b(?:cuda|cu|nv(?=rtc))(\w+)", _in_hip, described.summary) if described else ""
+    return Explanation(name, language, "", f"HIP's form of {twin}. {summary}".strip(), f"CUDA: {twin}")
+
+
+def _in_hip(cuda_name: re.Match[str]) -> str:
+    hip_name = "hip" + cuda_name[1]
+    return hip_name if hip_name in words("hip") else cuda_name[0]

@@ -1,0 +1,133 @@
+"""Reads the files in `descriptions/`, each of which is named after its language.
+
+An entry is a line of names, then indented lines: the summary, and fields that start with `use:` (the signature),
+`twin:` (one counterpart) or `takes:` (the tables of modifiers that a PTX instruction accepts).
+
+A table gives the parts from which families are spelt. Its heading names the columns, and `-` spells an absent part:
+
+    [rounding] way
+    rn | to nearest even
+
+    __fadd_<rounding>
+        Adds x and y, rounding <rounding.way>.
+
+`<from:table>` lets a name use a table twice, `<name>` is the whole name, and `*` matches any ending.
+The first entry that fits a name wins, and plain names come before families.
+"""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+
+from hlview.reference.explanation import Explanation
+
+Row = dict[str, str]
+
+_SLOT = re.compile(r"<(?:(\w+):)?(\w+)>")
+_PLACEHOLDER = re.compile(r"<[\w.]+>")
+
+
+@dataclass
+class Entry:
+    language: str
+    summary: list[str] = field(default_factory=list)
+    use: list[str] = field(default_factory=list)
+    twin: list[str] = field(default_factory=list)
+    takes: list[str] = field(default_factory=list)
+
+    def explain(self, name: str, parts: Row) -> Explanation:
+        values = {"<name>": name, **parts}
+
+        def fill(lines: list[str]) -> str:
+            text = _PLACEHOLDER.sub(lambda slot: values.get(slot[0], slot[0]), " ".join(lines))
+            return " ".join(text.split())
+
+        # An empty cell means that this member of the family has no such counterpart.
+        twins = [twin for twin in self.twin if all(values.get(slot) != "" for slot in _cells_in(twin))]
+        return Explanation(name, self.language, fill(self.use), fill(self.summary), fill(["; ".join(twins)]))
+
+
+def _cells_in(template: str) -> list[str]:
+    return [slot for slot in _PLACEHOLDER.findall(template) if "." in slot]
+
+
+@dataclass
+class Family:
+    pattern: str
+    entry: Entry
+
+    @cached_property
+    def _tables(self) -> dict[str, dict[str, Row]]:
+        return {alias or table: catalog().tables[table] for alias, table in _SLOT.findall(self.pattern)}
+
+    @cached_property
+    def _regex(self) -> re.Pattern[str]:
+        def choices(slot: re.Match[str]) -> str:
+            alias = slot[1] or slot[2]
+            return f"(?P<{alias}>{'|'.join(self._tables[alias])})"
+
+        return re.compile(_SLOT.sub(choices, self.pattern.replace(".", r"\.").replace("*", r"\w*")))
+
+    def parts_of(self, name: str) -> Row | None:
+        """What each placeholder stands for in `name`, or None if it is not of this family."""
+        match = self._regex.fullmatch(name)
+        if not match:
+            return None
+        parts = {}
+        for alias, spelling in match.groupdict().items():
+            parts[f"<{alias}>"] = spelling
+            parts.update({f"<{alias}.{column}>": cell for column, cell in self._tables[alias][spelling].items()})
+        return parts
+
+
+@dataclass
+class Catalog:
+    tables: dict[str, dict[str, Row]] = field(default_factory=dict)
+    entries: dict[str, dict[str, Entry]] = field(default_factory=dict)
+    families: dict[str, list[Family]] = field(default_factory=dict)
+
+    def describe(self, name: str, language: str) -> Explanation | None:
+        """Families fit loosely, so whether the name exists is for the caller to check."""
+        if entry := self.entries[language].get(name):
+            return entry.explain(name, {})
+        for family in self.families[language]:
+            if (parts := family.parts_of(name)) is not None:
+                return family.entry.explain(name, parts)
+        return None
+
+    def add_table(self, heading: str, rows: list[str]) -> None:
+        name, *columns = heading.split()
+        table = self.tables[name.strip("[]")] = {}
+        for row in rows:
+            spelling, *cells = (cell.strip() for cell in re.split(r"(?<= )\|(?= |$)", row))
+            table["" if spelling == "-" else spelling] = dict(zip(columns, cells, strict=True))
+
+    def add_entries(self, language: str, lines: list[str]) -> None:
+        entry = Entry(language)
+        for line in lines:
+            if line.startswith(" "):
+                label, _, text = line.strip().partition(": ")
+                fields = {"use": entry.use, "twin": entry.twin, "takes": entry.takes}
+                fields.get(label, entry.summary).append(text if label in fields else line)
+                continue
+            if entry.summary:
+                entry = Entry(language)
+            for name in line.split():
+                if _SLOT.search(name) or name.endswith("*"):
+                    self.families.setdefault(language, []).append(Family(name, entry))
+                else:
+                    self.entries.setdefault(language, {})[name] = entry
+
+
+@cache
+def catalog() -> Catalog:
+    result = Catalog()
+    for path in sorted(Path(__file__).with_name("descriptions").glob("*.txt")):
+        for paragraph in path.read_text(encoding="utf-8").split("\n\n"):
+            lines = [line for line in paragraph.split("\n") if line and not line.startswith("#")]
+            if lines and lines[0].startswith("["):
+                result.add_table(lines[0], lines[1:])
+            else:
+                result.add_entries(path.stem.partition("-")[0], lines)
+    return result

@@ -1,0 +1,1 @@
+"""C, C++ and the dialects built on them."""

@@ -1,0 +1,94 @@
+"""The lexical grammar of C and C++: splits text into words and the gaps between them.
+
+Comments, literals, whole directives and whole launches each count as one word. A comment or raw string
+that is never closed runs to the end of the text; any other literal ends with its line.
+"""
+
+import re
+from functools import cache
+
+from hlview.base.patterns import pattern
+
+# Written as what it leaves out, since a set of all letters beyond ASCII is slow to compile and to match.
+_NOT_IN_NAMES = r"\x00-\x23\x25-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\xa0\ufeff"
+NAME_CHARACTER = rf"[^{_NOT_IN_NAMES}]"
+_NOT_AT_WORD_START = r"\x00-\x21\x26\x28\x29\x2b-\x2d\x3a\x3b\x3d-\x40\x5b-\x5e\x60\x7b-\xa0\ufeff"
+
+# Each of these is what follows the first character.
+_COMMENT = r"""(?: / [^\n]*+ (?> (?: (?<=\\) \n [^\n]*+ )* )
+                 | \* [^*]*+ (?> (?: \*++ (?!/) [^*]*+ )* ) (?: \*++ / )? )"""
+_STRING = r""" [^"\\\n]*+ (?> (?: \\ (?s:.) [^"\\\n]*+ )* ) "? """
+_CHARACTER = r""" [^'\\\n]*+ (?> (?: \\ (?s:.) [^'\\\n]*+ )* ) ' """
+_SUFFIX = r"(?: _\w*+ )?"
+_DELIMITER = r'[^\s()\\"]{0,16}+'
+_NUMBER = r"[\w.]*+ (?> (?: (?: (?<=[eEpP]) [-+] | '\w ) [\w.]*+ )* )"
+_LAUNCH = rf"""
+    (?<!<<) (?<!operator<) (?<!operator\ <) [ ]?<[ ]?< (?!<)
+    (?> (?: [^;<>/]++ | /{_COMMENT}? | <(?![ ]?<[ ]?<) | >(?![ ]?>[ ]?>(?![ ]?>)) )* )
+    >[ ]?>[ ]?>
+"""
+
+COMMENT = "/" + _COMMENT
+QUOTED = f"""(?: "{_STRING} | '{_CHARACTER} )"""
+RAW_STRING_OPENER = rf'(?:u8|[uUL])? R" (?P<delimiter>{_DELIMITER}) \('
+
+
+def _raw_string(group: str) -> str:
+    return rf""" (?P<{group}>{_DELIMITER}) \( (?s: .*? \) (?P={group}) " | .*+ ) """
+
+
+def _word_pattern(in_directive: bool, spliced: bool) -> str:
+    splices = rf"(?: (?:\\\n)++ {NAME_CHARACTER}++ )*" if spliced else ""
+    directive = rf"""
+        | (?: (?<=\#) (?<![\w\#)]\#) (?!\#) | (?<=%) : (?=[ \t]*+[a-z]) (?<![\w)]%:) )
+          (?> (?: [^\n/"'\\]++ | /{_COMMENT}? | (?<=R)"{_raw_string("inner")} | "{_STRING}
+                | (?<=\w)'(?=\w\w) | '(?:{_CHARACTER})? | \\\n? )* )
+    """
+    # Opening with one set lets the engine skip over gaps without trying each branch.
+    return rf"""
+        ( [^{_NOT_AT_WORD_START}]
+          (?: (?<=[^{_NOT_IN_NAMES}0-9]) {NAME_CHARACTER}*+ {splices} (?!["'])
+            | (?<=\d) {_NUMBER} {splices}
+            | (?<=/) {_COMMENT}
+            | (?<=") {_STRING} {_SUFFIX}
+            | (?<=\.) \d {_NUMBER}
+            | (?<=<) {_LAUNCH}
+            | (?<=\*) / (?![*/])
+            | (?<=') {_CHARACTER} {_SUFFIX}
+            {"" if in_directive else directive}
+            | (?: (?<=R) | (?<=[uUL]) R | (?<=u) 8R ) " {_raw_string("outer")} {_SUFFIX}
+            | (?: (?<=[uUL]) | (?<=u) 8 ) {QUOTED} {_SUFFIX}
+            | (?<={NAME_CHARACTER}) {NAME_CHARACTER}*+
+        ) )
+    """
+
+
+@cache
+def _words(in_directive: bool, spliced: bool) -> re.Pattern[str]:
+    return pattern(_word_pattern(in_directive, spliced))
+
+
+_SPLICE_IN_WORD = pattern(r"\\\n (?<=\w\\\n) (?=\w|\\\n)")
+
+
+def has_spliced_word(text: str) -> bool:
+    return _SPLICE_IN_WORD.search(text) is not None
+
+
+def split(text: str, in_directive: bool = False) -> tuple[list[str], list[str]]:
+    """The gaps and the words of `text`. Inside a directive, `#` is only a sign."""
+    words = _words(in_directive, has_spliced_word(text))
+    pieces = words.split(text)
+    stride = words.groups + 1
+    return pieces[::stride], pieces[1::stride]
+
+
+def reopener(word: str) -> str:
+    """A line that puts the lexer back inside `word`, which was cut short at a line end."""
+    if raw := re.match(RAW_STRING_OPENER, word, re.VERBOSE):
+        return raw[0] + "\n"
+    if word.startswith("/*"):
+        return word[:3] + " \n"
+    if word.startswith(("#", "%:")):
+        return "#define _ " + ("\\\n" if word.endswith("\\\n") else "/*\n")
+    return ("//" if word.startswith("//") else '"') + "\\\n"

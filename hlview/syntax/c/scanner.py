@@ -1,0 +1,115 @@
+"""The scanner for C, C++ and the GPU dialects built on them."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from hlview.base.memo import Memo
+from hlview.base.patterns import pattern
+from hlview.syntax.c import lexer
+from hlview.syntax.c.directives import directive_spans
+from hlview.syntax.c.literals import comment_spans, string_spans
+from hlview.syntax.c.qualifier_macros import kind_of_macro
+from hlview.syntax.c.roles import GRAMMAR
+from hlview.syntax.c.words import SECTION_KINDS, first_kind
+from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine.blocks import BlockScanner
+from hlview.syntax.engine.signs import shape_of_gap
+from hlview.syntax.engine.spans import Spans
+
+_HOLDS_CODE = pattern(f"[{k.WHOLE_DIRECTIVE}{k.WHOLE_LAUNCH}]")
+_COMPOUND = pattern(f"[{k.COMPOUND_COMMENT}{k.WHOLE_DIRECTIVE}{k.COMPOUND_STRING}{k.ASM_STRING}{k.WHOLE_LAUNCH}]")
+_IN_GPU_NAMESPACE = pattern(f"{k.METHOD_CALL} | {k.GPU_NAMESPACE}++ (?: {k.NAMESPACE}{{0,2}} . )?")
+_LAUNCH = pattern(r"(?s: ( <[ ]?<[ ]?< ) (.*) ( >[ ]?>[ ]?> ) )")
+_RAW_STRING = pattern(rf'({lexer.RAW_STRING_OPENER}) ((?s:.*?)) ( \) (?P=delimiter) " \w*+ \Z | \Z )')
+_MOST_LEARNED_MACROS = 256
+
+ScanEmbedded = Callable[[str], Spans | None]
+
+
+class CFamilyScanner(BlockScanner):
+    """Scans one file. `scan_embedded` gives the spans of a raw string's text if that is a kernel."""
+
+    def __init__(self, vocabulary: Mapping[str, str], is_opencl: bool, scan_embedded: ScanEmbedded) -> None:
+        self._vocabulary = vocabulary
+        self._is_opencl = is_opencl
+        self._scan_embedded = scan_embedded
+        self._learned: dict[str, str] = {}
+        self._kinds = Memo(lambda word: self._learned.get(word) or first_kind(word, vocabulary, is_opencl), 1 << 21)
+        self._inner_code = Memo(self._inner_spans, 1 << 17)
+        self._take_apart: dict[str, Callable[[str], Spans]] = {
+            k.COMPOUND_COMMENT: comment_spans,
+            k.COMPOUND_STRING: Memo(self._string_spans, 1 << 16).__getitem__,
+            k.ASM_STRING: Memo(_asm_spans, 1 << 17).__getitem__,
+        }
+
+    def split(self, text: str) -> tuple[list[str], list[str]]:
+        return lexer.split(text)
+
+    def classify(self, gaps: list[str], words: list[str]) -> Spans:
+        scanned: dict[int, Spans] = {}
+        kinds = self._first_kinds(words, scanned)
+        signs = list(map(shape_of_gap.__getitem__, gaps))
+        signs[0] = shape_of_gap["\n" + gaps[0]]  # As it would read in the middle of a block.
+        kinds = self._with_library_words(words, GRAMMAR.refine(signs, kinds))
+        if self._is_opencl:
+            kinds = kinds.replace(k.DECLARED_FUNCTION, k.DECLARED_DEVICE_FUNCTION)
+        spans = Spans(gaps, words, kinds).expand(
+            map(re.Match.start, _COMPOUND.finditer(kinds)),
+            lambda index: scanned.get(index) or self._take_apart[kinds[index]](words[index]),
+        )
+        return spans.broken_at_line_ends() if "\n" in "".join(spans.words) else spans  # A splice can split a name.
+
+    def _first_kinds(self, words: list[str], scanned: dict[int, Spans]) -> str:
+        """Also scans the words that hold code, in order, since a macro counts as a qualifier from its definition on."""
+        kinds = "".join(map(self._kinds.__getitem__, words))
+        for index in map(re.Match.start, _HOLDS_CODE.finditer(kinds)):
+            spans = scanned[index] = self._inner_code[words[index]]
+            if spans.kinds[1] != k.DEFINED_MACRO or len(self._learned) >= _MOST_LEARNED_MACROS:
+                continue
+            name = spans.words[1]
+            if kind := kind_of_macro(spans, self._kinds[name]):
+                self._learned[name] = self._kinds[name] = kind
+                self._inner_code.clear()
+                kinds = kinds[:index] + "".join(map(self._kinds.__getitem__, words[index:]))
+        return kinds
+
+    def _with_library_words(self, words: list[str], kinds: str) -> str:
+        """Finds the words that are built in only as methods, or only in a GPU namespace."""
+        pieces: list[str] = []
+        done = 0
+        for match in _IN_GPU_NAMESPACE.finditer(kinds):
+            index = match.end() - 1
+            prefix = "." if match[0] == k.METHOD_CALL else "::"
+            section = self._vocabulary.get(prefix + words[index])
+            if section and (kinds[index] != k.NAME or not section.endswith("()")):
+                pieces += kinds[done:index], SECTION_KINDS[section]
+                done = index + 1
+        return "".join(pieces) + kinds[done:]
+
+    def _scan_in_directive(self, text: str) -> Spans:
+        if not text:
+            return Spans.signs("")
+        gaps, words = lexer.split(text, in_directive=True)
+        spans = self.classify(gaps, words)
+        # A macro may paste any fragment into something valid.
+        return Spans(spans.gaps, spans.words, spans.kinds.replace(k.INVALID, k.NUMBER)) if "*/" not in words else spans
+
+    def _inner_spans(self, directive_or_launch: str) -> Spans:
+        parts = _LAUNCH.match(directive_or_launch)
+        if parts is None:
+            return directive_spans(directive_or_launch, self._scan_in_directive)
+        return Spans.join((Spans.of_kind(k.LAUNCH, parts[1]), self.scan(parts[2]), Spans.of_kind(k.LAUNCH, parts[3])))
+
+    def _string_spans(self, literal: str) -> Spans:
+        raw = _RAW_STRING.match(literal)
+        if raw is None:
+            return string_spans(literal)
+        opener, _, text, closer = raw.groups()
+        inside = self._scan_embedded(text) or Spans.of_kind(k.STRING, text)
+        return Spans.join((Spans.of_kind(k.STRING, opener), inside, Spans.of_kind(k.STRING, closer)))
+
+
+def _asm_spans(literal: str) -> Spans:
+    from hlview.syntax.asm.ptx import inline_ptx_spans
+
+    return inline_ptx_spans(literal)

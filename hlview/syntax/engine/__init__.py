@@ -1,0 +1,1 @@
+"""Spans, kinds, blocks and the rule runner, which every scanner shares."""

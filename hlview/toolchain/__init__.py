@@ -1,0 +1,1 @@
+"""Running compilers and reading their output. It knows no colours."""
