@@ -9,12 +9,9 @@ from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.grammar import (
-    HIDDEN,
-    Grammar,
-    Rule,
+    Step,
     chain,
     given,
-    hide,
     last,
     recast,
     repeated,
@@ -22,6 +19,7 @@ from hlview.syntax.engine.grammar import (
     swap,
     within,
 )
+from hlview.syntax.engine.letters import HIDDEN, hide
 from hlview.syntax.engine.signs import (
     ARROW,
     BREAK,
@@ -39,7 +37,7 @@ from hlview.syntax.engine.signs import (
 # Sets of kinds, to go inside square brackets.
 PLAIN = k.NAME + k.CAPITALISED + k.ENDS_IN_T
 NAMES = PLAIN + k.ALL_CAPS
-BUILTINS = k.BUILTIN + k.API + k.LAUNCH_API + k.INDEX_CALL + k.SYNC + k.WARP + k.ATOMIC
+BUILTINS = k.BUILTIN + k.API + k.LAUNCH_API + k.INDEX_CALL + k.SYNC + k.WARP + k.ATOMIC + k.INLINE_LAUNCH
 CALLED = k.CALL + k.MACRO_CALL + BUILTINS
 SPACES = k.KERNEL_QUALIFIER + k.DEVICE_QUALIFIER + k.HOST_QUALIFIER + k.HOST_DEVICE_QUALIFIER
 QUALIFIERS = k.CV + k.QUALIFIER + k.kinds_of("gpu.memory")
@@ -116,7 +114,7 @@ def _innermost_templates(shape: str) -> str:
     return "".join(pieces)
 
 
-_all_templates: Rule = repeated(_innermost_templates, times=12)
+_all_templates: Step = repeated(_innermost_templates, times=12)
 
 # Functions
 
@@ -327,6 +325,11 @@ _TYPES_BY_POSITION = (
     rule(rf"{k.CAPITALISED} (?<!{k.KEYWORD}.) (?=\{{)", k.TYPE),
 )
 
-GRAMMAR = Grammar(
-    (*_WORDS_IN_THEIR_PLACE, *_MEMBERS, *_NAMES_AFTER_KEYWORDS, *_CALLS_AND_TEMPLATES, *_FUNCTIONS, *_TYPES_BY_POSITION)
-)
+GROUPS: dict[str, tuple[Step, ...]] = {
+    "words": _WORDS_IN_THEIR_PLACE,
+    "members": _MEMBERS,
+    "keywords": _NAMES_AFTER_KEYWORDS,
+    "calls": _CALLS_AND_TEMPLATES,
+    "functions": _FUNCTIONS,
+    "types": _TYPES_BY_POSITION,
+}

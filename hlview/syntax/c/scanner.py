@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import cache
 
 from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
@@ -9,10 +10,12 @@ from hlview.syntax.c import lexer
 from hlview.syntax.c.directives import directive_spans
 from hlview.syntax.c.literals import comment_spans, string_spans
 from hlview.syntax.c.qualifier_macros import kind_of_macro
-from hlview.syntax.c.roles import GRAMMAR
+from hlview.syntax.c.roles import GROUPS
+from hlview.syntax.c.traits import Traits
 from hlview.syntax.c.words import SECTION_KINDS, first_kind
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.blocks import BlockScanner
+from hlview.syntax.engine.grammar import Grammar
 from hlview.syntax.engine.signs import shape_of_gap
 from hlview.syntax.engine.spans import Spans
 
@@ -24,17 +27,28 @@ _RAW_STRING = pattern(rf'({lexer.RAW_STRING_OPENER}) ((?s:.*?)) ( \) (?P=delimit
 _MOST_LEARNED_MACROS = 256
 
 ScanEmbedded = Callable[[str], Spans | None]
+_OLD_TRAITS = (Traits(), Traits(swizzles=True, host_side=False))
+
+
+@cache
+def _grammar(traits: Traits) -> Grammar:
+    extra = traits.extra_rules()
+    return Grammar([rule for name in (*GROUPS, "end") for rules in (extra, GROUPS) for rule in rules.get(name, ())])
 
 
 class CFamilyScanner(BlockScanner):
     """Scans one file. `scan_embedded` gives the spans of a raw string's text if that is a kernel."""
 
-    def __init__(self, vocabulary: Mapping[str, str], is_opencl: bool, scan_embedded: ScanEmbedded) -> None:
+    def __init__(self, vocabulary: Mapping[str, str], traits: Traits | bool, scan_embedded: ScanEmbedded) -> None:
+        if isinstance(traits, bool):
+            traits = _OLD_TRAITS[traits]
         self._vocabulary = vocabulary
-        self._is_opencl = is_opencl
+        self._traits = traits
+        self._grammar = _grammar(traits)
         self._scan_embedded = scan_embedded
         self._learned: dict[str, str] = {}
-        self._kinds = Memo(lambda word: self._learned.get(word) or first_kind(word, vocabulary, is_opencl), 1 << 21)
+        swizzles = traits.swizzles
+        self._kinds = Memo(lambda word: self._learned.get(word) or first_kind(word, vocabulary, swizzles), 1 << 21)
         self._inner_code = Memo(self._inner_spans, 1 << 17)
         self._take_apart: dict[str, Callable[[str], Spans]] = {
             k.COMPOUND_COMMENT: comment_spans,
@@ -50,8 +64,10 @@ class CFamilyScanner(BlockScanner):
         kinds = self._first_kinds(words, scanned)
         signs = list(map(shape_of_gap.__getitem__, gaps))
         signs[0] = shape_of_gap["\n" + gaps[0]]  # As it would read in the middle of a block.
-        kinds = self._with_library_words(words, GRAMMAR.refine(signs, kinds))
-        if self._is_opencl:
+        kinds = self._grammar.refine(signs, kinds)
+        revise = self._traits.revise
+        kinds = revise(gaps, words, kinds, self._vocabulary) if revise else self._with_library_words(words, kinds)
+        if not self._traits.host_side:
             kinds = kinds.replace(k.DECLARED_FUNCTION, k.DECLARED_DEVICE_FUNCTION)
         spans = Spans(gaps, words, kinds).expand(
             map(re.Match.start, _COMPOUND.finditer(kinds)),

@@ -22,6 +22,8 @@ SECTION_KINDS = {
     "gpu.memory.constant": k.CONSTANT_MEMORY, "gpu.memory.private": k.PRIVATE_MEMORY,
     "gpu.index": k.INDEX, "gpu.index()": k.INDEX_CALL, "gpu.sync()": k.SYNC, "gpu.warp()": k.WARP,
     "gpu.atomic()": k.ATOMIC, "gpu.sync": k.SYNC, "gpu.warp": k.WARP, "gpu.atomic": k.ATOMIC,
+    "gpu.launch()": k.INLINE_LAUNCH, "gpu.memory.shared()": k.SHARED_MEMORY,
+    "device-type": k.DEVICE_TYPE, "shared-type": k.SHARED_TYPE,
     "asm.instruction": k.INSTRUCTION, "asm.directive": k.ASM_DIRECTIVE,
 }  # fmt: skip
 

@@ -15,58 +15,75 @@ from itertools import accumulate, pairwise, starmap
 from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
 from hlview.syntax.engine import signs
+from hlview.syntax.engine.kinds import UNSEEN
+from hlview.syntax.engine.letters import revealed
 from hlview.syntax.engine.spans import interleave
 
-Rule = Callable[[str], str]
+Step = Callable[[str], str]
 
-# A rule hides a finished part, such as template arguments, by setting the top bit of its characters.
-# Later rules then step over it, however deeply it nests.
-HIDDEN = r"\x80-\xff"
-_HIDE = bytes(code | 0x80 for code in range(256))
-_REVEAL = bytes(code & 0x7F for code in range(256))
 _SIGNS = signs.ALL.replace(";", "").encode()
-_UNSEEN = pattern(r"([^\x00-\x7f]++)")
+_UNSEEN_BYTES = UNSEEN.encode("latin-1")
+_UNSEEN = pattern(f"([{UNSEEN}][{UNSEEN}]*+)")
 _MOST_REMEMBERED = 1 << 20
 
 
-def hide(shape: str) -> str:
-    return shape.encode("latin-1").translate(_HIDE).decode("latin-1")
+class Rule:
+    """A step, with a name and an example. The word that the example has in backquotes needs it to become `kind`."""
+
+    __slots__ = ("example", "kind", "name", "step")
+
+    def __init__(self, name: str, example: str, kind: str, step: Step) -> None:
+        self.name = name
+        self.example = example
+        self.kind = kind
+        self.step = step
+
+    def __call__(self, shape: str) -> str:
+        return self.step(shape)
 
 
-def rule(source: str, replacement: str | Callable[[re.Match[str]], str]) -> Rule:
+def replace(source: str, replacement: str | Callable[[re.Match[str]], str]) -> Step:
     """Replaces each match."""
     substitute = pattern(source).sub
     return lambda shape: substitute(replacement, shape)
 
 
-def within(source: str, *rules: Rule) -> Rule:
+rule = replace
+
+
+def within(source: str, *rules: Step) -> Step:
     """Applies `rules` to each match alone."""
     results = Memo(chain(*rules))
-    return rule(source, lambda match: results[match[0]])
+    return replace(source, lambda match: results[match[0]])
 
 
-def swap(old: str, new: str) -> Rule:
+def swap(old: str, new: str) -> Step:
     """Replaces a fixed run, many times faster than a pattern would."""
     return lambda shape: shape.replace(old, new)
 
 
-def given(run: str, inner: Rule) -> Rule:
+def given(run: str, inner: Step) -> Step:
     """Spares a slow rule where the run that it needs is absent."""
     return lambda shape: inner(shape) if run in shape else shape
 
 
-def recast(kinds: str, kind: str) -> Rule:
+def recast(kinds: str, kind: str) -> Step:
     """Turns all of `kinds` into `kind`."""
-    table = bytes.maketrans(kinds.encode(), kind.encode() * len(kinds))
-    return lambda shape: shape.encode("latin-1").translate(table).decode("latin-1")
+
+    def apply(shape: str) -> str:
+        for each in kinds:
+            shape = shape.replace(each, kind)
+        return shape
+
+    return apply
 
 
-def last(source: str, kind: str) -> Rule:
+def last(source: str, kind: str) -> Step:
     """Turns the word that ends each match into `kind`."""
-    return rule(source, lambda match: match[0][:-1] + kind)
+    return replace(source, lambda match: match[0][:-1] + kind)
 
 
-def repeated(inner: Rule, times: int) -> Rule:
+def repeated(inner: Step, times: int) -> Step:
     """Applies a rule until it changes nothing, for what nests."""
 
     def apply(shape: str) -> str:
@@ -79,7 +96,7 @@ def repeated(inner: Rule, times: int) -> Rule:
     return apply
 
 
-def chain(*rules: Rule) -> Rule:
+def chain(*rules: Step) -> Step:
     def apply(shape: str) -> str:
         for each in rules:
             shape = each(shape)
@@ -89,7 +106,7 @@ def chain(*rules: Rule) -> Rule:
 
 
 class Grammar:
-    def __init__(self, rules: Sequence[Rule]) -> None:
+    def __init__(self, rules: Sequence[Step]) -> None:
         self._rules = chain(*rules)
         self._known: dict[str, str] = {}
         self._size = 0
@@ -97,10 +114,10 @@ class Grammar:
     def refine(self, gap_shapes: list[str], kinds: str) -> str:
         """The kind of each word once the rules have run. They do not see comments or directives."""
         shape = interleave(gap_shapes, kinds)
-        if kinds.isascii():
-            return self._kinds(shape)
-        refined = self._kinds(shape.encode("ascii", "ignore").decode())
         pieces = _UNSEEN.split(kinds)
+        if len(pieces) == 1:
+            return self._kinds(shape)
+        refined = self._kinds(shape.encode("latin-1").translate(None, _UNSEEN_BYTES).decode("latin-1"))
         bounds = pairwise(accumulate(map(len, pieces[::2]), initial=0))
         pieces[::2] = map(refined.__getitem__, starmap(slice, bounds))
         return "".join(pieces)
@@ -112,7 +129,7 @@ class Grammar:
         statements = shape.split(";")
         if new := set(statements).difference(known):
             batch = ";" + ";".join(new) + ";"
-            refined = self._rules(batch).encode("latin-1").translate(_REVEAL).translate(None, _SIGNS).decode()
+            refined = revealed(self._rules(batch)).translate(None, _SIGNS).decode("latin-1")
             known.update(zip(new, refined[1:-1].split(";"), strict=True))
             self._size += len(batch) + 16 * len(new)
         return "".join(map(known.__getitem__, statements))

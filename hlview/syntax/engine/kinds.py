@@ -2,21 +2,20 @@
 
 A class is what users see, in JSON and themes. A kind is finer: `struct` and `return` are both of the class
 `keyword`, but the grammar tells them apart. A string of kinds can be searched with a pattern.
+`letters` says which characters these are.
 """
 
-CLASS_OF: dict[str, str] = {}
+from hlview.syntax.engine import letters
 
-# Kinds that the grammar reads are ASCII, and mean nothing special in a verbose pattern.
-_grammar_letters = iter(
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_\x7f"
-    + "".join(map(chr, (*range(1, 9), *range(14, 28))))
-)
-_other_letters = map(chr, range(0xA1, 0x100))
+CLASS_OF: dict[str, str] = {}
+_unseen: list[str] = []
 
 
 def _kind(token_class: str, grammar: bool = True) -> str:
-    letter = next(_grammar_letters if grammar else _other_letters)
+    letter = letters.nth(len(CLASS_OF))
     CLASS_OF[letter] = token_class
+    if not grammar:
+        _unseen.append(letter)
     return letter
 
 
@@ -34,6 +33,7 @@ CONSTANT = _kind("constant")
 CALL = _kind("function")
 METHOD_CALL = _kind("function")
 DECLARED_FUNCTION = _kind("function.definition")
+DECLARED_DEVICE_FUNCTION = _kind("function.definition")  # Known to be so without a qualifier.
 FUNCTION_POINTER = _kind("function.definition")
 MACRO = _kind("macro")
 MACRO_CALL = _kind("macro")
@@ -95,6 +95,9 @@ ATOMIC = _kind("gpu.atomic")
 GPU_NAMESPACE = _kind("namespace")
 DECLARED_KERNEL = _kind("gpu.kernel")
 LAUNCHED_KERNEL = _kind("gpu.kernel")
+INLINE_LAUNCH = _kind("gpu.launch")  # A call whose argument is the kernel, as SYCL's parallel_for.
+DEVICE_TYPE = _kind("type.builtin")
+SHARED_TYPE = _kind("gpu.memory.shared")
 
 # Literals. A compound one is taken apart once the grammar has run.
 NUMBER = _kind("number")
@@ -119,6 +122,8 @@ DIRECTIVE = _kind("preprocessor", grammar=False)
 DIRECTIVE_END = _kind("text", grammar=False)  # An empty word, so that later stages see a directive's extent.
 KERNEL_START = _kind("text", grammar=False)  # Likewise, at both ends of a kernel in a string.
 KERNEL_END = _kind("text", grammar=False)
+BODY_START = _kind("text", grammar=False)  # And of a function's body, in a language without braces.
+BODY_END = _kind("text", grammar=False)
 PREPROCESSOR = _kind("preprocessor", grammar=False)
 DEFINED_MACRO = _kind("macro", grammar=False)
 INACTIVE = _kind("inactive", grammar=False)
@@ -128,7 +133,6 @@ HEADER = _kind("string.header", grammar=False)
 OPERATOR = _kind("operator", grammar=False)
 PUNCTUATION = _kind("punctuation", grammar=False)
 LAUNCH = _kind("gpu.launch", grammar=False)
-DECLARED_DEVICE_FUNCTION = _kind("function.definition", grammar=False)  # In a language with no host side.
 FOREIGN_DEFINITION = _kind("function.definition", grammar=False)
 CONTROL = _kind("invalid", grammar=False)
 PAGE_BREAK = _kind("text", grammar=False)
@@ -139,14 +143,16 @@ REMOVED_SIGN = _kind("operator", grammar=False)
 HUNK_HEADER = _kind("label", grammar=False)
 FILE_HEADER = _kind("preprocessor", grammar=False)
 
+UNSEEN = "".join(_unseen)
+
 # Every kind has a twin for the changed words of a diff, one for each side.
-AS_ADDED = {ord(kind): ord(kind) + 0x100 for kind in CLASS_OF}
-AS_REMOVED = {ord(kind): ord(kind) + 0x200 for kind in CLASS_OF}
+AS_ADDED = letters.variant_table(1)
+AS_REMOVED = letters.variant_table(2)
 
 
 def unchanged(kind: str) -> str:
-    """The kind that `kind` is the twin of, or else itself."""
-    return chr(ord(kind) & 0xFF)
+    """The kind that `kind` is a variant of, or else itself. A free kind is plain text."""
+    return letters.base_of(kind) if ord(kind) < letters.FREE.start else TEXT
 
 
 def class_of(kind: str) -> str:

@@ -1,0 +1,36 @@
+"""How a dialect of C differs from the others, beyond its words."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping, Sequence
+
+    from hlview.syntax.engine.grammar import Rule
+
+    # From a block's gaps, words and kinds, and the vocabulary, to better kinds.
+    Revise = Callable[[list[str], list[str], str, Mapping[str, str]], str]
+
+
+class Traits:
+    """Make one for each dialect and keep it, since its grammar is built once.
+
+    `swizzles`: `v.xyz` picks parts of a vector.
+    `host_side`: a function with no qualifier is the host's. Otherwise all are the device's.
+    `extra_rules`: gives, for the name of a group of rules, those that run just before it; or for "end", last of all.
+    It is called only when a file is scanned, so that other languages' runs compile none of its patterns.
+    `revise`: runs on each block after the rules, for what depends on how words are spelt.
+    """
+
+    def __init__(
+        self,
+        *,
+        swizzles: bool = False,
+        host_side: bool = True,
+        extra_rules: Callable[[], Mapping[str, Sequence[Rule]]] = dict,
+        revise: Revise | None = None,
+    ) -> None:
+        self.swizzles = swizzles
+        self.host_side = host_side
+        self.extra_rules = extra_rules
+        self.revise = revise
