@@ -4,41 +4,17 @@ import gc
 import os
 import sys
 
-from hlview.base import cache
-from hlview.errors import HlviewError
-
 
 def main() -> None:
-    status = _run(sys.argv[1:])
-    cache.save()
-    for stream in filter(None, (sys.stdout, sys.stderr)):
-        stream.flush()
-    os._exit(status)  # Taking the interpreter apart would be a tenth of a short run.
+    if os.name != "posix":
+        sys.exit("hlview: Windows is not supported; run it under WSL, or over ssh")
+    # Printing makes few cycles, and collecting often would walk every list of words again and again.
+    gc.set_threshold(100_000)
+    from hlview.cli.run import run
 
-
-def _run(arguments: list[str]) -> int:
-    # Printing makes few cycles, and collecting would walk every list of words again and again.
-    gc.disable()
-    from hlview.base.output import OutputError, complain
-    from hlview.cli.options import run
-
-    try:
-        return run(arguments)
-    except HlviewError as error:
-        complain(str(error))
-        return error.status
-    except OutputError as error:
-        if error.args:
-            complain(str(error))
-        return int(bool(error.args))
-    except OSError as error:
-        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror))
-        return 1
-    except MemoryError:
-        complain("out of memory")
-        return 1
-    except KeyboardInterrupt:
-        return 130
+    status = run(sys.argv[1:])
+    gc.freeze()  # Or leaving would walk every object once more.
+    sys.exit(status)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 import pytest
-from support import EXAMPLES, HLVIEW, clean_environment
+from support import EXAMPLES, HLVIEW, clean_environment, require
 from support.terminal import Terminal
 
 
@@ -89,7 +89,6 @@ def terminal(env):
 @pytest.fixture
 def repository(shell):
     """The folder as a git repository with the examples committed."""
-    if not shutil.which("git"):
-        pytest.skip("needs git")
+    require(shutil.which("git"), "needs git")
     identity = "git config user.name hlview && git config user.email hlview@example.invalid"
     assert shell(f"git init -q . && {identity} && git add *.c? && git commit -qm 'Add kernels'").status == 0

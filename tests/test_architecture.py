@@ -8,7 +8,7 @@ from support import ROOT
 STAGES = ["base", "source", "syntax", "structure", "project", "toolchain", "reference", "render", "tui", "cli"]
 BELOW_ALL_STAGES = {"errors", "config", "__version__"}
 HOMES = {
-    "typer": "cli/arguments.py",
+    "typer": "cli/",
     "textual": "tui/",
     "termios": "base/terminal.py",
     "tty": "base/terminal.py",

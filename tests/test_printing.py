@@ -204,20 +204,3 @@ def test_lists_version_and_help(hlview, shell):
 
 def test_completion(hlview):
     assert hlview(_HLVIEW_COMPLETE="complete_bash", COMP_WORDS="hlview -t neu", COMP_CWORD="2").out == "neutral\n"
-
-
-def test_remembered_options_apply_to_other_files(hlview, write):
-    write("cuda", "int x;\n")
-    for _ in range(2):
-        assert hlview("-n", "-r1", "blur.cl").plain.startswith("     1  // A horizontal")
-        assert hlview("-n", "-r1", "reduce.cu").plain.startswith("     1  // Sums")
-        assert hlview("-l", "cuda", "cuda").plain == "int x;\n"
-        assert hlview("-l", "blur.cl", "cuda").status == 2
-
-
-def test_a_damaged_or_unwritable_cache_only_costs_time(hlview, folder):
-    expected = hlview("blur.cl", XDG_CACHE_HOME=str(folder / "cache")).out
-    for path in (folder / "cache" / "hlview").iterdir():
-        path.write_bytes(path.read_bytes()[:999])
-    assert hlview("blur.cl", XDG_CACHE_HOME=str(folder / "cache")).out == expected
-    assert hlview("blur.cl", XDG_CACHE_HOME=str(folder / "blur.cl")).out == expected

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 
+from hlview.base.terminal import STDOUT
 from hlview.errors import UsageError, suggestion
 
 # First and last line number, both included.
 LineRange = tuple[int, int]
 NO_END = 1 << 62
+MOST_TABS = 32
 
 CHOICES = {
     "color": ("auto", "always", "never"),
@@ -65,6 +68,7 @@ class Settings:
     # For compiling. `archs` has every `--arch`, of which `arch` is the last.
     archs: tuple[str, ...] = ()
     block: int | None = None
+    compile_timeout = 300
     compiler_flags: tuple[str, ...] = ()
     # A word's section in the vocabulary, and a file-name pattern's language.
     words: Mapping[str, str] = {}
@@ -82,27 +86,17 @@ class Settings:
         return self.style is not None and decoration in self.style
 
 
-def parse_style(text: str) -> frozenset[str]:
-    chosen: set[str] = set()
+def parse_style(text: str, before: frozenset[str] | None = None) -> frozenset[str]:
+    """As in bat, a list in which every name has a sign changes the style `before`, and any other replaces it."""
+    chosen = set(before or ()) if all(part.strip().startswith(("+", "-")) for part in text.split(",")) else set()
     for part in text.split(","):
         name = part.strip().lstrip("+-")
+        if name == "auto" and os.isatty(STDOUT):
+            name = "default"
         if name not in _STYLES:
             raise UsageError(f"unknown style '{name}'{suggestion(name, _STYLES)}")
         chosen = chosen.difference(_STYLES[name]) if part.strip().startswith("-") else chosen.union(_STYLES[name])
     return frozenset(chosen)
-
-
-def parse_range(text: str) -> LineRange:
-    """N, N:M, :M, N: or N:+K."""
-    first, colon, last = text.partition(":")
-    numbers = (first, last.removeprefix("+"))
-    if not text or last == "+" or not all(part == "" or (part.isdecimal() and len(part) < 19) for part in numbers):
-        raise UsageError(f"'{text}' is not a line range; write N, N:M, :M, N: or N:+K")
-    start = int(first or 1)
-    end = start + int(last) if last.startswith("+") else int(last or NO_END) if colon else start
-    if end < start and first:
-        raise UsageError(f"the line range '{text}' ends before it starts")
-    return start, end
 
 
 def in_ranges(number: int, ranges: tuple[LineRange, ...]) -> bool:

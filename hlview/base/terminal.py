@@ -51,6 +51,12 @@ def size() -> tuple[int, int]:
     return columns or 80, rows or 24
 
 
+def nearest_width() -> int:
+    """The width of whichever standard stream is a terminal, or 80."""
+    terminals = filter(os.isatty, (STDOUT, STDERR, STDIN))
+    return next((os.get_terminal_size(descriptor).columns for descriptor in terminals), 0) or 80
+
+
 def is_readable(descriptor: int, within_seconds: float) -> bool:
     import select
 

@@ -4,10 +4,11 @@ from hlview.base import terminal
 from hlview.base.output import complain, write
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line
+from hlview.config.theme_files import theme_names
 from hlview.errors import UsageError
 from hlview.render.listing import Markup
 from hlview.render.look import Look
-from hlview.render.themes import load_theme, theme_names
+from hlview.render.themes import load_theme
 from hlview.syntax.languages.registry import CUDA
 
 _SAMPLE = """\
@@ -19,7 +20,7 @@ _SAMPLE = """\
 """
 
 
-def list_themes(settings: Settings) -> int:
+def run(_subject: str, _paths: list[str], settings: Settings) -> int:
     """With colour, each name has a preview; without, there are only the names, for scripts."""
     has_preview = terminal.wants_colour(settings.color)
     sample = CUDA.scanner({}).scan(_SAMPLE)

@@ -4,11 +4,14 @@ import os
 from collections.abc import Callable
 from functools import cache
 
-from hlview.base.settings import CHOICES, Settings, parse_style
+from hlview.base.settings import CHOICES, MOST_TABS, Settings, parse_style
 from hlview.base.user_folders import config_folder
+from hlview.config.theme_files import theme_named
 from hlview.config.toml_files import flattened, read_toml
 from hlview.errors import UsageError, suggestion
 from hlview.source.reader import encoding_named
+from hlview.structure.preprocessor.branches import known_macros
+from hlview.syntax.languages.registry import language_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,10 +20,12 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 PROJECT_FILE = ".hlview.toml"
-MOST_TABS = 32
 # A project's file comes with its source, from anyone. So it says what words mean, and nothing about what to run.
-_PROJECT_KEYS = ("words", "qualifiers", "defines", "arch", "languages")
-_USER_KEYS = ("theme", "style", "color", "tabs", "wrap", "paging", "pager", "mouse", "encoding", *_PROJECT_KEYS)
+_PROJECT_KEYS = ("words", "qualifiers", "defines", "arch", "include", "languages")
+_USER_KEYS = (
+    "theme", "style", "color", "tabs", "wrap", "paging", "pager", "mouse", "context", "keep_screen", "encoding",
+    "compiler_flags", "compile_timeout", *_PROJECT_KEYS,
+)  # fmt: skip
 _SECTION_OF_CLASS = {
     **{
         name: name
@@ -36,22 +41,24 @@ def config_path() -> str:
     return os.path.join(config_folder(), "config.toml")
 
 
-def load_settings(**options: object) -> Settings:
-    """Options beat the environment, which beats the file."""
+def load_settings() -> Settings:
+    """The environment beats the file."""
     stored = Settings(**_read(config_path(), _USER_KEYS)) if os.path.isfile(config_path()) else Settings()
     environment = {key: os.environ.get(f"HLVIEW_{key.upper()}") for key in ("theme", "pager")}
-    return _merged(stored.but(**{key: value for key, value in environment.items() if value}), Settings(**options))
+    return stored.but(**{key: value for key, value in environment.items() if value})
 
 
 def settings_for(name: str, settings: Settings) -> Settings:
     """`settings` with what the nearest project file above `name` adds."""
     project = _project_settings(os.path.dirname(os.path.abspath(name or "-")))
-    return _merged(project, settings) if project else settings
+    return merged(project, settings) if project else settings
 
 
-def _merged(weak: Settings, strong: Settings) -> Settings:
+def merged(weak: Settings, strong: Settings) -> Settings:
     return weak.but(**vars(strong)).but(
         defines=weak.defines + strong.defines,
+        include=strong.include + weak.include,
+        compiler_flags=weak.compiler_flags + strong.compiler_flags,
         words={**weak.words, **strong.words},
         languages={**weak.languages, **strong.languages},
     )
@@ -83,6 +90,9 @@ def _read(path: str, allowed: tuple[str, ...]) -> dict[str, object]:
         elif key == "languages":
             patterns = flattened(value, path, key)
             values[key] = {glob: _checked(path, f"{key}.{glob}", name, _language) for glob, name in patterns.items()}
+        elif key == "include":
+            folders = _checked(path, key, value, _texts)
+            values[key] = tuple(os.path.abspath(os.path.join(os.path.dirname(path), folder)) for folder in folders)
         else:
             values[key] = _checked(path, key, value, _READERS[key])
     return values | {"words": words}
@@ -102,7 +112,7 @@ def _text(value: object) -> str:
 
 
 def _texts(value: object) -> tuple[str, ...]:
-    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+    if not isinstance(value, list) or not all(isinstance(item, str) and "\0" not in item for item in value):
         raise UsageError("must be a list of strings")
     return tuple(value)
 
@@ -129,10 +139,13 @@ def _flag(value: object) -> bool:
     return value
 
 
-def _tabs(value: object) -> int:
-    if type(value) is not int or not 0 <= value <= MOST_TABS:
-        raise UsageError(f"must be a number from 0 to {MOST_TABS}")
-    return value
+def _number(least: int, most: int) -> Callable[[object], object]:
+    def read(value: object) -> object:
+        if type(value) is not int or not least <= value <= most:
+            raise UsageError(f"must be a number from {least} to {most}")
+        return value
+
+    return read
 
 
 def _encoding(value: object) -> str:
@@ -141,33 +154,26 @@ def _encoding(value: object) -> str:
 
 
 def _language(value: object) -> str:
-    from hlview.syntax.languages.registry import language_named
-
     return language_named(_text(value)).name
 
 
 def _theme(value: object) -> str:
-    from hlview.render.themes import check_theme_name
-
-    check_theme_name(_text(value))
-    return _text(value)
+    return theme_named(_text(value))
 
 
 def _defines(value: object) -> tuple[str, ...]:
-    from hlview.structure.preprocessor.branches import known_macros
-
     known_macros(_texts(value), (), None)
     return _texts(value)
 
 
 def _arch(value: object) -> str:
-    from hlview.structure.preprocessor.branches import known_macros
-
     known_macros((), (), _text(value))
     return _text(value)
 
 
 _READERS: dict[str, Callable[[object], object]] = {
-    "theme": _theme, "style": lambda value: parse_style(_text(value)), "tabs": _tabs, "pager": _text, "mouse": _flag,
+    "theme": _theme, "style": lambda value: parse_style(_text(value)), "tabs": _number(0, MOST_TABS), "pager": _text,
+    "mouse": _flag, "context": _flag, "keep_screen": _flag, "compiler_flags": _texts,
+    "compile_timeout": _number(1, 86_400),
     "encoding": _encoding, "defines": _defines, "arch": _arch, **{key: _one_of(key) for key in CHOICES},
 }  # fmt: skip

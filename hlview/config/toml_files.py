@@ -7,6 +7,8 @@ from hlview.errors import InputError, UsageError
 from hlview.source.reader import Input
 
 _LARGEST = 1 << 20
+# A file with one of these keys is parsed each time, so that the cache never holds its values.
+_MAY_HOLD_SECRETS = ("defines", "compiler_flags", "pager =", "pager=")
 
 
 def read_toml(path: str) -> dict[str, object]:
@@ -16,6 +18,8 @@ def read_toml(path: str) -> dict[str, object]:
         text = "".join(Input(path).chunks())
     except InputError as error:
         raise UsageError(f"{path}: {error}") from None
+    if any(key in text for key in _MAY_HOLD_SECRETS):
+        return _parse(text, path)
     return remember(("toml", text), lambda: _parse(text, path))
 
 

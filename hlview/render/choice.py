@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from hlview.base import terminal
 from hlview.base.settings import Settings
+from hlview.config.theme_files import theme_named
 from hlview.render.look import Look
 from hlview.render.themes import automatic_theme_name, load_theme
 
@@ -13,7 +14,7 @@ def look_for(settings: Settings, background: Callable[[], str | None]) -> Look:
     is_document = settings.format in ("html", "svg")
     depth = terminal.TRUE_COLOUR if is_document else terminal.colour_depth()
     has_colour = settings.color != "never" if is_document else terminal.wants_colour(settings.color)
-    if settings.theme != "auto":
+    if theme_named(settings.theme) != "auto":
         look = Look(load_theme(settings.theme), depth)  # Even without colour, so that a mistake is always reported.
         return look if has_colour else Look(None, depth)
     if not has_colour or settings.format == "json":

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hlview.base import terminal
-from hlview.base.user_folders import config_folder
+from hlview.config.theme_files import OWN_FOLDER, own_theme_names, theme_file, theme_named, theme_names
 from hlview.config.toml_files import flattened, read_toml
 from hlview.errors import UsageError, suggestion
 from hlview.syntax.engine.kinds import CLASSES
@@ -18,11 +18,6 @@ INTERFACE = (
 _STYLED = sorted({*CLASSES, "asm", "gpu"})
 _KEYS = ("description", "inherits", "appearance", "palette", "styles", "interface")
 _ATTRIBUTES = ("bold", "dim", "italic", "underline", "reverse", "strike", "on", "not", "none")
-_PACKAGE = os.path.dirname(os.path.dirname(__file__))
-# A wheel has the themes inside the package; a checkout has them beside it.
-_OWN_FOLDER = os.path.join(
-    _PACKAGE if os.path.isdir(os.path.join(_PACKAGE, "themes")) else os.path.dirname(_PACKAGE), "themes"
-)
 _DEEPEST = 20
 
 
@@ -85,61 +80,29 @@ class Theme:
                     raise fail(f"{section}.{name}", str(error)) from None
 
 
-def theme_folders() -> tuple[str, str]:
-    return os.path.join(config_folder(), "themes"), _OWN_FOLDER
-
-
-def own_theme_names() -> list[str]:
-    """The themes that are files: ours, then the user's."""
-    folders = filter(os.path.isdir, reversed(theme_folders()))
-    names = (
-        file.removesuffix(".toml")
-        for folder in folders
-        for file in sorted(os.listdir(folder))
-        if file.endswith(".toml")
-    )
-    return list(dict.fromkeys(names))
-
-
-def theme_names() -> list[str]:
-    from pygments.styles import get_all_styles
-
-    return list(dict.fromkeys((*own_theme_names(), *sorted(get_all_styles()))))
-
-
-def check_theme_name(name: str) -> None:
-    if name != "auto" and not _theme_file(name, "", ()) and name not in theme_names():
-        raise UsageError(f"unknown theme '{name}'{suggestion(name, theme_names()) or '; --list-themes shows them all'}")
-
-
 def automatic_theme_name(background: str | None, depth: str) -> str:
     return "ansi" if depth == terminal.SIXTEEN else background or "neutral"
 
 
+__all__ = ["own_theme_names", "theme_names"]
+
+
 def load_theme(name: str) -> Theme:
+    name = theme_named(name)
     theme = Theme(name)
     _apply(theme, name, "", ())
     return theme
 
 
-def _theme_file(name: str, beside: str, heirs: tuple[str, ...]) -> str | None:
-    """A user's theme hides ours of the same name, except from itself."""
-    paths = [os.path.join(folder, name + ".toml") for folder in theme_folders()]
-    if name.endswith(".toml"):
-        paths = [os.path.join(beside, os.path.expanduser(name))]
-    return next((path for path in paths if path not in heirs and os.path.isfile(path)), None)
-
-
 def _apply(theme: Theme, name: str, beside: str, heirs: tuple[str, ...]) -> None:
-    path = _theme_file(name, beside, heirs)
+    path = theme_file(name, beside, heirs)
     if path is None:
         from hlview.render.pygments_styles import apply_pygments_style
 
-        if heirs and (_theme_file(name, beside, ()) or name not in theme_names()):
-            problem = "goes round in a circle" if _theme_file(name, beside, ()) else f"unknown theme '{name}'"
+        if heirs and (theme_file(name, beside, ()) or name not in theme_names()):
+            problem = "goes round in a circle" if theme_file(name, beside, ()) else f"unknown theme '{name}'"
             raise UsageError(f"{heirs[-1]}: 'inherits': {problem}")
-        check_theme_name(name)
-        apply_pygments_style(theme, name, lambda base: _apply(theme, os.path.join(_OWN_FOLDER, base + ".toml"), "", ()))
+        apply_pygments_style(theme, name, lambda base: _apply(theme, os.path.join(OWN_FOLDER, base + ".toml"), "", ()))
         return
     data = read_toml(path)
     for key, value in data.items():

@@ -1,8 +1,11 @@
 """What the tests, the benchmarks and the generators share."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "docs" / "examples"
@@ -20,3 +23,18 @@ def clean_environment(home, cache):
         "LANG": "C.UTF-8",
         "GIT_CONFIG_NOSYSTEM": "1",
     }
+
+
+TOOLS_ARE_NEEDED = os.environ.get("HLVIEW_TESTS_NEED_TOOLS") == "1"
+
+
+def needs(*programs):
+    """Marks tests that run other programs. Where one is missing they skip, unless CI has promised them all."""
+    missing = [program for program in programs if not shutil.which(program)]
+    return pytest.mark.skipif(bool(missing) and not TOOLS_ARE_NEEDED, reason=f"needs {', '.join(missing)}")
+
+
+def require(is_there, why):
+    """As `needs`, from inside a test or a fixture."""
+    if not is_there:
+        (pytest.fail if TOOLS_ARE_NEEDED else pytest.skip)(why)

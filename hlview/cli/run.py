@@ -1,0 +1,40 @@
+"""Runs one call of the command, and turns its failures into a line and a status."""
+
+import os
+
+from hlview.base.output import OutputError, complain
+from hlview.cli.choose_mode import view
+from hlview.config.files import load_settings
+from hlview.errors import HlviewError
+
+
+def run(arguments: list[str]) -> int:
+    """Returns the exit status."""
+    try:
+        return _answer(arguments)
+    except HlviewError as error:
+        complain(str(error))
+        return error.status
+    except OutputError as error:
+        if error.args:
+            complain(str(error))
+        return int(bool(error.args))
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror))
+        return 1
+    except MemoryError:
+        complain("out of memory")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _answer(arguments: list[str]) -> int:
+    has_options = any(argument.startswith("-") and argument != "-" for argument in arguments)
+    if not has_options and "_HLVIEW_COMPLETE" not in os.environ:
+        return view(arguments, load_settings())
+    from hlview.cli.command_line import read_options
+    from hlview.cli.questions import answer
+
+    options = read_options(arguments)
+    return options if isinstance(options, int) else answer(options)
