@@ -129,6 +129,9 @@ DEFINED_MACRO = _kind("macro", grammar=False)
 INACTIVE = _kind("inactive", grammar=False)
 ESCAPE = _kind("string.escape", grammar=False)
 FORMAT = _kind("string.format", grammar=False)
+WRAPPER = _kind("string", grammar=False)  # The quotes around the pieces of a kernel in ordinary strings,
+WRAPPER_ESCAPE = _kind("string.escape", grammar=False)  # its escaped white space,
+WRAPPER_SIGN = _kind("punctuation", grammar=False)  # and the host's signs between the pieces.
 HEADER = _kind("string.header", grammar=False)
 OPERATOR = _kind("operator", grammar=False)
 PUNCTUATION = _kind("punctuation", grammar=False)
@@ -137,13 +140,19 @@ FOREIGN_DEFINITION = _kind("function.definition", grammar=False)
 CONTROL = _kind("invalid", grammar=False)
 PAGE_BREAK = _kind("text", grammar=False)
 
-# The furniture of a diff. The first two open a line, and decide its tint.
+# The furniture of a diff. A sign opens a line, and decides its tint.
 ADDED_SIGN = _kind("operator", grammar=False)
 REMOVED_SIGN = _kind("operator", grammar=False)
+MOVED_TO_SIGN = _kind("operator", grammar=False)
+MOVED_FROM_SIGN = _kind("operator", grammar=False)
+CHANGE_START = _kind("punctuation", grammar=False)
+CHANGE_END = _kind("punctuation", grammar=False)
+COMMIT_HEADER = _kind("constant", grammar=False)
 HUNK_HEADER = _kind("label", grammar=False)
 FILE_HEADER = _kind("preprocessor", grammar=False)
 
 UNSEEN = "".join(_unseen)
+WRAPPING = WRAPPER + WRAPPER_ESCAPE + WRAPPER_SIGN  # Among a kernel's words, and no part of its code.
 
 # Every kind has a twin for the changed words of a diff, one for each side.
 AS_ADDED = letters.variant_table(1)

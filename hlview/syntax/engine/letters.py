@@ -1,8 +1,8 @@
 """Which characters stand for kinds. This is the only place that knows their bits.
 
     0x00 to 0xff         the kinds themselves and the grammar's signs: one byte, which Python handles fastest
-    0x100 to 0xd7ff      variants: the low byte is the kind, and the high byte says which variant
-    0x10000 and up       free for styles that belong to no kind, such as those read from coloured input
+    0x100 to 0x3fff      variants: the low byte is the kind, and the high byte says which variant
+    0x4000 to 0xd7ff     free for styles that belong to no kind, such as those read from coloured input
 
 While rules run, variant 1 means "hidden". No shape leaves the grammar so.
 """
@@ -12,8 +12,8 @@ _LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_" + "
     map(chr, (*range(1, 9), *range(14, 28), *range(0xA1, 0x100), *range(0x7F, 0x85), *range(0x86, 0xA0)))
 )
 MOST_KINDS = len(_LETTERS)
-VARIANTS = range(1, 0xD8)  # The next would be surrogates.
-FREE = range(0x10000, 0x110000)
+VARIANTS = range(1, 0x40)
+FREE = range(0x4000, 0xD800)
 HIDDEN = "\u0100-\u01ff"  # To go inside square brackets.
 
 
