@@ -41,10 +41,18 @@ def _token_type(kind: str) -> _TokenType:
 
 
 def _dialect(text: str) -> str | None:
-    from hlview.syntax.languages import evidence
+    from hlview.syntax.languages.detection import language_of
+    from hlview.syntax.languages.evidence import is_python
+    from hlview.syntax.languages.records import CPP
 
     head = text[:_HEAD]
-    return None if evidence.is_python(head) or evidence.is_lisp(head) else evidence.gpu_dialect(head)
+    return None if is_python(head) or _is_lisp(head) else language_of(CPP, head).name
+
+
+def _is_lisp(text: str) -> bool:
+    from hlview.syntax.languages import evidence, signs
+
+    return evidence.is_lisp(text, signs.OPENCL)
 
 
 class _ScannerLexer(Lexer):
@@ -85,11 +93,7 @@ class OpenCLLexer(_ScannerLexer):
         if _dialect(text) == "opencl":
             return _SURE
         head = text[:_HEAD]
-        return (
-            _POSSIBLE
-            if not evidence.is_lisp(head) and (evidence.is_c(head) or re.search(r"\)\s*\{|\};", head))
-            else 0.0
-        )
+        return _POSSIBLE if not _is_lisp(head) and (evidence.is_c(head) or re.search(r"\)\s*\{|\};", head)) else 0.0
 
 
 class LispNamedClLexer(Lexer):
@@ -105,9 +109,7 @@ class LispNamedClLexer(Lexer):
 
     @staticmethod
     def analyse_text(text: str) -> float:
-        from hlview.syntax.languages import evidence
-
-        return _POSSIBLE * evidence.is_lisp(text[:_HEAD])
+        return _POSSIBLE * _is_lisp(text)
 
 
 class HlviewCudaLexer(_ScannerLexer):

@@ -9,7 +9,7 @@ from hlview.syntax.c.literals import ESCAPE, comment_kind, comment_spans
 from hlview.syntax.c.words import SECTION_KINDS
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.blocks import BlockScanner
-from hlview.syntax.engine.grammar import Grammar, last, recast, rule, within
+from hlview.syntax.engine.grammar import Grammar, last, recast, replace, within
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.vocabulary import read_words
 
@@ -30,8 +30,8 @@ _COMPOUND = pattern(k.COMPOUND_COMMENT)
 _OPCODES = k.INSTRUCTION + k.SYNC + k.WARP + k.ATOMIC
 _GRAMMAR = Grammar(
     (
-        rule(rf"[{_OPCODES}] (?: (?<=[,\[({k.MODIFIER}{_OPCODES}].) | (?=[,:]) )", k.NAME),
-        rule(rf"[{k.NAME}{k.REGISTER}] (?<![,\[].) (?=:)", k.LABEL),
+        replace(rf"[{_OPCODES}] (?: (?<=[,\[({k.MODIFIER}{_OPCODES}].) | (?=[,:]) )", k.NAME),
+        replace(rf"[{k.NAME}{k.REGISTER}] (?<![,\[].) (?=:)", k.LABEL),
         last(rf"{k.KERNEL_QUALIFIER} {k.NAME}", k.DECLARED_KERNEL),
         last(rf"{k.DEVICE_QUALIFIER} (?: \( [^()]*+ \) )? {k.NAME}", k.DECLARED_FUNCTION),
         within(rf"[{k.DECLARED_KERNEL}{k.DECLARED_FUNCTION}] \( [^()]*+", recast(k.NAME, k.PARAMETER)),

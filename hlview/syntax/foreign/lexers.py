@@ -1,92 +1,50 @@
-"""Every other language, through Pygments."""
+"""Pygments' table of lexers. Reading it imports none of them."""
 
-from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cache
-from itertools import islice
+from typing import Any, NamedTuple
 
-from pygments.lexers import LEXERS, find_lexer_class_by_name
-
-from hlview.base.patterns import pattern
-from hlview.syntax.engine.spans import Spans, after_line
-from hlview.syntax.foreign.pygments_tokens import lexed
-from hlview.syntax.foreign.python_kernels import with_embedded_kernels
-from hlview.syntax.languages.registry import Language
-
-# Pygments cannot resume, so text is lexed in large pieces that end where a top-level construct starts.
-_PIECE_SIZE = 1 << 19
-_TOP_LEVEL = pattern(r"\n\n(?=\S)")
-_MOST_CONTEXT = 1 << 13
+from pygments.lexers import LEXERS
 
 # Where several lexers claim a name, the one that a GPU project most likely means.
 _PREFERRED = ("python", "cmake", "make", "bash", "fortran", "matlab", "perl", "gas", "xml", "html", "sql", "splus")
 _INTERPRETERS = {"sh": "bash", "node": "javascript"}
 
 
-class _Foreign(Language):
-    def stream(self, chunks: Iterable[str], extra_words: Mapping[str, str]) -> Iterator[Spans]:
-        lexer = find_lexer_class_by_name(self.name)()
-        for context, text in _pieces(chunks):
-            blocks = lexed(lexer, context + text)
-            if self.name == "python":
-                blocks = (with_embedded_kernels(block, extra_words) for block in blocks)
-            yield from after_line(context.count("\n"), blocks)
-
-
-def _pieces(chunks: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Text to lex, each piece after some that has been shown already and is only there for its state."""
-    context = held = ""
-    for chunk in chunks:
-        held += chunk
-        if not chunk and held:
-            yield context, held
-            context, held = _tail(context + held), ""
-        while len(held) > _PIECE_SIZE and (end := _piece_end(held)):
-            yield context, held[:end]
-            context, held = "", held[end:]
-    if held:
-        yield context, held
-
-
-def _piece_end(text: str) -> int:
-    for start in islice(_TOP_LEVEL.finditer(text, _PIECE_SIZE // 2, _PIECE_SIZE), 50):
-        if all(text.count(fence, 0, start.end()) % 2 == 0 for fence in ('"""', "'''", "```")):
-            return start.end()
-    return text.find("\n", _PIECE_SIZE) + 1
-
-
-def _tail(text: str) -> str:
-    return text if len(text) < _MOST_CONTEXT else text[text.find("\n", -_MOST_CONTEXT) + 1 :]
+class Lexer(NamedTuple):
+    name: str
+    title: str
+    aliases: tuple[str, ...]
+    globs: tuple[str, ...]
 
 
 @cache
-def foreign_languages() -> list[Language]:
-    """Each language's `extensions` are its file-name patterns. Reading this table imports no lexer."""
-    languages: list[Language] = [
-        _Foreign(aliases[0], title, " ".join(globs), " ".join(aliases[1:]))
+def all_lexers() -> list[Lexer]:
+    lexers = [
+        Lexer(aliases[0], title, aliases[1:], globs)
         for _, title, aliases, globs, _ in LEXERS.values()
         if aliases and aliases[0] not in ("text", "raw")
     ]
-    return sorted(languages, key=lambda language: (language.name not in _PREFERRED, "+" in language.name))
+    return sorted(lexers, key=lambda lexer: (lexer.name not in _PREFERRED, "+" in lexer.name))
 
 
-def foreign_named(name: str) -> Language | None:
-    for language in foreign_languages():
-        if name == language.name or name in language.aliases or name == language.title.lower():
-            return language
-    return foreign_for_file("file." + name) if name.isalnum() else None
+def lexer_named(name: str) -> Lexer | None:
+    for lexer in all_lexers():
+        if name == lexer.name or name in lexer.aliases or name == lexer.title.lower():
+            return lexer
+    return lexer_for_file("file." + name) if name.isalnum() else None
 
 
-def foreign_for_file(name: str) -> Language | None:
+def lexer_for_file(name: str) -> Lexer | None:
     for spelling in (name, name.lower()):
         claims = [
-            (glob.count("*"), -len(glob), rank, language)
-            for rank, language in enumerate(foreign_languages())
-            for glob in language.extensions
+            (glob.count("*"), -len(glob), rank, lexer)
+            for rank, lexer in enumerate(all_lexers())
+            for glob in lexer.globs
             if _matches(spelling, glob)
         ]
         if claims:
-            return min(claims, key=lambda claim: claim[:3])[3]
+            return min(claims)[3]
     return None
 
 
@@ -97,7 +55,13 @@ def _matches(name: str, glob: str) -> bool:
     return name.endswith(glob[1:]) if glob.startswith("*") else name == glob
 
 
-def foreign_for_script(head: str) -> Language | None:
+def lexer_for_script(head: str) -> Lexer | None:
     words = [word for word in head[2:].partition("\n")[0].replace("/", " ").split() if not word.startswith("-")]
     interpreter = words[-1].rstrip("0123456789.") if words else ""
-    return foreign_named(_INTERPRETERS.get(interpreter, interpreter))
+    return lexer_named(_INTERPRETERS.get(interpreter, interpreter))
+
+
+def foreign_languages() -> list[Any]:
+    """Until its callers have moved to `registry.all_languages`."""
+    languages = __import__("sys").modules["hlview.syntax.languages.registry"].all_languages()
+    return [language for language, _ in languages if language.lexer]

@@ -1,11 +1,10 @@
 """Kernels in the strings of Python source, as CuPy, PyCUDA, PyOpenCL and PyTorch take them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable
 
 from hlview.base.patterns import pattern
 from hlview.syntax.engine.spans import Spans
-from hlview.syntax.languages.registry import scan_kernel
 
 _STRING = pattern(r"""
     \# [^\n]*+
@@ -18,8 +17,10 @@ _ESCAPE = pattern(r"""\\ [\\nt"']""")
 # What the compiler will read in place of each escape, padded to the same length.
 _UNESCAPED = {"\\n": " \n", "\\t": "  ", '\\"': ' "', "\\'": " '", "\\\\": " \\"}
 
+ScanKernel = Callable[[str], Spans | None]
 
-def with_embedded_kernels(spans: Spans, extra_words: Mapping[str, str]) -> Spans:
+
+def with_embedded_kernels(spans: Spans, scan_kernel: ScanKernel) -> Spans:
     text = spans.text()
     kernels: list[Spans] = []
     offsets: list[int] = []
@@ -32,7 +33,7 @@ def with_embedded_kernels(spans: Spans, extra_words: Mapping[str, str]) -> Spans
             continue
         starts_line = not before.rpartition("\n")[2].strip()
         is_docstring = group == "long" and starts_line and last_sign not in _CONTINUES_EXPRESSION
-        if len(string[group]) > 20 and not is_docstring and (kernel := _kernel(string, group, extra_words)):
+        if len(string[group]) > 20 and not is_docstring and (kernel := _kernel(string, group, scan_kernel)):
             kernels.append(kernel)
             offsets += string.span(group)
         last_sign = '"'
@@ -43,8 +44,8 @@ def with_embedded_kernels(spans: Spans, extra_words: Mapping[str, str]) -> Spans
     return Spans.join(pieces)
 
 
-def _kernel(string: re.Match[str], group: str, extra_words: Mapping[str, str]) -> Spans | None:
+def _kernel(string: re.Match[str], group: str, scan_kernel: ScanKernel) -> Spans | None:
     start, code = string.start(), string[group]
     is_raw = "r" in string.string[max(0, start - 2) : start].lower()
-    kernel = scan_kernel(code if is_raw else _ESCAPE.sub(lambda escape: _UNESCAPED[escape[0]], code), extra_words)
+    kernel = scan_kernel(code if is_raw else _ESCAPE.sub(lambda escape: _UNESCAPED[escape[0]], code))
     return kernel and kernel.respelt(code)

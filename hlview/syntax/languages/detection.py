@@ -3,36 +3,27 @@
 import os
 from collections.abc import Iterable, Mapping
 
-from hlview.syntax.languages import evidence
-from hlview.syntax.languages.registry import (
-    BY_EXTENSION,
-    CPP,
-    DIFF,
-    OPENCL,
-    PLAIN,
-    PTX,
-    C,
-    Language,
-    ScannedLanguage,
-    language_named,
-)
+from hlview.syntax.languages.dialect import GPU_DIALECTS, dialect_of_string
+from hlview.syntax.languages.evidence import Signs, is_c
+from hlview.syntax.languages.language import Language, likeliest
+from hlview.syntax.languages.records import CPP, DIFF, PLAIN, TRIED_ON_ANY_TEXT
+from hlview.syntax.languages.registry import BY_EXTENSION, foreign_for_file, foreign_for_script, language_named
 
 # A template or a leftover is in the language of the name before these.
 _WRAPPERS = ("in", "orig", "bak", "jinja", "j2")
-_LISP_HEAD = 1 << 13
+# A name that says little leaves more to the text than one that has a rare second meaning.
+_LONG_HEAD, _SHORT_HEAD = 1 << 18, 1 << 13
 
 
 def language_by_name(path: str, patterns: Mapping[str, str]) -> Language | None:
     """The language that the name suggests. `patterns` maps a project's own globs to languages."""
     name = os.path.basename(path)
-    if (language := _own_language(path, patterns)) or not name or path.startswith(("/dev/", "/proc/")):
+    if (language := _recorded_language(path, patterns)) or not name or path.startswith(("/dev/", "/proc/")):
         return language
-    from hlview.syntax.foreign.lexers import foreign_for_file
-
     return foreign_for_file(name)
 
 
-def _own_language(path: str, patterns: Mapping[str, str]) -> Language | None:
+def _recorded_language(path: str, patterns: Mapping[str, str]) -> Language | None:
     name = os.path.basename(path)
     if patterns:
         from fnmatch import fnmatch
@@ -48,41 +39,39 @@ def _own_language(path: str, patterns: Mapping[str, str]) -> Language | None:
 
 def head_size(by_name: Language | None) -> int:
     """How much text `language_of` wants to see."""
-    return 1 << 18 if by_name in (None, C, CPP) else _LISP_HEAD if by_name is OPENCL else 0
+    if by_name is None or (by_name.may_be and by_name.is_default):
+        return _LONG_HEAD
+    return _SHORT_HEAD if by_name.may_be else 0
 
 
 def is_final(language: Language) -> bool:
     """Whether more text could no longer change the choice."""
-    return language not in (PLAIN, C, CPP)
+    return not language.is_default
 
 
 def language_of(by_name: Language | None, head: str) -> Language:
-    if by_name is OPENCL:
-        return language_named("common-lisp") if evidence.is_lisp(head[:_LISP_HEAD]) else OPENCL
-    if by_name in (C, CPP):
-        return language_named(evidence.gpu_dialect(head) or by_name.name)
-    return by_name or _language_by_text(head)
+    if by_name is None:
+        return _language_by_text(head)
+    return likeliest(by_name.may_be, head) or by_name
 
 
 def _language_by_text(head: str) -> Language:
-    if evidence.is_diff(head):
+    if likeliest([DIFF], head):
         return DIFF
-    if head.startswith("#!"):
-        from hlview.syntax.foreign.lexers import foreign_for_script
-
-        if language := foreign_for_script(head):
-            return language
-    if evidence.is_python(head):
-        return language_named("python")
-    if evidence.is_ptx(head):
-        return PTX
-    if dialect := evidence.embedded_dialect(head) or (evidence.is_c(head) and evidence.gpu_dialect(head)):
-        return language_named(dialect)
-    return CPP if evidence.is_c(head) else PLAIN
+    language = foreign_for_script(head) if head.startswith("#!") else None
+    language = language or next((each for each in TRIED_ON_ANY_TEXT if likeliest([each], head)), None)
+    if language:
+        return language_of(language, head)
+    if is_c(head):
+        return dialect_of_string(head) or language_of(CPP, head)
+    return dialect_of_string(head) or PLAIN
 
 
 def may_hold_kernels(path: str, patterns: Mapping[str, str], chunks: Iterable[str]) -> bool:
     """Whether a file met in a folder is worth an outline. Of Python files, only those that name a kernel are."""
-    if path.lower().endswith(".py"):
-        return any(map(evidence.mentions_gpu, chunks))
-    return isinstance(_own_language(path, patterns), ScannedLanguage)
+    language = _recorded_language(path, patterns)
+    if language is None or language.has_outline:
+        return language is not None
+    suspects = [*language.may_be, *(GPU_DIALECTS if language.holds_kernels else ())]
+    signs = [each.evidence for each in suspects if each.has_outline and isinstance(each.evidence, Signs)]
+    return bool(signs) and any(each.is_mentioned(chunk) for chunk in chunks for each in signs)

@@ -39,8 +39,3 @@ def read_words(*names: str) -> dict[str, str]:
         for section, members in read_sections(name):
             words.update(dict.fromkeys(members, section))
     return words
-
-
-def stamp(*names: str) -> tuple[int, ...]:
-    """Changes whenever one of the named lists does."""
-    return tuple(os.stat(os.path.join(_FOLDER, name + ".txt")).st_mtime_ns for name in names)

@@ -1,0 +1,90 @@
+"""The record of a language that is C with other words, and kernels of such languages in strings."""
+
+from __future__ import annotations
+
+import marshal
+from functools import cache
+
+from hlview.base.cache import remember
+from hlview.syntax.c.traits import Traits
+from hlview.syntax.engine.kinds import KERNEL_END, KERNEL_START
+from hlview.syntax.engine.spans import Spans
+from hlview.syntax.languages.evidence import has_statement
+from hlview.syntax.languages.language import Language, ScannedLanguage, likeliest
+from hlview.syntax.languages.vocabulary import read_words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+
+    from hlview.syntax.engine.blocks import BlockScanner
+    from hlview.syntax.languages.language import Evidence
+
+# Every dialect that has evidence, in the order of the records. A string or a header may be in any of them.
+GPU_DIALECTS: list[Dialect] = []
+
+
+class Dialect(ScannedLanguage):
+    """`traits` are for the scanner: swizzles, no host side, extra rules.
+
+    `wraps_itself`: the language has no raw strings, so one in such a file wraps its code for a C++ host to include.
+    `string_marker`: a string that starts so is in this dialect, whatever else it holds.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        extensions: str = "",
+        aliases: str = "",
+        *,
+        words: str,
+        traits: Traits,
+        evidence: Evidence | None = None,
+        may_be: Iterable[Language] = (),
+        is_default: bool = False,
+        wraps_itself: bool = False,
+        string_marker: str = "",
+    ) -> None:
+        super().__init__(
+            name, title, extensions, aliases,
+            words=words, evidence=evidence, may_be=may_be, is_default=is_default, has_outline=True,
+        )  # fmt: skip
+        self.traits = traits
+        self.wraps_itself = wraps_itself
+        self.string_marker = string_marker
+        if evidence:
+            GPU_DIALECTS.append(self)
+
+    def scanner(self, extra_words: Mapping[str, str], embedded: bool = False) -> BlockScanner:
+        from hlview.syntax.c.scanner import CFamilyScanner
+
+        def scan_embedded(text: str) -> Spans | None:
+            return None if embedded else scan_kernel(text, extra_words, self if self.wraps_itself else None)
+
+        vocabulary = _vocabulary(*self.words)
+        return CFamilyScanner({**vocabulary, **extra_words} if extra_words else vocabulary, self.traits, scan_embedded)
+
+
+@cache
+def _vocabulary(*word_lists: str) -> dict[str, str]:
+    # Kept as bytes, so that a run unpacks only the dialect that it needs.
+    words: dict[str, str] = marshal.loads(remember(word_lists, lambda: marshal.dumps(read_words(*word_lists))))
+    return words
+
+
+def dialect_of_string(text: str) -> Language | None:
+    """The dialect of a string's text, if that is a kernel and not prose that mentions one."""
+    for dialect in GPU_DIALECTS:
+        if dialect.string_marker and text.startswith(dialect.string_marker):
+            return dialect
+    return likeliest(GPU_DIALECTS, text) if has_statement(text) else None
+
+
+def scan_kernel(text: str, extra_words: Mapping[str, str], dialect: Language | None = None) -> Spans | None:
+    """The spans of a string's text, if it holds a kernel."""
+    dialect = dialect or dialect_of_string(text)
+    if not isinstance(dialect, Dialect):
+        return None
+    code = dialect.scanner(extra_words, embedded=True).scan(text)
+    return Spans.join((Spans.marker(KERNEL_START), code, Spans.marker(KERNEL_END)))

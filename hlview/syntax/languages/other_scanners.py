@@ -1,0 +1,42 @@
+"""The records of languages that are not C: each knows how to load its scanner, and loads it only when used."""
+
+from __future__ import annotations
+
+from hlview.syntax.languages.dialect import scan_kernel
+from hlview.syntax.languages.language import Language, ScannedLanguage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Mapping
+
+    from hlview.syntax.engine.blocks import BlockScanner
+    from hlview.syntax.engine.spans import Spans
+
+
+class Ptx(ScannedLanguage):
+    def scanner(self, extra_words: Mapping[str, str]) -> BlockScanner:
+        from hlview.syntax.asm.ptx import PtxScanner
+
+        return PtxScanner()
+
+
+class Lexed(Language):
+    """Goes through a Pygments lexer."""
+
+    def stream(self, chunks: Iterable[str], extra_words: Mapping[str, str]) -> Iterator[Spans]:
+        from hlview.syntax.foreign.pieces import lexed_pieces
+
+        return lexed_pieces(self.lexer, chunks, lambda text, blocks: self.refined(text, blocks, extra_words))
+
+    def refined(self, text: str, blocks: Iterator[Spans], extra_words: Mapping[str, str]) -> Iterator[Spans]:
+        """Adds what the lexer does not know to `blocks`, which are the spans of `text`."""
+        return blocks
+
+
+class Python(Lexed):
+    holds_kernels = True
+
+    def refined(self, text: str, blocks: Iterator[Spans], extra_words: Mapping[str, str]) -> Iterator[Spans]:
+        from hlview.syntax.foreign.python_kernels import with_embedded_kernels
+
+        return (with_embedded_kernels(block, lambda code: scan_kernel(code, extra_words)) for block in blocks)
