@@ -5,7 +5,7 @@ from collections.abc import Callable
 from hlview.base.patterns import pattern
 from hlview.syntax.c import lexer
 from hlview.syntax.c.literals import comment_spans
-from hlview.syntax.c.roles import NAMES
+from hlview.syntax.c.rules.idioms import NAMES
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 

@@ -10,7 +10,7 @@ from hlview.syntax.c import lexer
 from hlview.syntax.c.directives import directive_spans
 from hlview.syntax.c.literals import comment_spans, string_spans
 from hlview.syntax.c.qualifier_macros import kind_of_macro
-from hlview.syntax.c.roles import GROUPS
+from hlview.syntax.c.rules import rules_for
 from hlview.syntax.c.traits import Traits
 from hlview.syntax.c.words import SECTION_KINDS, first_kind
 from hlview.syntax.engine import kinds as k
@@ -32,8 +32,7 @@ _OLD_TRAITS = (Traits(), Traits(swizzles=True, host_side=False))
 
 @cache
 def _grammar(traits: Traits) -> Grammar:
-    extra = traits.extra_rules()
-    return Grammar([rule for name in (*GROUPS, "end") for rules in (extra, GROUPS) for rule in rules.get(name, ())])
+    return Grammar(rules_for(traits))
 
 
 class CFamilyScanner(BlockScanner):
@@ -44,7 +43,7 @@ class CFamilyScanner(BlockScanner):
             traits = _OLD_TRAITS[traits]
         self._vocabulary = vocabulary
         self._traits = traits
-        self._grammar = _grammar(traits)
+        self.grammar = _grammar(traits)
         self._scan_embedded = scan_embedded
         self._learned: dict[str, str] = {}
         swizzles = traits.swizzles
@@ -64,7 +63,7 @@ class CFamilyScanner(BlockScanner):
         kinds = self._first_kinds(words, scanned)
         signs = list(map(shape_of_gap.__getitem__, gaps))
         signs[0] = shape_of_gap["\n" + gaps[0]]  # As it would read in the middle of a block.
-        kinds = self._grammar.refine(signs, kinds)
+        kinds = self.grammar.refine(signs, kinds)
         revise = self._traits.revise
         kinds = revise(gaps, words, kinds, self._vocabulary) if revise else self._with_library_words(words, kinds)
         if not self._traits.host_side:

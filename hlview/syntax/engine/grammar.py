@@ -10,7 +10,7 @@ shape has been met before, as most have, costs one look-up.
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import accumulate, pairwise, starmap
+from itertools import accumulate, filterfalse, pairwise, starmap
 
 from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
@@ -107,7 +107,8 @@ def chain(*rules: Step) -> Step:
 
 class Grammar:
     def __init__(self, rules: Sequence[Step]) -> None:
-        self._rules = chain(*rules)
+        self.rules = rules
+        self._rules = chain(*(each.step if isinstance(each, Rule) else each for each in rules))
         self._known: dict[str, str] = {}
         self._size = 0
 
@@ -127,7 +128,7 @@ class Grammar:
             self._known, self._size = {}, 0
         known = self._known
         statements = shape.split(";")
-        if new := set(statements).difference(known):
+        if new := dict.fromkeys(filterfalse(known.__contains__, statements)):
             batch = ";" + ";".join(new) + ";"
             refined = revealed(self._rules(batch)).translate(None, _SIGNS).decode("latin-1")
             known.update(zip(new, refined[1:-1].split(";"), strict=True))

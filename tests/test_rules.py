@@ -1,0 +1,64 @@
+"""Every rule does what its example shows, and no other rule does it instead."""
+
+import pytest
+from trace_rules import trace
+
+from hlview.syntax.c.rules import GROUPS
+from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine import letters, signs
+from hlview.syntax.engine.grammar import Grammar, Rule
+from hlview.syntax.languages.registry import OWN_LANGUAGES
+
+
+def named_rules():
+    """Each rule once, with the first language that has it."""
+    languages = {}
+    for language in OWN_LANGUAGES:
+        if hasattr(language, "scanner") and hasattr(scanner := language.scanner({}), "grammar"):
+            for rule in scanner.grammar.rules:
+                if isinstance(rule, Rule):
+                    languages.setdefault(rule, []).append(language)
+    return languages
+
+
+RULES = named_rules()
+
+
+def kind_in_example(rule, language, without=None):
+    before, _, after = rule.example.partition("`")
+    scanner = language.scanner({})
+    scanner.grammar = Grammar([each for each in scanner.grammar.rules if each is not without])
+    return scanner.scan(before + after.replace("`", "") + "\n").painted()[len(before)]
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+def test_a_rule_is_needed_for_its_example(rule):
+    languages = [language for language in RULES[rule] if kind_in_example(rule, language) == rule.kind]
+    assert languages, "the example does not come out as the rule says"
+    assert any(kind_in_example(rule, language, without=rule) != rule.kind for language in languages)
+
+
+def test_every_rule_of_c_has_a_name_of_its_own():
+    rules = [rule for group in GROUPS.values() for rule in group]
+    assert set(rules) <= set(RULES)
+    assert len({rule.name for rule in rules}) == len(rules)
+
+
+def test_the_trace_names_each_rule_that_changes_a_shape():
+    assert trace("a = p->get<Box>();") == [
+        ("", "NAME = NAME ARROW NAME < CAPITALISED > ( )"),
+        ("from here on, an arrow is a dot", "NAME = NAME . NAME < CAPITALISED > ( )"),
+        ("a member, even if a built-in has its name", "NAME = NAME . MEMBER < CAPITALISED > ( )"),
+        ("a template and its arguments, from the inside out", "NAME = NAME . METHOD_CALL «< TYPE >» ( )"),
+    ]
+
+
+def test_every_letter_is_safe_in_a_pattern():
+    every = "".join(map(letters.nth, range(letters.MOST_KINDS)))
+    assert len(set(every)) == len(every)
+    assert not set(every) & set(signs.ALL + "\0\\^$*+-|")
+    assert not any(map(str.isspace, every))
+    assert letters.revealed(letters.hide(every)) == every.encode("latin-1")
+    assert all(k.unchanged(kind.translate(letters.variant_table(3))) == kind for kind in k.CLASS_OF)
+    with pytest.raises(OverflowError, match="room for"):
+        letters.nth(letters.MOST_KINDS)
