@@ -77,8 +77,8 @@ def shell(env):
 def terminal(env):
     opened = []
 
-    def start(command, size=(80, 24), background=None, **variables):
-        opened.append(Terminal(command, env | variables, size=size, background=background))
+    def start(command, size=(80, 24), background=None, is_silent=False, **variables):
+        opened.append(Terminal(command, env | variables, size=size, background=background, is_silent=is_silent))
         return opened[-1]
 
     yield start

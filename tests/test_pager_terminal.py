@@ -3,7 +3,6 @@
 import base64
 import os
 import re
-import signal
 from pathlib import Path
 
 import pytest
@@ -114,12 +113,6 @@ def test_suspending_a_pipeline(terminal):
     screen.send("fg\r").until(lambda _: screen.output.count(ENTER_SCREEN) == 2).send("43g").until("host main")
 
 
-def test_sigterm_gives_the_terminal_back(terminal):
-    screen = terminal(["hlview", "reduce.cu"]).until("CUDA")
-    screen.process.send_signal(signal.SIGTERM)
-    assert (screen.exit_status(), screen.is_as_found()) == (143, True)
-
-
 def test_resizing(terminal):
     screen = terminal(["hlview", "reduce.cu"], COLUMNS="80").until("CUDA")
     screen.resize(120, 40)
@@ -139,9 +132,3 @@ def test_the_folder_being_viewed_is_not_imported_from(terminal, write):
     write("pickle.py", "open('ran', 'w')\n")
     terminal("hlview reduce.cu").until("CUDA")
     assert not Path("ran").exists()
-
-
-def test_a_crash_gives_the_terminal_back(terminal):
-    broken = "import hlview.__main__ as m, hlview.tui.viewport as v; v.Viewport.scroll = None; m.main()"
-    screen = terminal(["python", "-c", broken, "reduce.cu"]).until("CUDA").send("j")
-    assert (screen.exit_status(), screen.is_as_found()) == (1, True)

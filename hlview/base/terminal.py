@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import os
-import re
 import stat
-import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 STDIN, STDOUT, STDERR = 0, 1, 2
 SIXTEEN, INDEXED, TRUE_COLOUR = "standard", "256", "truecolor"
 
 _SIXTEEN_COLOUR_TERMINALS = ("linux", "ansi", "cons25", "cygwin", "xterm-color", "pcansi")
-# Every terminal answers the second question, so its answer shows that no answer to the first is coming.
-_QUESTIONS = b"\x1b]11;?\x1b\\\x1b[c"
-_BACKGROUND = rb"\x1b\]11;rgba?:([\da-fA-F]+)/([\da-fA-F]+)/([\da-fA-F]+)[^\x07\x1b]*(?:\x07|\x1b\\)"
-_ATTRIBUTES = rb"\x1b\[\?[\d;]*c"
-# An answer that came after we had gone would be typed into the shell, so allow for the round trip over ssh.
-_PATIENCE, _PATIENCE_OVER_SSH = 0.05, 1.0
 
 
 def wants_colour(choice: str) -> bool:
@@ -47,7 +43,10 @@ def colour_depth() -> str:
 
 def size() -> tuple[int, int]:
     """Columns and rows of the terminal on standard output."""
-    columns, rows = os.get_terminal_size(STDOUT)
+    try:
+        columns, rows = os.get_terminal_size(STDOUT)
+    except OSError:  # It has hung up.
+        columns = rows = 0
     return columns or 80, rows or 24
 
 
@@ -71,6 +70,14 @@ def open_keyboard() -> int | None:
         return os.dup(STDIN) if os.isatty(STDIN) else None
 
 
+def read_keys(keyboard: int) -> bytes:
+    """Empty if the terminal has hung up."""
+    try:
+        return os.read(keyboard, 1 << 16)
+    except OSError:
+        return b""
+
+
 def stop_job() -> None:
     """Does what ctrl+z does, to the whole pipeline: the shell waits until all of it has stopped."""
     import signal
@@ -79,97 +86,66 @@ def stop_job() -> None:
 
 
 class InterruptsIgnored:
-    """While another program has the terminal, ctrl+c is meant for it."""
+    """While another program has the terminal, ctrl+c and ctrl+backslash are meant for it."""
 
     def __enter__(self) -> None:
         import signal
 
-        self._handler = signal.signal(signal.SIGINT, lambda *_: None)
+        self._handlers = {each: signal.signal(each, lambda *_: None) for each in (signal.SIGINT, signal.SIGQUIT)}
 
     def __exit__(self, *_: object) -> None:
         import signal
 
-        signal.signal(signal.SIGINT, self._handler)
+        for number, handler in self._handlers.items():
+            signal.signal(number, handler)
 
 
-class SavedModes:
-    """Puts a terminal's modes back at the end of a `with` block."""
+class Modes:
+    """A terminal's modes as they were found, and the two changes that hlview makes to them."""
 
     def __init__(self, descriptor: int) -> None:
         import termios
 
         self._descriptor = descriptor
-        self._modes = termios.tcgetattr(descriptor)
+        self._found = termios.tcgetattr(descriptor)
 
-    def __enter__(self) -> SavedModes:
-        return self
+    def hide_typing(self) -> None:
+        """Keys come one at a time, and do not show."""
+        import termios
 
-    def __exit__(self, *_: object) -> None:
-        self.restore()
+        self._change(0, termios.ECHO | termios.ICANON)
 
-    def restore(self) -> None:
+    def take_every_key(self) -> None:
+        """As `hide_typing`; and ctrl+c, ctrl+s, ctrl+v and Enter come as they are."""
+        import termios
+
+        translation = termios.IXON | termios.IXOFF | termios.ICRNL | termios.INLCR | termios.IGNCR
+        self._change(translation, termios.ECHO | termios.ICANON | termios.IEXTEN | termios.ISIG)
+
+    def _change(self, input_flags_off: int, local_flags_off: int) -> None:
+        import termios
+
+        inputs, outputs, control, local, *speeds, characters = self._found
+        characters = list(characters)
+        characters[termios.VMIN], characters[termios.VTIME] = 1, 0
+        self._set([inputs & ~input_flags_off, outputs, control, local & ~local_flags_off, *speeds, characters], False)
+
+    def restore(self, drops_keys: bool = False) -> None:
+        self._set(self._found, drops_keys)
+
+    def _set(self, modes: list[Any], drops_keys: bool) -> None:
         import termios
 
         try:
-            termios.tcsetattr(self._descriptor, termios.TCSANOW, self._modes)
+            if drops_keys:
+                termios.tcflush(self._descriptor, termios.TCIFLUSH)
+            termios.tcsetattr(self._descriptor, termios.TCSANOW, modes)
         except termios.error:  # It has hung up.
             return
 
 
-class BackgroundQuestion:
-    """Asks the terminal whether it is dark or light. Other work can go on until `answer` is called."""
-
-    def __init__(self, keeps_typing: bool = False) -> None:
-        """Reading the answer also reads any keys typed ahead; a caller that has no use for them is not asked."""
-        self.typed = b""
-        self._keyboard = open_keyboard() if self._may_ask() else None
-        if self._keyboard is None:
-            return
-        import termios
-        import tty
-
-        self._modes = SavedModes(self._keyboard)
-        tty.setcbreak(self._keyboard, termios.TCSANOW)
-        if not keeps_typing and is_readable(self._keyboard, 0):
-            self._finish(self._keyboard)
-            return
-        os.write(STDOUT, _QUESTIONS)
-        self._deadline = time.monotonic() + (_PATIENCE_OVER_SSH if "SSH_TTY" in os.environ else _PATIENCE)
-
-    @staticmethod
-    def _may_ask() -> bool:
-        # When piped, the answer would go to less or fzf. In the background, asking would stop the job.
-        try:
-            in_foreground = os.tcgetpgrp(STDOUT) == os.getpgrp()
-        except OSError:
-            in_foreground = os.isatty(STDOUT)
-        return in_foreground and not is_dumb() and colour_depth() != SIXTEEN
-
-    def answer(self) -> str | None:
-        """ "dark" or "light", or None if the terminal does not say."""
-        heard = b""
-        if self._keyboard is not None:
-            try:
-                while not re.search(_ATTRIBUTES, heard) and is_readable(
-                    self._keyboard, self._deadline - time.monotonic()
-                ):
-                    if not (more := os.read(self._keyboard, 1024)):
-                        break
-                    heard += more
-            finally:
-                self._finish(self._keyboard)
-            self.typed = re.sub(_BACKGROUND + b"|" + _ATTRIBUTES, b"", heard)
-        if colour := heard and re.search(_BACKGROUND, heard):
-            red, green, blue = (int(part, 16) / (16 ** len(part) - 1) for part in colour.groups())
-            return "light" if 0.299 * red + 0.587 * green + 0.114 * blue > 0.5 else "dark"
-        hint = os.environ.get("COLORFGBG", "").rpartition(";")[2] if os.isatty(STDOUT) else ""
-        return ("light" if hint in ("7", "15") else "dark") if hint.isdigit() else None
-
-    def _finish(self, keyboard: int) -> None:
-        self._modes.restore()
-        os.close(keyboard)
-        self._keyboard = None
-
-
 def background() -> str | None:
-    return BackgroundQuestion().answer()
+    from importlib import import_module
+
+    found: str | None = import_module("hlview.base.background").background()
+    return found

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from hlview.base import terminal
+from hlview.base.background import background
 from hlview.base.output import write
 from hlview.base.settings import Settings
 from hlview.cli.print_files import Write, print_inputs
@@ -45,14 +46,14 @@ def view(arguments: list[str], settings: Settings) -> int:
     if settings.pager and not settings.interactive and (may_page or settings.paging == "always"):
         from hlview.cli.other_pager import other_pager
 
-        look = look_for(settings, terminal.background)
+        look = look_for(settings, background)
         with other_pager(settings.pager, places[0], quits_if_short=settings.paging == "auto") as write_to_pager:
             return _print(places, settings, look, write_to_pager, several)
     if is_listing and may_page:
         from hlview.cli.print_or_page import print_or_page
 
         return print_or_page(places, settings)
-    return _print(places, settings, look_for(settings, terminal.background), write, several)
+    return _print(places, settings, look_for(settings, background), write, several)
 
 
 def _is_compiled(path: str) -> bool:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from hlview.base import output, terminal
+from hlview.base.background import wait_for_keyboard
 from hlview.base.settings import NO_END
 from hlview.errors import UsageError
 from hlview.source.places import Place
@@ -16,6 +17,7 @@ from hlview.source.places import Place
 @contextmanager
 def other_pager(command: str, place: Place, quits_if_short: bool) -> Iterator[Callable[[str], None]]:
     """Gives a function that writes to the pager, and waits for the pager to end."""
+    wait_for_keyboard()
     try:
         words = shlex.split(command)
         if os.path.basename(words[0]) == "less":

@@ -8,6 +8,7 @@ from contextlib import suppress
 from copy import copy
 
 from hlview.base import terminal
+from hlview.base.background import background
 from hlview.base.output import write
 from hlview.base.settings import NO_END, Settings, in_ranges
 from hlview.cli.print_files import print_inputs
@@ -116,7 +117,7 @@ def _print_if_it_fits(inputs: list[_Rewindable], settings: Settings) -> int:
             if source is inputs[0]:
                 _measure(source, copy(screen))
             source.screen = screen
-    look = look_for(settings, terminal.background)
+    look = look_for(settings, background)
     return print_inputs(list(inputs), settings, look, write, len(inputs) > 1)
 
 

@@ -2,19 +2,16 @@
 
 import gc
 import os
-import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from hlview.base import terminal
 from hlview.base.output import complain
 from hlview.base.settings import Settings
-from hlview.errors import UsageError
 from hlview.render.choice import look_for
 from hlview.source.each_input import for_each
 from hlview.source.places import Place
 from hlview.source.reader import Input
+from hlview.tui.console import Console
 from hlview.tui.pager import Pager
 
 
@@ -27,9 +24,10 @@ def run_pager(places: list[Place], inputs: list[Input], settings: Settings) -> i
     places = [place for place, source in zip(places, inputs, strict=True) if source in readable]
     # The pager starts loading and scanning at once, and the terminal has time to answer, while Textual is imported.
     pager = Pager(places, readable, settings)
+    console = Console(settings.mouse, settings.keep_screen)
     try:
-        with _terminal_taken():
-            status = _run(pager) or status
+        with console.taken():
+            status = _run(pager, console) or status
     finally:
         pager.close()
     for name, (problem, its_status) in pager.problems.items():
@@ -45,26 +43,7 @@ def _checked(source: Input) -> Input:
     return source
 
 
-@contextmanager
-def _terminal_taken() -> Iterator[None]:
-    """Textual reads keys from descriptor 0 and draws on 2, wherever those lead."""
-    keyboard = terminal.open_keyboard()
-    if keyboard is None:
-        raise UsageError("the pager needs a terminal to read keys from; use --paging=never")
-    errors = os.dup(terminal.STDERR)
-    os.dup2(keyboard, terminal.STDIN)
-    os.dup2(terminal.STDOUT, terminal.STDERR)
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        with terminal.SavedModes(keyboard):
-            yield
-    finally:
-        os.dup2(errors, terminal.STDERR)
-
-
-def _run(pager: Pager) -> int:
-    settings = pager.settings
-    question = terminal.BackgroundQuestion(keeps_typing=True)
+def _run(pager: Pager, console: Console) -> int:
     own_environment = {
         "TEXTUAL_COLOR_SYSTEM": terminal.colour_depth(),
         "TEXTUAL_FPS": "250",
@@ -73,18 +52,23 @@ def _run(pager: Pager) -> int:
     os.environ.update(own_environment)
     for stale in ("COLUMNS", "LINES"):  # git sets these for its pager, and they would hide a change of size.
         os.environ.pop(stale, None)
-
     from hlview.tui.app import PagerApp
+    from hlview.tui.driver import driver_for
     from hlview.tui.palette import Palette
 
     for name in own_environment:
         del os.environ[name]
-    pager.terminal_background = question.answer()
-    pager.palette = Palette(look_for(settings, lambda: pager.terminal_background), pager.terminal_background)
-    app = PagerApp(pager, question.typed.decode(errors="ignore"))
-    signal.signal(signal.SIGTERM, lambda number, _: app.stop_for_signal(number))
+
+    def follow_background() -> None:
+        background = pager.terminal_background = console.question.background
+        pager.palette = Palette(look_for(pager.settings, lambda: background), background)
+        pager.notify()
+
+    console.question.wait(0.05)
+    follow_background()
+    app = PagerApp(pager)
+    app.driver_class = driver_for(console, follow_background)
     gc.freeze()
-    gc.enable()
     sys.setswitchinterval(0.001)  # So that a key never waits long for a searching thread.
-    app.run(mouse=settings.mouse)
+    app.run(mouse=pager.settings.mouse)
     return app.return_code or 0

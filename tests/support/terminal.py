@@ -20,15 +20,17 @@ _UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>?][\d;]*(?:u|\$p)")
 
 
 class Terminal:
-    """With a `background` such as "ffff/ffff/ffff", it answers when asked for that. Otherwise it is silent."""
+    """With a `background` such as "ffff/ffff/ffff", it answers when asked for that. Otherwise it answers only
+    what every terminal does; or, if `is_silent`, nothing."""
 
-    def __init__(self, command, env, cwd=None, size=(80, 24), background=None):
+    def __init__(self, command, env, cwd=None, size=(80, 24), background=None, is_silent=False):
         self.master, self.slave = pty.openpty()
         self.screen = pyte.Screen(*size)
         self.output = b""
         self._stream = pyte.ByteStream(self.screen)
         self._drawn = 0
         self._background = background
+        self._is_silent = is_silent
         self.resize(*size)
         self.modes_before = termios.tcgetattr(self.slave)
         self.process = subprocess.Popen(
@@ -42,8 +44,11 @@ class Terminal:
         fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
 
     def send(self, keys):
-        os.write(self.master, keys.encode())
+        os.write(self.master, keys if isinstance(keys, bytes) else keys.encode())
         return self
+
+    def answer(self, background):
+        return self.send((f"\x1b]11;rgb:{background}\x1b\\" if background else "") + "\x1b[?62c")
 
     def read(self, timeout):
         """The next bytes, without drawing them."""
@@ -51,8 +56,8 @@ class Terminal:
             return b""
         data = os.read(self.master, 1 << 16)
         self.output += data
-        if self._background and b"\x1b]11;?" in data:
-            self.send(f"\x1b]11;rgb:{self._background}\x1b\\\x1b[?62c")
+        if b"\x1b]11;?" in data and not self._is_silent:
+            self.answer(self._background)
         return data
 
     @property
@@ -90,8 +95,8 @@ class Terminal:
 
     def is_as_found(self):
         """Whether the modes, the screen, the cursor and the mouse are back as they were."""
-        switches = dict(re.findall(rb"\x1b\[\?(1049|25|100[0-6]|2004)([hl])", self.output))
-        restored = all((state == b"h") == (mode == b"25") for mode, state in switches.items())
+        switches = dict(re.findall(rb"\x1b\[\?(1049|25|7|100[0-6]|2004)([hl])", self.output))
+        restored = all((state == b"h") == (mode in (b"25", b"7")) for mode, state in switches.items())
         return restored and termios.tcgetattr(self.master) == self.modes_before
 
     def close(self):

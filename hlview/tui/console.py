@@ -1,0 +1,101 @@
+"""The terminal while the pager has it: its modes, its keys and its signals. It is taken before Textual is imported."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from hlview.base import terminal
+from hlview.base.background import Question, wait_for_keyboard
+from hlview.base.output import OutputError, write
+from hlview.errors import UsageError
+
+HUNG_UP = 128 + signal.SIGHUP
+_ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGINT)
+# Each mode with the state that the pager wants: no cursor, no wrapping at the edge, and pastes marked as such.
+_MODES = {25: False, 7: False, 2004: True}
+# Presses and drags, in the SGR encoding. Reporting every move would only load a slow link.
+_MOUSE_MODES = {1000: True, 1002: True, 1006: True}
+_ENTER_SCREEN, _LEAVE_SCREEN = "\x1b[?1049h", "\x1b[?1049l"
+
+
+class Console:
+    def __init__(self, has_mouse: bool, keeps_screen: bool) -> None:
+        wait_for_keyboard()
+        keyboard = terminal.open_keyboard()
+        if keyboard is None:
+            raise UsageError("the pager needs a terminal to read keys from; use --paging=never")
+        self.keyboard = keyboard
+        self._early_stops: list[int] = []  # Signals that come while the terminal is half taken.
+        # Whoever draws sets these. Both are called from signal handlers.
+        self.stop: Callable[[int], object] = self._early_stops.append
+        self.draw_again: Callable[[], None] = lambda: None
+        self._switches = _MODES | (_MOUSE_MODES if has_mouse else {})
+        self._keeps_screen = keeps_screen
+        self._modes: terminal.Modes | None = None
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        """However the block ends, the terminal is then as it was found."""
+        os.dup2(self.keyboard, terminal.STDIN)  # For the editor.
+        for number in _ENDING_SIGNALS:
+            if signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, lambda number, _: self.stop(128 + number))
+        signal.signal(signal.SIGTSTP, self._suspend)
+        signal.signal(signal.SIGWINCH, lambda *_: self.draw_again())
+        self.take()
+        self.question = Question(self.keyboard)
+        try:
+            self.stop = sys.exit
+            if self._early_stops:
+                self.stop(self._early_stops[0])
+            yield
+        finally:
+            self.stop, self.draw_again = lambda _: None, lambda: None
+            self.give_back()
+
+    def write(self, text: str) -> None:
+        try:
+            write(text)
+        except OutputError:
+            self.stop(HUNG_UP)
+
+    def read(self) -> None:
+        """Adds what has been typed to `question.typed`. Call it when the keyboard is readable."""
+        if data := terminal.read_keys(self.keyboard):
+            self.question.hear(data)
+        else:
+            self.stop(HUNG_UP)
+
+    def take(self) -> None:
+        if self._modes is None:
+            self._modes = terminal.Modes(self.keyboard)
+            self._modes.take_every_key()
+            # Without the alternate screen, what is there is scrolled out of the way.
+            screen = "\n" * (terminal.size()[1] - 1) if self._keeps_screen else _ENTER_SCREEN
+            self.write(screen + self._switched(on=True))
+
+    def give_back(self) -> None:
+        if self._modes is not None:
+            modes, self._modes = self._modes, None
+            # The prompt takes the place of the status line.
+            screen = f"\x1b[{terminal.size()[1]}H\x1b[K" if self._keeps_screen else _LEAVE_SCREEN
+            self.write("\x1b[0m" + self._switched(on=False) + screen)
+            self.question.wait()
+            modes.restore(drops_keys=True)
+
+    def _switched(self, on: bool) -> str:
+        return "".join(f"\x1b[?{mode}{'h' if wanted == on else 'l'}" for mode, wanted in self._switches.items())
+
+    def _suspend(self, *_: object) -> None:
+        was_taken = self._modes is not None
+        self.give_back()
+        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTSTP)
+        signal.signal(signal.SIGTSTP, self._suspend)
+        if was_taken:
+            self.take()  # After `bg`, this stops the job again until `fg`.
+            self.draw_again()
