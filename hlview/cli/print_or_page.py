@@ -18,6 +18,7 @@ from hlview.render import layout
 from hlview.render.choice import look_for
 from hlview.source.places import Place
 from hlview.source.reader import Input
+from hlview.structure.excerpts import Selection
 
 
 class _TooLong(Exception):
@@ -133,8 +134,6 @@ def _measure(source: _Rewindable, screen: _Screen) -> None:
 
 
 def _measure_function(source: _Rewindable, settings: Settings, screen: _Screen) -> None:
-    from hlview.structure.excerpts import Selection
-
     try:
         for excerpt in Selection(settings).excerpts(spans_of(source, settings, whole_statements=True)):
             screen.take(excerpt.spans.text().removesuffix("\n").split("\n"))
