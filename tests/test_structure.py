@@ -19,7 +19,7 @@ def test_a_kernel_in_detail(hlview):
         "kind": "kernel", "name": "reduce", "line": 26, "end": 41,
         "signature": "__global__ void __launch_bounds__(kThreads) reduce(const float4* input, float* total, int n)",
         "launch_bounds": ["__launch_bounds__(kThreads)"], "shared": ["__shared__ float partial[kThreads / 32]"],
-        "barriers": 1, "atomics": 1, "warp_operations": 0,
+        "barriers": 1, "atomics": 1, "warp_operations": 0, "column": 45, "scope": "",
     }  # fmt: skip
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 # A name that refers back to its own parts can grow exponentially, and none that a person reads is this long.
 _LONGEST_SYMBOL = 1 << 14
-_OPERATOR = re.compile(r"\boperator\b(?: [\w: *&]+(?:\[\])?|\(\)|\[\]|[^\w\s(]{1,3}?(?=<\w|$))")
+_OPERATOR = re.compile(r"\boperator\b(?: [\w: *&]+(?:\[\])?|\(\)|\[\]|[^\w\s(]{1,3}?(?=<\w|\(|$))")
 _BRACKET = re.compile(r"[][(){}<>]|::| ")
 
 
@@ -52,7 +52,8 @@ def parts_of(symbol: str) -> Demangled:
     found = Demangled("", text, "")
     name_end = None
     opened: list[str] = []
-    for sign in _BRACKET.finditer(masked + "(" * ("(" not in masked)):
+    is_variable = ")" not in masked.rpartition("::")[2]
+    for sign in _BRACKET.finditer(masked + "(" * is_variable):
         mark, at = sign[0], sign.start()
         if opened:
             if mark in "([{" or (mark == "<" and opened[-1] == "<"):

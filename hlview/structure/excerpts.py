@@ -1,5 +1,7 @@
 """Picks the lines to show: ranges, one function, or the lines that use a GPU feature."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 
 from hlview.base.settings import NO_END, LineRange, Settings
@@ -7,12 +9,16 @@ from hlview.errors import UsageError, suggestion
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlview.structure.symbols import Symbol
+
 FEATURES = {
     "sync": k.SYNC,
     "shared": k.SHARED_MEMORY,
     "atomic": k.ATOMIC,
     "warp": k.WARP,
-    "launch": k.LAUNCH + k.LAUNCHED_KERNEL + k.LAUNCH_API,
+    "launch": k.LAUNCH + k.LAUNCHED_KERNEL + k.LAUNCH_API + k.INLINE_LAUNCH,
     "asm": k.ASM + k.kinds_of("asm"),
 }
 
@@ -37,7 +43,7 @@ def feature_kinds(features: Iterable[str]) -> str:
     return "".join(FEATURES[name] for name in features)
 
 
-class Selection:
+class LinePicker:
     """Applies `--line-range`, `--kernel` and `--only` to the blocks of one file after another."""
 
     def __init__(self, settings: Settings) -> None:
@@ -61,24 +67,14 @@ class Selection:
                 return
 
     def _by_outline(self, blocks: Iterable[Spans]) -> Iterator[Excerpt]:
-        from hlview.structure.outline import Outline
-        from hlview.structure.symbols import Symbol, function_at, is_named
+        from hlview.structure.symbols import function_at, is_named
 
-        outline = Outline()
-        wanted: list[Symbol] = []
-        for block in _numbered(blocks):
-            # What has ended is of no more use, and would grow without bound.
-            outline.symbols.clear()
-            outline.functions[:] = [function for function in outline.functions[-50:] if not function.end]
-            wanted = [function for function in wanted if not function.end]
-            known = len(outline.functions)
-            outline.add(block.spans)
+        for block, functions in _with_functions(blocks):
             pieces: Iterable[Excerpt] = [block]
             if self._kernels:
-                new = outline.functions[known:]
                 if len(self.function_names) < 20_000:
-                    self.function_names |= dict.fromkeys(function.name for function in new)
-                wanted += [function for function in new if any(is_named(function, name) for name in self._kernels)]
+                    self.function_names |= dict.fromkeys(function.name for function in functions)
+                wanted = [each for each in functions if any(is_named(each, name) for name in self._kernels)]
                 self.unfound = [name for name in self.unfound if not any(is_named(each, name) for each in wanted)]
                 pieces = _within(block, [(function.start, function.end or NO_END) for function in wanted])
             for piece in pieces:
@@ -86,7 +82,7 @@ class Selection:
                     yield piece
                     continue
                 for line in _within(piece, self._lines_with_features(piece), merge=False):
-                    function = function_at(outline.functions, line.number)
+                    function = function_at(functions, line.number)
                     yield Excerpt(line.number, line.spans, function.name if function else "")
 
     def _lines_with_features(self, piece: Excerpt) -> list[LineRange]:
@@ -99,6 +95,26 @@ class Selection:
             if kind in self._kinds
         }
         return [(number, number) for number in numbers]
+
+
+Selection = LinePicker
+
+
+def _with_functions(blocks: Iterable[Spans]) -> Iterator[tuple[Excerpt, list[Symbol]]]:
+    """Each block with the functions that reach into it. Those that have ended are forgotten, to keep memory flat."""
+    from hlview.structure.outline import Outline
+
+    outline = Outline()
+    functions: dict[int, Symbol] = {}
+    held: list[Excerpt] = []
+    for block in _numbered(blocks):
+        functions |= {place: each for place, each in outline.symbols_in(block.spans).items() if each.is_function}
+        held.append(block)
+        if not outline.is_in_header or len(held) > 100:
+            in_order = list(functions.values())
+            yield from ((each, in_order) for each in held)
+            functions, held = dict([item for item in functions.items() if not item[1].end][-50:]), []
+    yield from ((each, list(functions.values())) for each in held)
 
 
 def _numbered(blocks: Iterable[Spans]) -> Iterator[Excerpt]:

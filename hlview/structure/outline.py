@@ -1,294 +1,322 @@
 """Finds functions, launches, types and macros, and where each ends, from the scanner's spans."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
+from hlview.base.patterns import pattern
+from hlview.structure import names
+from hlview.structure.features import credit
+from hlview.structure.headers import Header
+from hlview.structure.nesting import Draft, Nesting, Scope, joined
 from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS, directive_name
-from hlview.structure.skeleton import BLANK, COMMENTS, Skeleton
+from hlview.structure.skeleton import BLANK, COMMENTS, FUNCTIONS, Skeleton
+from hlview.structure.statements import code, statement_start
 from hlview.structure.symbols import Symbol
 from hlview.syntax.c.qualifier_macros import execution_space
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
-_FUNCTIONS = k.DECLARED_KERNEL + k.DECLARED_FUNCTION + k.DECLARED_DEVICE_FUNCTION + k.DECLARED_OPERATOR
-_EVENTS = f"{{}}{_FUNCTIONS}{k.LAUNCHED_KERNEL}{k.DEFINED_TYPE}{k.DIRECTIVE}{k.DEFINED_MACRO}{k.TYPEDEF}"
-_EVENTS += k.KERNEL_START + k.KERNEL_END
-_EVENT = re.compile(f"[{_EVENTS}]")
-_EVENT_IN_HEADER = re.compile(f"[{_EVENTS}();:=]")
-_UNNAMED_RECORD = re.compile(f"{k.TYPEDEF}\n*[{k.RECORD}{k.ENUM}][\n{COMMENTS}]*+(?=[{{{k.DEFINED_TYPE}])")
-_NOT_A_DECLARATION = re.compile(f"[(={k.INSTRUCTION}{k.MODIFIER}{k.SYNC}{k.WARP}{k.ATOMIC}]")
-_BEFORE_INITIALISER = k.NAME + k.CAPITALISED + k.TYPE + k.ENDS_IN_T + k.BUILTIN_TYPE + k.NUMBER
+_EVENTS = f"{{}}{FUNCTIONS}{k.LAUNCHED_KERNEL}{k.DEFINED_TYPE}{k.DIRECTIVE}{k.DEFINED_MACRO}{k.TYPEDEF}"
+_EVENTS += k.KERNEL_START + k.KERNEL_END + k.BODY_START + k.BODY_END
+_EVENT = pattern(f"[{_EVENTS}]")
+# Parentheses with nothing of note inside are passed in one step.
+_EVENT_IN_HEADER = pattern(rf"[{_EVENTS}();:=] (?: (?<=\() [^{_EVENTS}();]*+ \) )?")
+_UNNAMED_RECORD = pattern(rf"{k.TYPEDEF} \n* [{k.RECORD}{k.ENUM}] [\n{COMMENTS}]*+ (?=[{{{k.DEFINED_TYPE}])")
+_REST_OF_LAUNCH = pattern(f"[^;{k.DIRECTIVE_END}{k.LAUNCHED_KERNEL}{k.BODY_START}{k.BODY_END}{k.KERNEL_START}]*+")
 _SPACE_NAMES = {
     k.KERNEL_QUALIFIER: "kernel", k.DEVICE_QUALIFIER: "device", k.HOST_QUALIFIER: "host",
     k.HOST_DEVICE_QUALIFIER: "host-device", None: "host",
 }  # fmt: skip
-_MOST_SHARED = _DEEPEST_BRANCH = 64
 
 
-class _Scope:
-    """An open brace. Scopes are linked and never changed, so that a branch of `#if` can go back to one."""
+class Changing:
+    """For the pager, until it reads `Facts`."""
 
-    __slots__ = ("depth", "function", "outer", "symbols")
+    def __init__(self, symbol: Symbol) -> None:
+        self.symbol = symbol
 
-    def __init__(self, outer: "_Scope | None", symbols: list[Symbol]) -> None:
-        self.outer = outer
-        self.symbols = symbols  # Several, where branches of `#if` each open the same body.
-        self.depth: int = outer.depth + 1 if outer else 0
-        # The scope of the function whose statements stand here.
-        self.function: _Scope | None = (
-            (self if symbols[0].is_function else None) if symbols else outer and outer.function
-        )
+    def __getattr__(self, name: str) -> object:
+        return getattr(object.__getattribute__(self, "symbol") if name[0] != "_" else None, name)
 
-
-class _Header:
-    """A declaration whose body or semicolon is still to come."""
-
-    def __init__(self, symbol: Symbol, offset: int) -> None:
-        self.symbols = [symbol]
-        self.offset = offset
-        self.parentheses = 0
-        self.has_initialisers = False
-        self.is_alias = False  # Only an alias is defined without a body.
+    def update_from(self, later: "Changing") -> None:
+        self.symbol = later.symbol
 
 
 class Outline:
-    """Give it a file's blocks in order. `symbols` grows as it goes."""
+    """Give it a file's blocks in order. Each call returns the symbols that are new or have ended, by their place."""
 
-    def __init__(self) -> None:
+    # Whether all functions get what an outline shows only for kernels.
+    describes_all = False
+
+    def __init__(self, file: str = "", scope: Scope | None = None) -> None:
         self.symbols: list[Symbol] = []
-        self.functions: list[Symbol] = []
-        self._scope = _Scope(None, [])
-        self._header: _Header | None = None
-        # For each open #if: the scope where it began, and the scopes in which its branches ended.
-        self._conditionals: list[list[_Scope]] = []
-        self._is_unbalanced = False
-        self._around_kernel: _Scope | None = None
+        self._file = file
+        self._nesting = Nesting(scope or Scope(None, "file", []))
+        self._header: Header | None = None
+        self._around_kernel: Scope | None = None
+        self._new: list[Draft] = []
+        self._unended: dict[int, Draft] = {}
+        self._count = 0
         self._next_number = 1
         self._last_number = self._last_brace = 0
-        self._counted_to = self._last_event = 0
+        self._read_to = self._last_event = 0
+        self._handlers: dict[str, Callable[[Skeleton, int], None]] = {
+            "{": self._open, "}": self._close, k.BODY_START: self._open, k.BODY_END: self._close,
+            k.DIRECTIVE: self._directive, k.DEFINED_MACRO: self._macro, k.LAUNCHED_KERNEL: self._launch,
+            k.DEFINED_TYPE: self._type, k.TYPEDEF: self._typedef, k.KERNEL_START: self._kernel_start,
+            k.KERNEL_END: self._kernel_end, ";": self._semicolon,
+            **dict.fromkeys(FUNCTIONS, self._function), **dict.fromkeys("():=", self._sign_in_header),
+        }  # fmt: skip
 
     def add(self, block: Spans) -> None:
-        skeleton = Skeleton(block, self._next_number)
-        text = skeleton.text
-        offset = self._counted_to = self._last_event = 0
-        if self._header:
-            self._header.offset = 0
-        while event := (_EVENT_IN_HEADER if self._header else _EVENT).search(text, offset):
-            offset = event.end()
-            _HANDLERS[event[0]](self, skeleton, event.start())
-        self._count(skeleton, len(text))
-        self._next_number += text.count("\n")
-        if text:
-            self._last_number = self._next_number - text.rstrip(k.DIRECTIVE_END + k.KERNEL_END + BLANK).endswith("\n")
+        for place, symbol in self.symbols_in(block).items():
+            self.symbols[place : place + 1] = [Changing(symbol)]  # type: ignore[list-item]
 
-    def finish(self) -> list[Symbol]:
-        for symbol in self.symbols:
-            symbol.end = min(symbol.end or self._last_number, self._last_number)
-        self.symbols = sorted((symbol for symbol in self.symbols if symbol.name), key=lambda symbol: symbol.line)
-        return self.symbols
+    @property
+    def is_in_header(self) -> bool:
+        """Whether the last block ended in what may yet turn out to be a definition."""
+        return self._header is not None
+
+    def symbols_in(self, block: Spans) -> dict[int, Symbol]:
+        self._read(block)
+        return self._news()
+
+    def last_symbols(self) -> dict[int, Symbol]:
+        """Ends whatever the file leaves open."""
+        self._nesting.ended += (*self._unended.values(), *self._new)
+        for symbol in self._nesting.ended:
+            symbol.end = symbol.end or self._last_number
+        return self._news()
+
+    def _news(self) -> dict[int, Symbol]:
+        news = {}
+        for place, symbol in enumerate(self._new, self._count):
+            symbol.place = place
+        self._count += len(self._new)
+        for symbol in dict.fromkeys((*self._new, *self._nesting.ended)):
+            if symbol.place >= 0:
+                symbol.end = min(symbol.end, self._last_number)  # What is never closed ends after the last line end.
+                news[symbol.place] = symbol.frozen(self._file)
+                if symbol.end:
+                    self._unended.pop(symbol.place, None)
+                else:
+                    self._unended[symbol.place] = symbol
+        self._new.clear()
+        self._nesting.ended.clear()
+        return news
+
+    def _read(self, block: Spans) -> Skeleton:
+        skeleton = Skeleton(block, self._next_number)
+        text, handlers = skeleton.text, self._handlers
+        offset = self._read_to = self._last_event = 0
+        while event := (_EVENT_IN_HEADER if self._header else _EVENT).search(text, offset):
+            start, offset = event.span()
+            if offset - start == 1:
+                handlers[text[start]](skeleton, start)
+        self._read_up_to(skeleton, len(text))
+        if self._header:
+            self._header.carry_over(skeleton)
+        self._next_number += text.count("\n")
+        if rest := text.rstrip(k.DIRECTIVE_END + k.KERNEL_END + k.BODY_END + BLANK):
+            self._last_number = self._next_number - rest.endswith("\n")
+        return skeleton
+
+    def _read_up_to(self, skeleton: Skeleton, end: int) -> None:
+        """Takes in what stands between the last call and `end`, all of which has one owner."""
+        start, self._read_to = self._read_to, end
+        function = self._nesting.scope.function
+        if function and function.symbols and (self.describes_all or function.symbols[0].kind == "kernel"):
+            credit(function.symbols, skeleton, start, end)
+
+    def _draft(self, kind: str, skeleton: Skeleton, offset: int) -> Draft:
+        return names.draft(kind, skeleton, offset, self._nesting.scope)
 
     def _function(self, skeleton: Skeleton, offset: int) -> None:
-        text, kind = skeleton.text, skeleton.text[offset]
-        header = self._header
-        if header and header.parentheses > 0 and kind != k.DECLARED_KERNEL:
+        nesting, header, kind = self._nesting, self._header, skeleton.text[offset]
+        is_kernel = kind == k.DECLARED_KERNEL
+        if header and not is_kernel and (header.parentheses > 0 or nesting.scope.depth > header.scope.depth):
             return
-        start = skeleton.statement_start(offset, self._last_event)
-        self._last_event = offset + 1
-        space = execution_space(text[start:offset])
-        if self._scope.function:
-            if self._is_unbalanced and (kind == k.DECLARED_KERNEL or skeleton.starts_line(start)):
-                self._abandon_function(skeleton, offset)
-            elif kind != k.DECLARED_KERNEL:
-                return  # A macro with a block, or a variable with arguments.
-        symbol = Symbol(_SPACE_NAMES[space], _function_name(skeleton, offset), skeleton.number(offset))
-        if kind == k.DECLARED_KERNEL:
-            symbol.kind = "kernel"
-        elif kind == k.DECLARED_DEVICE_FUNCTION or symbol.kind == "kernel":
-            symbol.kind = "device"
+        floor, self._last_event = self._last_event, offset + 1
+        if nesting.scope.function and not is_kernel and not nesting.is_unbalanced and not skeleton.has_markers:
+            return  # A macro with a block, or a variable with arguments.
+        start = statement_start(skeleton, offset, floor)
+        if nesting.scope.function and nesting.is_unbalanced:
+            if not is_kernel and not skeleton.starts_line(start):
+                return
+            self._read_up_to(skeleton, offset)
+            nesting.abandon_function(self._last_brace)
+        is_twin = header is not None and header.symbols[0].is_function and nesting.is_in_later_branch
+        if is_twin:
+            start = skeleton.code_from(max(start, skeleton.text.rfind(k.DIRECTIVE_END, start, offset) + 1), offset)
+        space = _SPACE_NAMES[execution_space(skeleton.text[start:offset])]
+        if is_kernel or kind == k.DECLARED_DEVICE_FUNCTION or space == "kernel":
+            space = "kernel" if is_kernel else "device"
+        symbol = self._draft(space, skeleton, offset)
         symbol.start = skeleton.number(start)
-        self._header = _Header(symbol, start)
-        if header and header.symbols[0].kind == symbol.kind and self._conditionals and len(self._conditionals[-1]) > 1:
-            self._header.symbols += header.symbols[:8]
+        self._header = Header(symbol, start, offset, nesting.scope)
+        if header and is_twin and header.symbols[0].kind == symbol.kind:
+            self._header.add_twins(header)
 
     def _type(self, skeleton: Skeleton, offset: int) -> None:
-        if not self._header or not self._header.symbols[0].name:
-            symbol = Symbol("type", skeleton.word(offset), skeleton.number(offset))
-            typedef = self._header.symbols if self._header else []
-            self._header = _Header(symbol, offset)
-            self._header.symbols += typedef
-            self._header.is_alias = skeleton.text[offset - 1] not in k.RECORD + k.ENUM
+        header = self._header if self._header and not self._header.outlasts_semicolons else None
+        if header and header.symbols[0].name:
+            if header.is_alias and "," in skeleton.block.gaps[skeleton.index(offset)] and header.parentheses <= 0:
+                header.symbols.append(self._draft("type", skeleton, offset))
+                header.names.append(offset)
+            return
+        symbol = self._draft("type", skeleton, offset)
+        start = statement_start(skeleton, offset) if self.describes_all else offset
+        symbol.start = skeleton.number(start)
+        self._header = Header(symbol, start, offset, self._nesting.scope)
+        self._header.is_alias = skeleton.text[offset - 1] not in k.RECORD + k.ENUM
+        if header:
+            self._header.add_twins(header)
 
     def _typedef(self, skeleton: Skeleton, offset: int) -> None:
-        if _UNNAMED_RECORD.match(skeleton.text, offset):  # Its name follows its body.
-            self._header = _Header(Symbol("type", "", skeleton.number(offset)), offset)
+        if _UNNAMED_RECORD.match(skeleton.text, offset):
+            symbol = self._draft("type", skeleton, offset)
+            symbol.name = ""  # It follows the body.
+            self._header = Header(symbol, offset, offset, self._nesting.scope)
 
     def _macro(self, skeleton: Skeleton, offset: int) -> None:
-        self._add_whole("macro", skeleton, offset, k.DIRECTIVE_END)
+        symbol = self._draft("macro", skeleton, offset)
+        end = skeleton.text.find(k.DIRECTIVE_END, offset)
+        symbol.end = skeleton.number(end if end >= 0 else len(skeleton.text))
+        symbol.scope = ""
+        self._new.append(symbol)
 
     def _launch(self, skeleton: Skeleton, offset: int) -> None:
-        self._add_whole("launch", skeleton, offset, ";")
-
-    def _add_whole(self, kind: str, skeleton: Skeleton, offset: int, closer: str) -> None:
-        symbol = Symbol(kind, skeleton.word(offset), skeleton.number(offset))
-        end = _FIRST_OF[closer].match(skeleton.text, offset + 1)
-        symbol.end = skeleton.number(end.end() if end else offset)
-        self.symbols.append(symbol)
+        symbol, text = self._draft("launch", skeleton, offset), skeleton.text
+        rest = _REST_OF_LAUNCH.match(text, offset + 1)
+        end = rest.end() if rest else offset
+        if text[end : end + 1] not in (";", k.DIRECTIVE_END):  # Its arguments end it.
+            opener = text.find("(", offset, end)
+            end = max(offset, skeleton.closer_of(opener) if opener >= 0 else offset)
+        symbol.end = skeleton.number(end)
+        self._new.append(symbol)
 
     def _sign_in_header(self, skeleton: Skeleton, offset: int) -> None:
         header, sign = self._header, skeleton.text[offset]
         assert header is not None
         header.parentheses += (sign == "(") - (sign == ")")
-        if sign == ";":
-            symbol, self._header = header.symbols[0], None
-            if header.is_alias and not self._scope.function:
-                symbol.end = skeleton.number(offset)
-                self.symbols.append(symbol)
-        elif sign in ":=" and header.parentheses <= 0:
+        if sign in ":=" and header.parentheses <= 0:
             header.has_initialisers = header.has_initialisers or sign == "=" or header.symbols[0].is_function
 
+    def _semicolon(self, skeleton: Skeleton, offset: int) -> None:
+        header, scope = self._header, self._nesting.scope
+        assert header is not None
+        if scope.depth > header.scope.depth and skeleton.number(offset) < header.symbols[0].line + 100:
+            return  # In a lambda, or a list of requirements.
+        if header.goes_on_after_semicolon(skeleton, offset):
+            return
+        self._header = None
+        if not scope.function:
+            self._declared(header, skeleton, offset)
+
+    def _declared(self, header: Header, skeleton: Skeleton, offset: int) -> None:
+        """The header has ended without a body."""
+        if header.is_alias:
+            for symbol in header.symbols:
+                symbol.end = skeleton.number(offset)
+            self._new += header.symbols
+
     def _open(self, skeleton: Skeleton, offset: int) -> None:
-        header = self._header
-        symbols = []
-        if (
-            header
-            and not (header.has_initialisers and skeleton.text[offset - 1] in _BEFORE_INITIALISER)
-            and (header.parentheses <= 0 or (header.symbols[0].kind == "kernel" and skeleton.text[offset - 1] in ")\n"))
+        nesting = self._nesting
+        scope, header = nesting.scope, self._header
+        if header and header.outlasts_semicolons and skeleton.at(skeleton.code_before(offset)) != ";":
+            header = self._header = None
+        if header is None and scope.kind != "block" and not scope.function:
+            if (words := names.namespace_opened(skeleton, offset)) is not None:
+                self._open_namespace(skeleton, offset, words)
+                return
+            header = self._header_of_macro(skeleton, offset)
+        if header and (
+            skeleton.text[offset] == k.BODY_START
+            or (scope.depth <= header.scope.depth and header.is_opened_by(skeleton, offset))
         ):
-            symbols, self._header = sorted(header.symbols, key=lambda symbol: symbol.line), None
-            self._count(skeleton, offset)
-            for symbol in symbols:
-                if symbol.kind == "kernel":
-                    symbol.signature = skeleton.code(header.offset, offset)
-            self.symbols += symbols
-            self.functions += [symbol for symbol in symbols if symbol.is_function]
-        self._scope = _Scope(self._scope, symbols)
+            self._open_body(header, skeleton, offset)
+        else:
+            nesting.scope = Scope(scope, "block", [])
+
+    def _open_namespace(self, skeleton: Skeleton, offset: int, words: list[int]) -> None:
+        scope = self._nesting.scope
+        path = joined(scope.path, "::".join([skeleton.block.words[index] for index in words]))
+        self._nesting.scope = Scope(scope, "namespace", [], path)
+
+    def _header_of_macro(self, skeleton: Skeleton, offset: int) -> Header | None:
+        if (name := names.macro_with_body(skeleton, offset)) < 0:
+            return None
+        start = statement_start(skeleton, name)
+        space = _SPACE_NAMES[execution_space(skeleton.text[start:name])]
+        symbol = self._draft(space, skeleton, name)
+        if symbol.name != symbol.scope.rpartition("::")[2]:  # Else it constructs a type with a name in capitals.
+            symbol.name = code(skeleton, name, offset)
+        symbol.start = skeleton.number(start)
+        return Header(symbol, start, name, self._nesting.scope)
+
+    def _open_body(self, header: Header, skeleton: Skeleton, offset: int) -> None:
+        self._header = None
+        self._read_up_to(skeleton, offset)
+        first = header.symbols[0]
+        symbols = header.symbols if len(header.symbols) == 1 else sorted(header.symbols, key=lambda each: each.line)
+        if first.place < 0 and not first.end:
+            if first.kind == "kernel" or self.describes_all:
+                header.sign(skeleton, offset)
+            self._new += symbols
+        kind = "function" if first.is_function else "type"
+        self._nesting.scope = Scope(self._nesting.scope, kind, symbols, joined(first.scope, first.name))
 
     def _close(self, skeleton: Skeleton, offset: int) -> None:
-        scope = self._scope
-        if scope.symbols or self._is_unbalanced:
-            self._count(skeleton, offset)
+        nesting = self._nesting
+        scope = nesting.scope
+        if scope.symbols or scope.regions or nesting.is_unbalanced:
+            if scope.symbols or nesting.is_unbalanced:
+                self._read_up_to(skeleton, offset)
             self._last_brace = skeleton.number(offset)
-        for symbol in scope.symbols:
-            symbol.end = self._last_brace
-            if not symbol.name and skeleton.text[offset + 1 : offset + 2] not in ";":
-                symbol.name, symbol.line = _name_after_body(skeleton, offset), symbol.end
-        if scope is scope.function:
-            self._is_unbalanced = False
-        self._scope = scope.outer or scope
-
-    def _abandon_function(self, skeleton: Skeleton, offset: int) -> None:
-        """Ends a function that `#if` left a brace short, since another begins."""
-        scope = self._scope.function
-        assert scope is not None
-        self._count(skeleton, offset)
-        for symbol in scope.symbols:
-            symbol.end = max(self._last_brace, symbol.line)
-        self._scope, self._is_unbalanced = scope.outer or scope, False
-        for scopes in self._conditionals[-_DEEPEST_BRANCH:]:
-            scopes[:] = [self._scope if each.function is scope else each for each in scopes]
+            nesting.end(scope, self._last_brace)
+        nesting.scope = scope.outer or scope
+        if scope.kind == "function":
+            nesting.is_unbalanced = False
+            if scope.symbols and skeleton.at(skeleton.code_from(offset + 1)) == k.CATCH:  # A function try block.
+                self._header = Header(scope.symbols[0], offset, offset, nesting.scope)
+        elif scope.kind == "type":
+            for symbol in scope.symbols:
+                if not symbol.name and (index := names.name_after_body(skeleton, offset)) >= 0:
+                    symbol.name, symbol.column = skeleton.block.words[index], skeleton.column(index)
+                    symbol.line = symbol.end = skeleton.number(skeleton.offsets[index])
 
     def _directive(self, skeleton: Skeleton, offset: int) -> None:
-        name = directive_name[skeleton.word(offset)]
+        name, header = directive_name[skeleton.word(offset)], self._header
         if name in OPENERS:
-            self._conditionals.append([self._scope])
-        elif name in ALTERNATIVES and self._conditionals:
-            self._count(skeleton, offset)
-            self._conditionals[-1].append(self._scope)
-            self._scope = self._conditionals[-1][0]
-        elif name == "endif" and self._conditionals:
-            self._count(skeleton, offset)
-            before, *ends = *self._conditionals.pop(), self._scope
-            self._scope = max(ends, key=lambda scope: (abs(scope.depth - before.depth), scope.function is not None))
-            self._is_unbalanced |= self._scope.depth != before.depth and self._scope.function is not None
-            for end in ends:
-                _share_bodies(end, self._scope, skeleton.number(offset))
+            self._nesting.open_group()
+            if header:
+                header.parentheses_at_if = header.parentheses
+        elif name in ALTERNATIVES:
+            self._read_up_to(skeleton, offset)
+            self._nesting.next_branch()
+            if header:
+                header.parentheses = header.parentheses_at_if
+        elif name == "endif":
+            self._read_up_to(skeleton, offset)
+            self._nesting.close_group(skeleton.number(offset))
 
     def _kernel_start(self, skeleton: Skeleton, offset: int) -> None:
-        self._around_kernel, self._header = self._scope, None
-        self._count(skeleton, offset)
-        self._scope = _Scope(None, [])
+        self._read_up_to(skeleton, offset)
+        self._around_kernel, self._header = self._nesting.scope, None
+        self._nesting.scope = Scope(None, "file", [])
+        self._nesting.scope.is_dead = self._around_kernel.is_dead
 
     def _kernel_end(self, skeleton: Skeleton, offset: int) -> None:
         """Whatever a kernel in a string leaves open ends with the string."""
         if self._around_kernel:
-            self._count(skeleton, offset)
-            _share_bodies(self._scope, _Scope(None, []), skeleton.number(offset))
-            self._scope, self._around_kernel, self._header = self._around_kernel, None, None
-
-    def _count(self, skeleton: Skeleton, end: int) -> None:
-        """Credits the open kernel with what stands between the last count and `end`."""
-        text, start, self._counted_to = skeleton.text, self._counted_to, end
-        scope = self._scope.function
-        if scope is None or scope.symbols[0].kind != "kernel":
-            return
-        shared = list(_shared_declarations(skeleton, start, end))
-        for kernel in scope.symbols:
-            kernel.barriers += text.count(k.SYNC, start, end)
-            kernel.atomics += text.count(k.ATOMIC, start, end)
-            kernel.warp_operations += text.count(k.WARP, start, end)
-            kernel.shared += shared[: _MOST_SHARED - len(kernel.shared)]
+            self._read_up_to(skeleton, offset)
+            self._nesting.share_bodies(self._nesting.scope, None, skeleton.number(offset))
+            self._nesting.scope, self._around_kernel, self._header = self._around_kernel, None, None
 
 
-_FIRST_OF = {
-    k.DIRECTIVE_END: re.compile(f"[^{k.DIRECTIVE_END}]*+"),
-    ";": re.compile(f"[^;{k.DIRECTIVE_END}{k.LAUNCHED_KERNEL}]*+"),
-}
-_HANDLERS = {
-    "{": Outline._open, "}": Outline._close, k.DIRECTIVE: Outline._directive, k.DEFINED_MACRO: Outline._macro,
-    k.LAUNCHED_KERNEL: Outline._launch, k.DEFINED_TYPE: Outline._type, k.TYPEDEF: Outline._typedef,
-    k.KERNEL_START: Outline._kernel_start, k.KERNEL_END: Outline._kernel_end,
-    **dict.fromkeys(_FUNCTIONS, Outline._function), **dict.fromkeys("();:=", Outline._sign_in_header),
-}  # fmt: skip
-
-
-def _share_bodies(dropped: _Scope | None, kept: _Scope | None, number: int) -> None:
-    """Lets what a dropped branch left open end with the kept branch's body at its depth, or else on this line."""
-    for _ in range(_DEEPEST_BRANCH):
-        if dropped is None or dropped is kept:
-            return
-        if kept and kept.depth > dropped.depth:
-            kept = kept.outer
-            continue
-        twin = kept if kept and kept.depth == dropped.depth else None
-        if twin and 0 < len(twin.symbols) < _MOST_SHARED:
-            twin.symbols += dropped.symbols
-        else:
-            for symbol in dropped.symbols:
-                symbol.end = number
-        dropped, kept = dropped.outer, twin.outer if twin else kept
-
-
-def _function_name(skeleton: Skeleton, offset: int) -> str:
-    index, block = skeleton.index(offset), skeleton.block
-    if skeleton.text[offset] == k.DECLARED_OPERATOR:
-        spelling = block.between(index + 1, index + 6).text().strip()
-        operator = "()" if spelling.startswith("()") else spelling.partition("(")[0].strip()
-        return "operator" + " " * operator[:1].isalpha() + " ".join(operator.split())
-    return "~" * block.gaps[index].endswith("~") + block.words[index]
-
-
-def _name_after_body(skeleton: Skeleton, offset: int) -> str:
-    end = skeleton.text.find(";", offset, offset + 40)
-    first, last = skeleton.index(offset), skeleton.index(max(end, offset))
-    names = zip(skeleton.block.words[first:last], skeleton.block.kinds[first:last], strict=True)
-    return next((word for word, kind in names if k.CLASS_OF[kind] in ("text", "type", "macro") and word), "")
-
-
-def _shared_declarations(skeleton: Skeleton, start: int, end: int) -> Iterable[str]:
-    text = skeleton.text
-    while (found := text.find(k.SHARED_MEMORY, start, end)) >= 0 and (stop := text.find(";", found)) >= 0:
-        first = skeleton.statement_start(found, start)
-        if (
-            not _NOT_A_DECLARATION.search(text[first:found].replace(k.ATTRIBUTE + "(", ""))
-            and "=" not in text[found:stop]
-        ):
-            declaration, brace, _ = skeleton.code(first, stop).partition("{")
-            yield declaration + "{…}" * bool(brace)
-        start = stop
-
-
-def outline_of(blocks: Iterable[Spans]) -> list[Symbol]:
-    outline = Outline()
+def outline_of(blocks: Iterable[Spans], file: str = "") -> list[Symbol]:
+    """The live functions, launches, types and macros, by line."""
+    outline, symbols = Outline(file), {}
     for block in blocks:
-        outline.add(block)
-    return outline.finish()
+        symbols.update(outline.symbols_in(block))
+    symbols.update(outline.last_symbols())
+    return sorted((symbol for symbol in symbols.values() if symbol.name), key=lambda symbol: symbol.line)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from functools import cached_property
 from itertools import accumulate, count
 from operator import add
 
@@ -11,16 +12,21 @@ from hlview.structure.preprocessor.branches import DIRECTIVE
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans, interleave
 
-COMMENTS = k.kinds_of("comment", "inactive")
+# What stands among code and is no part of it.
+COMMENTS = k.kinds_of("comment", "inactive") + k.WRAPPING
+FUNCTIONS = k.DECLARED_KERNEL + k.DECLARED_FUNCTION + k.DECLARED_DEVICE_FUNCTION + k.DECLARED_OPERATOR
 _DROPPED = re.compile(r"::|[=!<>]=|[^{}();:=\n]")
 _structure_of_gap = Memo(lambda gap: _DROPPED.sub("", gap))
 # In a directive, only what the outline reports is kept. The rest is blanked, so that its braces do not count.
 BLANK = " "
 _IN_DIRECTIVE = re.compile(f"[^\n{k.DIRECTIVE}{k.DIRECTIVE_END}{k.DEFINED_MACRO}{k.LAUNCHED_KERNEL}]")
 _blanked = Memo(lambda directive: _IN_DIRECTIVE.sub(BLANK, directive))
-_NOT_CODE = re.compile(f"(?:[\n{COMMENTS}]++|{k.DIRECTIVE}[^{k.DIRECTIVE_END}]*+{k.DIRECTIVE_END})*+")
-_UNSEEN = pattern(f"[{COMMENTS}] | {DIRECTIVE.pattern}")
-_LONGEST_HEADER = 4000
+_NOT_CODE = pattern(rf"(?: [\n{COMMENTS}]++ | {k.DIRECTIVE} [^{k.DIRECTIVE_END}]*+ {k.DIRECTIVE_END} )*+")
+_UNSEEN = frozenset("\n" + COMMENTS)
+_BRACKETS = {"(": pattern(r"[()]"), "{": pattern(r"[{}]")}
+_OPENER_OF = {")": "(", "}": "{"}
+# No search for the other end of something goes further than this, which keeps time linear on any input.
+REACH = 4000
 
 
 class Skeleton:
@@ -30,16 +36,30 @@ class Skeleton:
         gaps = list(map(_structure_of_gap.__getitem__, block.gaps))
         self.block = block
         self.text = DIRECTIVE.sub(lambda directive: _blanked[directive[0]], interleave(gaps, block.kinds))
-        self._word_offsets = list(map(add, accumulate(map(len, gaps)), count()))
+        self.offsets = list(map(add, accumulate(map(len, gaps)), count()))
         self._offset, self._number = 0, first_number
+        self._last_column = (-1, 0)
+
+    @cached_property
+    def has_requires(self) -> bool:
+        return "requires" in self.block.words
+
+    @cached_property
+    def has_markers(self) -> bool:
+        """Whether the language marks its bodies, and so leaves no doubt about what is a function."""
+        return k.BODY_START in self.text
 
     def index(self, offset: int) -> int:
         """The word at `offset`, or else the next one."""
-        return bisect_left(self._word_offsets, offset)
+        return bisect_left(self.offsets, offset)
 
     def word(self, offset: int) -> str:
         index = self.index(offset)
         return self.block.words[index] if index < len(self.block.words) else ""
+
+    def is_word(self, offset: int, word: str) -> bool:
+        index = self.index(offset)
+        return self.offsets[index] == offset and self.block.words[index : index + 1] == [word]
 
     def number(self, offset: int) -> int:
         """The number of the line. Quick when `offset` is near the last one asked for."""
@@ -50,26 +70,64 @@ class Skeleton:
         self._offset = offset
         return self._number
 
+    def column(self, index: int) -> int:
+        """The column of a word. Quick when the last one asked for is earlier on its line."""
+        gaps, words = self.block.gaps, self.block.words
+        known, known_column = self._last_column
+        width, at = 0, index
+        while at and at != known and "\n" not in gaps[at]:
+            width += len(gaps[at]) + len(words[at - 1])
+            at -= 1
+        column = width + (known_column if at == known else len(gaps[at]) - gaps[at].rfind("\n"))
+        self._last_column = index, column
+        return column
+
     def starts_line(self, offset: int) -> bool:
         index = self.index(offset)
         return self.block.gaps[index].endswith("\n") or (not index and not self.block.gaps[0])
 
-    def statement_start(self, offset: int, floor: int = 0) -> int:
-        """Where the code of the statement that holds `offset` begins, which is not before `floor`."""
-        text, floor = self.text, max(floor, offset - _LONGEST_HEADER)
-        marks = (";", "{", "}", k.ACCESS + ":", "\n\n", k.KERNEL_START)
-        start = max(floor, *(found + len(mark) for mark in marks if (found := text.rfind(mark, floor, offset)) >= 0), 0)
-        skipped = _NOT_CODE.match(text, start, offset)
-        return skipped.end() if skipped else start
+    def code_from(self, offset: int, limit: int | None = None) -> int:
+        """The first offset from this one on that is no line end, comment or directive."""
+        skipped = _NOT_CODE.match(self.text, offset, len(self.text) if limit is None else limit)
+        return skipped.end() if skipped else offset
 
-    def code(self, start: int, end: int) -> str:
-        """The source from the word at `start` up to the sign at `end`, on one line, less comments and directives."""
-        first, last = self.index(start), self.index(end)
-        piece = self.block.between(first, last)
-        closer = self.text[end : end + 1]
-        piece.gaps[-1] = piece.gaps[-1].partition(closer)[0] if closer else piece.gaps[-1]
-        piece.gaps[0] = "[[" if piece.gaps[0].endswith("[[") else ""
-        for unseen in _UNSEEN.finditer(piece.kinds):
-            piece.words[unseen.start() : unseen.end()] = " " * len(unseen[0])
-            piece.gaps[unseen.start() + 1 : unseen.end()] = " " * (len(unseen[0]) - 1)
-        return " ".join(piece.text().split()).replace("( ", "(").replace(" )", ")")
+    def code_before(self, offset: int) -> int:
+        """The last offset before this one that is no line end, comment or directive; or else -1."""
+        text, floor = self.text, max(0, offset - REACH)
+        offset -= 1
+        while offset >= floor:
+            if text[offset] == k.DIRECTIVE_END:
+                offset = text.rfind(k.DIRECTIVE, floor, offset)
+            elif text[offset] not in _UNSEEN:
+                return offset
+            offset -= 1
+        return -1
+
+    def at(self, offset: int) -> str:
+        """The kind or sign at an offset. Beyond either end, a statement has ended."""
+        return self.text[offset] if 0 <= offset < len(self.text) else ";"
+
+    def opener_of(self, offset: int) -> int:
+        """Where the bracket that closes at `offset` opens; or else -1."""
+        text, closer, floor = self.text, self.text[offset], max(0, offset - REACH)
+        depth = 1
+        while depth and (found := text.rfind(_OPENER_OF[closer], floor, offset)) >= 0:
+            depth += text.count(closer, found, offset) - 1
+            offset = found
+        return -1 if depth else offset
+
+    def closer_of(self, offset: int) -> int:
+        """Where the bracket that opens at `offset` closes; or else -1."""
+        opener, depth = self.text[offset], 0
+        for bracket in _BRACKETS[opener].finditer(self.text, offset, offset + REACH):
+            depth += 1 if bracket[0] == opener else -1
+            if not depth:
+                return bracket.start()
+        return -1
+
+    def place_in_gap(self, offset: int) -> tuple[str, int]:
+        """The gap that holds the bracket or semicolon at `offset`, and its place there."""
+        index = self.index(offset)
+        sign, gap = self.text[offset], self.block.gaps[index]
+        earlier = self.text.count(sign, self.offsets[index - 1] + 1 if index else 0, offset)
+        return gap, len(gap) - len(gap.split(sign, earlier + 1)[-1]) - 1

@@ -1,0 +1,36 @@
+"""Reads what `#define` and `#include` say."""
+
+from hlview.structure.nesting import Draft
+from hlview.structure.skeleton import COMMENTS, Skeleton
+from hlview.structure.statements import on_one_line
+from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine.spans import interleave
+
+INCLUDES = ("include", "include_next", "import")
+
+
+def operand(skeleton: Skeleton, first: int) -> str:
+    """A directive's text from the gap before one of its words on, less comments and splices."""
+    block = skeleton.block
+    end = block.kinds.find(k.DIRECTIVE_END, first)
+    piece = block.between(first, end if end >= 0 else len(block.words))
+    words = [" " if kind in COMMENTS else word for word, kind in zip(piece.words, piece.kinds, strict=True)]
+    return interleave(piece.gaps, words).replace("\\\n", "").replace("\n", " ")
+
+
+def describe_macro(macro: Draft, skeleton: Skeleton, offset: int) -> None:
+    text = operand(skeleton, skeleton.index(offset) + 1)
+    if text.startswith("("):
+        parameters, _, text = text[1:].partition(")")
+        macro.parameters = tuple(filter(None, map(str.strip, parameters.split(","))))
+    macro.body = text.strip()
+    head = macro.name if macro.parameters is None else f"{macro.name}({', '.join(macro.parameters)})"
+    macro.signature = f"#define {head} {on_one_line(macro.body[:400])}".rstrip()
+
+
+def included(skeleton: Skeleton, offset: int) -> tuple[str, str]:
+    """The header that is named, and in which form."""
+    text = operand(skeleton, skeleton.index(offset) + 1).strip()
+    if text[:1] + text[-1:] in ('""', "<>"):
+        return text[1:-1], "quoted" if text[0] == '"' else "angled"
+    return text, "computed"

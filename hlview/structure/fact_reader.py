@@ -1,0 +1,208 @@
+"""Adds to the outline what look-ups and folds need: other declarations, includes, regions, and dead code's facts."""
+
+from typing import NamedTuple, TypeVar
+
+from hlview.base.patterns import pattern
+from hlview.structure import directives, regions
+from hlview.structure.headers import Header
+from hlview.structure.nesting import Draft, RegionDraft, Scope, joined
+from hlview.structure.outline import Outline
+from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS, directive_name
+from hlview.structure.skeleton import Skeleton
+from hlview.structure.statements import statement_start
+from hlview.structure.symbols import Include, Region, Symbol
+from hlview.structure.variables import Variables
+from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine.dimmed import Dimmed
+from hlview.syntax.engine.spans import Spans
+
+_T = TypeVar("_T")
+_LABEL = pattern(f"{k.LABEL} :")
+_ON_ONE_LINE = pattern(r"\{ [^{}\n]*+ (?: \{ [^{}\n]*+ \} [^{}\n]*+ )*+ \}")
+
+
+class News(NamedTuple):
+    """The records that are new or have ended, by their places in the file's lists."""
+
+    symbols: dict[int, Symbol]
+    regions: dict[int, Region]
+    includes: list[Include]
+
+
+class FactReader(Outline):
+    """Give it a file's blocks in order, and give what it returns to `Facts.take`."""
+
+    describes_all = True
+
+    def __init__(self, file: str = "", scope: Scope | None = None, regions: bool = True) -> None:
+        super().__init__(file, scope)
+        self._finds_regions = regions
+        self._includes: list[Include] = []
+        self._new_regions: list[RegionDraft] = []
+        self._open_regions: dict[int, RegionDraft] = {}
+        self._region_count = 0
+        self._branches: list[RegionDraft] = []
+        self._variables = Variables()
+        # Dead text has a reader of its own, so that its braces cannot upset the live code's.
+        self._dead: list[tuple[int, Spans]] = []
+        self._dead_reader: FactReader | None = None
+
+    def add(self, block: Spans) -> News:  # type: ignore[override]
+        if isinstance(block, Dimmed):
+            self._dead = [(self._next_number + index, spans) for index, spans in reversed(block.dead)]
+        self._read(block)
+        self._read_dead(before=self._next_number + 1)
+        return News(self._news(), self._region_news(), _taken(self._includes))
+
+    def finish(self) -> News:
+        self._end_dead(self._last_number)
+        for region in self._open_regions.values():
+            region.end = max(region.end or self._last_number, region.body)
+        self._nesting.ended_regions += self._open_regions.values()
+        return News(self.last_symbols(), self._region_news(), _taken(self._includes))
+
+    def _region_news(self) -> dict[int, Region]:
+        new = [each for each in self._new_regions if each.end != each.start or each.kind == "branch"]
+        new.sort(key=lambda region: (region.start, region.end > 0, -region.end))
+        for place, region in enumerate(new, self._region_count):
+            region.place = place
+        self._region_count += len(new)
+        changed = [region for region in (*new, *self._nesting.ended_regions) if region.place >= 0]
+        for region in changed:
+            if region.end:
+                self._open_regions.pop(region.place, None)
+            else:
+                self._open_regions[region.place] = region
+        self._new_regions.clear()
+        self._nesting.ended_regions.clear()
+        return {region.place: region.frozen() for region in dict.fromkeys(changed)}
+
+    def _read(self, block: Spans) -> Skeleton:
+        skeleton = super()._read(block)
+        self._new += self._variables.found_in(skeleton, self._nesting.ended)
+        self._nesting.ended += self._variables.renamed()
+        if self._finds_regions:
+            for first, last in regions.comment_lines(skeleton):
+                self._region("comment", first, first).end = last
+        return skeleton
+
+    def _read_up_to(self, skeleton: Skeleton, end: int) -> None:
+        start, scope = self._read_to, self._nesting.scope
+        super()._read_up_to(skeleton, end)
+        if scope.function:
+            self._new += [self._label(skeleton, label.start()) for label in _LABEL.finditer(skeleton.text, start, end)]
+            return
+        self._variables.note(start, end, scope)
+
+    def _label(self, skeleton: Skeleton, offset: int) -> Draft:
+        label = self._draft("label", skeleton, offset)
+        label.end, label.signature = label.line, label.name + ":"
+        return label
+
+    def _declared(self, header: Header, skeleton: Skeleton, offset: int) -> None:
+        header.sign(skeleton, offset)
+        super()._declared(header, skeleton, offset)
+        if not header.is_alias:
+            for symbol in header.symbols:
+                symbol.kind, symbol.is_function, symbol.end = "prototype", False, skeleton.number(offset)
+            self._new += [symbol for symbol in header.symbols if symbol.name]
+
+    def _macro(self, skeleton: Skeleton, offset: int) -> None:
+        super()._macro(skeleton, offset)
+        directives.describe_macro(self._new[-1], skeleton, offset)
+
+    def _region(self, kind: str, start: int, body: int, group: int = 0) -> RegionDraft:
+        self._new_regions.append(RegionDraft(kind, start, body, self._nesting.scope.is_dead, group))
+        return self._new_regions[-1]
+
+    def _open(self, skeleton: Skeleton, offset: int) -> None:
+        super()._open(skeleton, offset)
+        scope = self._nesting.scope
+        if not self._finds_regions:
+            return
+        if scope.symbols:
+            kind, first = scope.kind, scope.symbols[0].start
+            if scope.symbols[0].end:  # A handler of a function try block.
+                kind, first = "block", skeleton.number(regions.block_header(skeleton, offset)[1])
+        elif _ON_ONE_LINE.match(skeleton.text, offset):
+            return
+        else:
+            kind, start = regions.block_header(skeleton, offset)
+            kind, first = "namespace" if scope.kind == "namespace" else kind, skeleton.number(start)
+        scope.regions = (self._region(kind, first, skeleton.number(offset)),)
+
+    def _open_namespace(self, skeleton: Skeleton, offset: int, words: list[int]) -> None:
+        self._read_up_to(skeleton, offset)
+        symbols = []
+        path = self._nesting.scope.path
+        for index in words:
+            symbol = self._draft("namespace", skeleton, skeleton.offsets[index])
+            symbol.scope, path = path, joined(path, symbol.name)
+            symbol.signature = "namespace " + path
+            symbol.start = skeleton.number(statement_start(skeleton, skeleton.offsets[index]))
+            symbols.append(symbol)
+        super()._open_namespace(skeleton, offset, words)
+        self._nesting.scope.symbols = symbols
+        self._new += symbols
+
+    def _close(self, skeleton: Skeleton, offset: int) -> None:
+        if self._nesting.scope.kind == "namespace":
+            self._read_up_to(skeleton, offset)
+        super()._close(skeleton, offset)
+
+    def _directive(self, skeleton: Skeleton, offset: int) -> None:
+        name = directive_name[skeleton.word(offset)]
+        if name in directives.INCLUDES:
+            header, form = directives.included(skeleton, offset)
+            self._includes.append(Include(header, skeleton.number(offset), form, self._nesting.scope.is_dead))
+        elif name in OPENERS or name in ALTERNATIVES or name == "endif":
+            number = skeleton.number(offset)
+            self._read_dead(before=number)
+            self._end_dead(number - 1)
+            super()._directive(skeleton, offset)
+            self._branch(name, number, skeleton.number(max(offset, skeleton.text.find(k.DIRECTIVE_END, offset))))
+
+    def _branch(self, name: str, number: int, last_number: int) -> None:
+        group = number
+        if name not in OPENERS:
+            if not self._branches:
+                return
+            branch = self._branches.pop()
+            branch.end, group = max(number - 1, branch.body), branch.group
+            self._nesting.ended_regions.append(branch)
+        if name != "endif" and self._finds_regions:
+            self._branches.append(self._region("branch", number, last_number, group))
+
+    def _read_dead(self, before: int) -> None:
+        """Reads the dead stretches that begin before a line."""
+        while self._dead and self._dead[-1][0] < before:
+            number, spans = self._dead.pop()
+            if self._branches:
+                self._branches[-1].is_dead = True
+            if self._dead_reader is None:
+                self._dead_reader = FactReader(self._file, self._nesting.scope.detached(True), self._finds_regions)
+            self._dead_reader._next_number = number
+            self._dead_reader._read(spans)
+            self._adopt(self._dead_reader)
+
+    def _end_dead(self, number: int) -> None:
+        if reader := self._dead_reader:
+            scope: Scope | None = reader._nesting.scope
+            while scope:
+                reader._nesting.end(scope, number)
+                scope = scope.outer
+            self._adopt(reader)
+            self._dead_reader = None
+
+    def _adopt(self, reader: "FactReader") -> None:
+        self._new += _taken(reader._new)
+        self._new_regions += _taken(reader._new_regions)
+        self._includes += _taken(reader._includes)
+        self._nesting.ended += _taken(reader._nesting.ended)
+        self._nesting.ended_regions += _taken(reader._nesting.ended_regions)
+
+
+def _taken(items: list[_T]) -> list[_T]:
+    taken = items.copy()
+    items.clear()
+    return taken
