@@ -14,14 +14,14 @@ from hlview.render.listing import Markup
 from hlview.render.look import Look
 from hlview.source.each_input import for_each
 from hlview.source.reader import Input
-from hlview.structure.excerpts import Selection
+from hlview.structure.excerpts import LinePicker
 
 Write = Callable[[str], None]
 
 
 def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Write, several: bool) -> int:
     output = _format(settings, look, several)
-    selection = Selection(settings)
+    picker = LinePicker(settings)
 
     def show(source: Input) -> None:
         _refuse_own_output(source)
@@ -30,17 +30,17 @@ def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Wri
             from hlview.source.changes import changed_lines
 
             changes = changed_lines(source)
-        excerpts = selection.excerpts(spans_of(source, settings, selection.needs_outline))
+        excerpts = picker.excerpts(spans_of(source, settings, picker.needs_outline))
         for piece in output.file(source.title, excerpts, changes):
             write(piece)
 
     write(output.start(", ".join(source.title for source in inputs[:3])))
     status = for_each(inputs, show)
     write(output.finish())
-    if selection.unfound and (selection.function_names or not status):
+    if picker.unfound and (picker.function_names or not status):
         from hlview.structure.symbols import no_such_function
 
-        raise InputError(no_such_function(selection.unfound[0], selection.function_names))
+        raise InputError(no_such_function(picker.unfound[0], picker.function_names))
     return status
 
 

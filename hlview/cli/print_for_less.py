@@ -11,7 +11,7 @@ from hlview.render.choice import look_for
 from hlview.render.formats import ListingFormat
 from hlview.render.listing import Markup
 from hlview.source.reader import Input
-from hlview.structure.excerpts import Selection
+from hlview.structure.excerpts import LinePicker
 from hlview.syntax.languages.registry import PLAIN
 
 
@@ -29,6 +29,6 @@ def print_for_less(source: Input, settings: Settings) -> int:
     if first is None or highlighter.language is PLAIN:
         return 1
     listing = ListingFormat(Markup(look), settings, None, has_headers=False, on_terminal=False)
-    for piece in listing.file(source.title, Selection(settings).excerpts(chain([first], blocks)), {}):
+    for piece in listing.file(source.title, LinePicker(settings).excerpts(chain([first], blocks)), {}):
         write(piece)
     return 0

@@ -18,7 +18,7 @@ from hlview.render import layout
 from hlview.render.choice import look_for
 from hlview.source.places import Place
 from hlview.source.reader import Input
-from hlview.structure.excerpts import Selection
+from hlview.structure.excerpts import LinePicker
 
 
 class _TooLong(Exception):
@@ -135,7 +135,7 @@ def _measure(source: _Rewindable, screen: _Screen) -> None:
 
 def _measure_function(source: _Rewindable, settings: Settings, screen: _Screen) -> None:
     try:
-        for excerpt in Selection(settings).excerpts(spans_of(source, settings, whole_statements=True)):
+        for excerpt in LinePicker(settings).excerpts(spans_of(source, settings, whole_statements=True)):
             screen.take(excerpt.spans.text().removesuffix("\n").split("\n"))
     except InputError:
         return
