@@ -13,7 +13,9 @@ UNDESCRIBED = "There is no description of it here."
 
 
 def only(name, language=None):
-    (found,) = explain(name, language)
+    """The one meaning, or the first: HIP's own is listed after CUDA's."""
+    found, *others = explain(name, language)
+    assert all(other.language == "hip" for other in others)
     return found
 
 
@@ -206,9 +208,35 @@ def test_every_counterpart_exists_in_its_language(language):
 @pytest.mark.parametrize("language", ["cuda", "opencl", "hip"])
 def test_only_known_words_are_described(language):
     described = {re.sub(r"^\w+::", "::", name) for name in catalog().entries[language]}
-    assert described - words(language).keys() <= {"<<<", ">>>"}
+    known = words(language).keys() | (words("cuda").keys() if language == "hip" else set())
+    assert described - known <= {"<<<", ">>>", "__match_any", "__match_all"}
 
 
 def test_ptx_instructions_take_only_tables_that_exist():
     taken = {slot for entry in catalog().entries["ptx"].values() for slot in " ".join(entry.takes).split()}
     assert {"." + slot.rstrip("+") for slot in taken} <= catalog().tables.keys()
+
+
+@pytest.mark.parametrize(
+    "name", ["__ballot", "__activemask", "__ballot_sync", "__match_any_sync", "__match_all_sync", "tile.ballot"]
+)
+def test_hip_gives_64_bit_masks(name):
+    assert only(name, "hip").signature.startswith("unsigned long long ")
+    assert not only(name, "cuda").signature.startswith("unsigned long long ")
+
+
+def test_every_mask_that_hip_takes_is_64_bit():
+    masked = [
+        word for word in words("cuda") if re.search(r"\(unsigned( int)? mask", explain(word, "cuda")[0].signature)
+    ]
+    hip = {word: only(word, "hip") for word in masked if word.endswith(("_sync", "warp"))}
+    assert len(hip) > 15
+    assert [word for word, found in hip.items() if "long long mask" not in found.signature] == ["__uni_sync"]
+    assert "CUDA's alone" in hip["__uni_sync"].summary
+
+
+def test_hip_counts_waves_in_launch_bounds(hlview):
+    assert "minWavesPerExecutionUnit" in hlview("-l", "hip", "--explain", "__launch_bounds__").out
+    assert "minWaves" not in hlview("-l", "cuda", "--explain", "__launch_bounds__").out
+    both = hlview("--explain", "__launch_bounds__", "--format", "json").objects
+    assert [each["language"] for each in both] == ["cuda", "hip"]

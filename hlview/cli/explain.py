@@ -4,18 +4,18 @@ import os
 import textwrap
 
 from hlview.base import terminal
+from hlview.base.background import background
 from hlview.base.output import write
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line
 from hlview.errors import InputError
+from hlview.reference import explain, similar_names
 from hlview.render.choice import look_for
 from hlview.render.listing import Markup
 from hlview.syntax.languages.registry import language_named
 
 
-def print_explanation(name: str, settings: Settings) -> int:
-    from hlview.reference import explain, similar_names
-
+def run(name: str, paths: list[str], settings: Settings) -> int:
     explanations = explain(name, settings.language and language_named(settings.language).name)
     if not explanations:
         near = similar_names(name)
@@ -25,7 +25,7 @@ def print_explanation(name: str, settings: Settings) -> int:
 
         write("".join(json.dumps(explanation._asdict()) + "\n" for explanation in explanations))
         return 0
-    markup = Markup(look_for(settings, terminal.background))
+    markup = Markup(look_for(settings, background))
     width = min(100, terminal.size()[0]) - 2 if os.isatty(terminal.STDOUT) else 1 << 20
     paragraphs = []
     for each in explanations:

@@ -30,6 +30,9 @@ def explain_word(word: str, language: str) -> list[Explanation]:
 
 
 def _plain(name: str, language: str) -> list[Explanation]:
+    if language == "hip" and name not in words("hip") and name in words("cuda"):
+        # HIP takes CUDA's words, and describes only those whose meaning differs.
+        return [*filter(None, [catalog().describe(name, "hip")])]
     # Syntax such as `<<<` is described without being a word.
     if name not in words(language) and name not in catalog().entries[language]:
         return []
@@ -39,7 +42,7 @@ def _plain(name: str, language: str) -> list[Explanation]:
 
 
 def _namespaced(name: str, language: str, namespaces: tuple[str, ...]) -> list[Explanation]:
-    if "::" + name not in words(language):
+    if "::" + name not in words("cuda" if language == "hip" else language):
         return []
     return [found for space in namespaces if (found := catalog().describe(f"{space}::{name}", language))]
 

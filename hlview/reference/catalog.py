@@ -1,7 +1,8 @@
 """Reads the files in `descriptions/`, each of which is named after its language.
 
 An entry is a line of names, then indented lines: the summary, and fields that start with `use:` (the signature),
-`twin:` (one counterpart) or `takes:` (the tables of modifiers that a PTX instruction accepts).
+`needs:` (the least version or architecture), `twin:` (one counterpart) or `takes:` (the tables of modifiers that an
+instruction accepts).
 
 A table gives the parts from which families are spelt. Its heading names the columns, and `-` spells an absent part:
 
@@ -11,7 +12,8 @@ A table gives the parts from which families are spelt. Its heading names the col
     __fadd_<rounding>
         Adds x and y, rounding <rounding.way>.
 
-`<from:table>` lets a name use a table twice, `<name>` is the whole name, and `*` matches any ending.
+`<from:table>` lets a name use a table twice, `<name>` is the whole name, and `*` matches any ending. A table whose
+only row is `-` holds sentences that any entry may use.
 The first entry that fits a name wins, and plain names come before families.
 """
 
@@ -33,6 +35,7 @@ class Entry:
     language: str
     summary: list[str] = field(default_factory=list)
     use: list[str] = field(default_factory=list)
+    needs: list[str] = field(default_factory=list)
     twin: list[str] = field(default_factory=list)
     takes: list[str] = field(default_factory=list)
 
@@ -40,12 +43,18 @@ class Entry:
         values = {"<name>": name, **parts}
 
         def fill(lines: list[str]) -> str:
-            text = _PLACEHOLDER.sub(lambda slot: values.get(slot[0], slot[0]), " ".join(lines))
+            text = _PLACEHOLDER.sub(lambda slot: values.get(slot[0], _shared(slot[0])), " ".join(lines))
             return " ".join(text.split())
 
         # An empty cell means that this member of the family has no such counterpart.
         twins = [twin for twin in self.twin if all(values.get(slot) != "" for slot in _cells_in(twin))]
-        return Explanation(name, self.language, fill(self.use), fill(self.summary), fill(["; ".join(twins)]))
+        summary = fill(self.summary) + (f" Needs {needs}." if (needs := fill(self.needs)) else "")
+        return Explanation(name, self.language, fill(self.use), summary, fill(["; ".join(twins)]))
+
+
+def _shared(placeholder: str) -> str:
+    table, _, column = placeholder.strip("<>").partition(".")
+    return catalog().tables.get(table, {}).get("", {}).get(column, placeholder)
 
 
 def _cells_in(template: str) -> list[str]:
@@ -108,7 +117,7 @@ class Catalog:
         for line in lines:
             if line.startswith(" "):
                 label, _, text = line.strip().partition(": ")
-                fields = {"use": entry.use, "twin": entry.twin, "takes": entry.takes}
+                fields = {"use": entry.use, "needs": entry.needs, "twin": entry.twin, "takes": entry.takes}
                 fields.get(label, entry.summary).append(text if label in fields else line)
                 continue
             if entry.summary:

@@ -34,8 +34,7 @@ def similar_names(name: str) -> list[str]:
     names = _names_by_lower_case()
     near = [names[match] for match in get_close_matches(word.lower(), names, n=6, cutoff=0.7)]
     # A wrong modifier can leave a long instruction far from every listed name.
-    prefixes = (word[: dot.start()] for dot in reversed(list(re.finditer(r"(?<=\w)\.", word))))
-    instruction = next(([prefix] for prefix in prefixes if ptx.explain_word(prefix)), [])
+    instruction = ptx.nearest_spellings(word)
     return [match for match in dict.fromkeys(instruction + near) if match != word][:5]
 
 
