@@ -12,12 +12,11 @@ from hlview.cli.print_files import Write, print_inputs
 from hlview.errors import UsageError
 from hlview.render.choice import look_for
 from hlview.render.look import Look
+from hlview.source.compiled import is_compiled
 from hlview.source.places import Place, places_named
 from hlview.source.reader import Input
 
 _NO_OTHER_PAGER = ("never", "builtin", "hlview", "")
-# ELF, an archive, a fat binary and a bundle of clang's.
-_COMPILED_SIGNATURES = (b"\x7fELF", b"!<arch>\n", b"\x50\xed\x55\xba", b"__CLANG_OFFLOAD_BUNDLE__")
 
 
 def view(arguments: list[str], settings: Settings) -> int:
@@ -30,7 +29,7 @@ def view(arguments: list[str], settings: Settings) -> int:
         from hlview.cli.print_for_less import print_for_less
 
         return print_for_less(input_for(places[0].path, settings), settings)
-    if not several and _is_compiled(places[0].path):
+    if not several and is_compiled(places[0].path):
         from importlib import import_module
         from importlib.util import find_spec
 
@@ -54,13 +53,6 @@ def view(arguments: list[str], settings: Settings) -> int:
 
         return print_or_page(places, settings)
     return _print(places, settings, look_for(settings, background), write, several)
-
-
-def _is_compiled(path: str) -> bool:
-    if path == "-" or not os.path.isfile(path) or not os.access(path, os.R_OK):
-        return False
-    with open(path, "rb", 0) as file:
-        return file.read(32).startswith(_COMPILED_SIGNATURES)
 
 
 def input_for(path: str, settings: Settings) -> Input:
