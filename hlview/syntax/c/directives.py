@@ -9,29 +9,53 @@ from hlview.syntax.c.rules.idioms import NAMES
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
-_BLANK = r"(?: [ \t]++ | \\\n )*+"
-_HEAD = pattern(rf"(?:\#|%:) [ \t]*+ ([A-Za-z_]\w*+)? ({_BLANK})")
-_MACRO = pattern(rf"({lexer.NAME_CHARACTER}++) (\( [^()]*+ \))?")
+_USUAL_HEAD = pattern(r"( (?:\#|%:) [ \t]*+ ([A-Za-z_]\w*+) ) (?: ([ \t]++) (?![/\\]) | (?![ \t/\\]) )")
+_BLANK = rf"(?> (?: [ \t\f\v]++ | {lexer.SPLICE} | {lexer.COMMENT} )* )"
+_NAME = rf"{lexer.NAME_CHARACTER}++ (?> (?: (?:{lexer.SPLICE})++ {lexer.NAME_CHARACTER}++ )* )"
+_ANY_HEAD = rf"(\#|%:) ({_BLANK}) ( (?=[A-Za-z_]) {_NAME} | ) ({_BLANK})"
+_MACRO = pattern(rf"({_NAME}) ( (?:{lexer.SPLICE})* \( (?> (?: [^()/]++ | /\* (?s:.*?) \*/ )* ) \) )?")
 _HEADER = pattern(r"""(<[^>\n]*+> | "[^"\n]*+")""")
 _INCLUDE_TEST = pattern(rf"__has_include(?:_next)? [ ]*+ \( [ ]*+ {_HEADER.pattern}")
 _PRAGMA = pattern(
     r"OPENCL [ \t]++ \w++ | (?:unroll|nounroll|mark|region|endregion)\b | [A-Za-z_]\w*+ (?:[ \t]++[A-Za-z_]\w*+){0,6}+"
 )
-_COMMENT = pattern(f"({lexer.COMMENT})")
 
 _MAY_BE_PARAMETERS = NAMES + k.TYPE
 _NOT_NAMES = k.kinds_of("comment", "string", "number", "invalid", "preprocessor")
 _AS_MACROS = {ord(kind): k.MACRO for kind in NAMES + k.CALL + k.TYPE + k.MEMBER}
+_IN_HEAD = k.DIRECTIVE_NAME + k.COMMENT + k.DOC_COMMENT + k.COMMENT_TAG
 _END = Spans.marker(k.DIRECTIVE_END)
 
 ScanCode = Callable[[str], Spans]
 
 
 def directive_spans(directive: str, scan_code: ScanCode) -> Spans:
-    head = _HEAD.match(directive)
-    assert head is not None
-    rest = _OPERANDS.get(head[1], _code)(directive[head.end() :], scan_code)
-    return Spans.join((Spans(["", head[2]], [directive[: head.start(2)]], k.DIRECTIVE), rest, _END))
+    if head := _USUAL_HEAD.match(directive):
+        name, start = head[2], Spans(["", head[3] or ""], [head[1]], k.DIRECTIVE)
+    else:
+        head = pattern(_ANY_HEAD).match(directive)
+        assert head is not None
+        name, start = lexer.unspliced(head[3]), _odd_head(head.groups(), scan_code)
+    return Spans.join((start, _OPERANDS.get(name, _code)(directive[head.end() :], scan_code), _END))
+
+
+def _odd_head(parts: tuple[str, ...], scan_code: ScanCode) -> Spans:
+    sign, before, name, after = parts
+    if not (before + name).strip(" \t").isidentifier():
+        pieces = Spans.of_kind(k.DIRECTIVE, sign), scan_code(before), Spans.of_kind(k.DIRECTIVE_NAME, name)
+        return Spans.join((*pieces, scan_code(after)))
+    return Spans.join((Spans.of_kind(k.DIRECTIVE, sign + before + name), scan_code(after)))
+
+
+def head_of(block: Spans, index: int) -> tuple[str, int]:
+    """The name of the directive that opens at this word, and the index of its first operand, past any comments."""
+    name = block.words[index].lstrip("#%: \t")
+    index += 1
+    while index < len(block.kinds) and block.kinds[index] in _IN_HEAD:
+        if block.kinds[index] == k.DIRECTIVE_NAME:
+            name += block.words[index].rstrip("\\ \t\f\v")
+        index += 1
+    return name, index
 
 
 def _code(text: str, scan_code: ScanCode) -> Spans:
@@ -49,8 +73,9 @@ def _definition(text: str, scan_code: ScanCode) -> Spans:
     parameters = scan_code(macro[2])
     names = {word for word, kind in zip(parameters.words, parameters.kinds, strict=True) if kind not in _NOT_NAMES}
     whole = Spans.join((name, parameters, body))
+    in_list = range(len(name.words), len(name.words) + len(parameters.words))
     kinds = [
-        k.PARAMETER if word in names and (kind in _MAY_BE_PARAMETERS or 0 < index <= len(parameters.words)) else kind
+        k.PARAMETER if word in names and (kind in _MAY_BE_PARAMETERS or index in in_list) else kind
         for index, (word, kind) in enumerate(zip(whole.words, whole.kinds, strict=True))
     ]
     return Spans(whole.gaps, whole.words, "".join(kinds))
@@ -82,7 +107,7 @@ def _include(text: str, scan_code: ScanCode) -> Spans:
 
 
 def _message(text: str, _: ScanCode) -> Spans:
-    pieces = [text] if text.startswith('"') and text.endswith('"') else _COMMENT.split(text)
+    pieces = [text] if text.startswith('"') and text.endswith('"') else pattern(f"({lexer.COMMENT})").split(text)
     return Spans.join(
         comment_spans(piece) if index % 2 else Spans.of_kind(k.STRING, piece) for index, piece in enumerate(pieces)
     )

@@ -14,11 +14,21 @@ _NOT_IN_NAMES = r"\x00-\x23\x25-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\xa0\ufeff"
 NAME_CHARACTER = rf"[^{_NOT_IN_NAMES}]"
 _NOT_AT_WORD_START = r"\x00-\x21\x26\x28\x29\x2b-\x2d\x3a\x3b\x3d-\x40\x5b-\x5e\x60\x7b-\xa0\ufeff"
 
-# Each of these is what follows the first character.
-_COMMENT = r"""(?: / [^\n]*+ (?> (?: (?<=\\) \n [^\n]*+ )* )
-                 | \* [^*]*+ (?> (?: \*++ (?!/) [^*]*+ )* ) (?: \*++ / )? )"""
-_STRING = r""" [^"\\\n]*+ (?> (?: \\ (?s:.) [^"\\\n]*+ )* ) "? """
-_CHARACTER = r""" [^'\\\n]*+ (?> (?: \\ (?s:.) [^'\\\n]*+ )* ) ' """
+# Joins two lines. Blanks may follow the backslash, as in gcc, clang and C++23.
+_LINE_END = r"[ \t\f\v]*+ \n"
+SPLICE = rf"\\ {_LINE_END}"
+_SPLICES = rf"(?: (?=\\) (?> (?: {SPLICE} )+ ) | )"
+
+# Each of these is what follows the first character. A line comment is first tried the quick way, as one run.
+_COMMENT = rf"""
+    (?: {_SPLICES}
+        (?: / (?: [^\n]*+ (?<![\\ \t\f\v]) | [^\n\\]*+ (?> (?: \\ (?:{_LINE_END})? [^\n\\]*+ )* ) )
+          | \* [^*]*+ (?> (?: \*++ (?!{_SPLICES}/) [^*]*+ )* ) (?: \*++ {_SPLICES} / )? ) )
+"""
+# Lines are joined before escapes are read, so a splice may stand between a backslash and what it escapes.
+_ESCAPED = rf"\\ (?: {_LINE_END} | {_SPLICES} .? )"
+_STRING = rf""" [^"\\\n]*+ (?> (?: {_ESCAPED} [^"\\\n]*+ )* ) "? """
+_CHARACTER = rf""" [^'\\\n]*+ (?> (?: {_ESCAPED} [^'\\\n]*+ )* ) ' """
 _SUFFIX = r"(?: _\w*+ )?"
 _DELIMITER = r'[^\s()\\"]{0,16}+'
 _NUMBER = r"[\w.]*+ (?> (?: (?: (?<=[eEpP]) [-+] | '\w ) [\w.]*+ )* )"
@@ -38,11 +48,11 @@ def _raw_string(group: str) -> str:
 
 
 def _word_pattern(in_directive: bool, spliced: bool) -> str:
-    splices = rf"(?: (?:\\\n)++ {NAME_CHARACTER}++ )*" if spliced else ""
+    splices = rf"(?: (?:{SPLICE})++ {NAME_CHARACTER}++ )*" if spliced else ""
     directive = rf"""
-        | (?: (?<=\#) (?<![\w\#)]\#) (?!\#) | (?<=%) : (?=[ \t]*+[a-z]) (?<![\w)]%:) )
+        | (?: (?<=\#) (?<![\w\#)]\#) (?!\#) | (?<=%) : (?=[ \t]*+[a-z/\\]) (?<![\w)]%:) )
           (?> (?: [^\n/"'\\]++ | /{_COMMENT}? | (?<=R)"{_raw_string("inner")} | "{_STRING}
-                | (?<=\w)'(?=\w\w) | '(?:{_CHARACTER})? | \\\n? )* )
+                | (?<=\w)'(?=\w\w) | '(?:{_CHARACTER})? | \\(?:{_LINE_END})? )* )
     """
     # Opening with one set lets the engine skip over gaps without trying each branch.
     return rf"""
@@ -68,11 +78,15 @@ def _words(in_directive: bool, spliced: bool) -> re.Pattern[str]:
     return pattern(_word_pattern(in_directive, spliced))
 
 
-_SPLICE_IN_WORD = pattern(r"\\\n (?<=\w\\\n) (?=\w|\\\n)")
+_SPLICE_IN_WORD = pattern(rf"\\ (?<=\w\\) {_LINE_END} (?=[\w\\])")
 
 
 def has_spliced_word(text: str) -> bool:
     return _SPLICE_IN_WORD.search(text) is not None
+
+
+def unspliced(text: str) -> str:
+    return pattern(SPLICE).sub("", text) if "\n" in text else text
 
 
 def split(text: str, in_directive: bool = False) -> tuple[list[str], list[str]]:
@@ -90,5 +104,5 @@ def reopener(word: str) -> str:
     if word.startswith("/*"):
         return word[:3] + " \n"
     if word.startswith(("#", "%:")):
-        return "#define _ " + ("\\\n" if word.endswith("\\\n") else "/*\n")
+        return "#define _ " + ("\\\n" if word.rstrip().endswith("\\") else "/*\n")
     return ("//" if word.startswith("//") else '"') + "\\\n"

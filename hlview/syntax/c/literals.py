@@ -12,7 +12,9 @@ _TAG = pattern(_NOTE)
 _DOC_TAG = pattern(rf"{_NOTE} | @(?<![\w@]@){_DOXYGEN} | \\(?<![\w\\]\\){_DOXYGEN}")
 _DOC_OPENER = pattern(r"/ (?: //(?!/) | /! | \*! | \*\*(?![*/]) )")
 
-ESCAPE = r"\\ (?: [0-7]{1,3} | x[\da-fA-F]++ | u[\da-fA-F]{4} | U[\da-fA-F]{8} | [Nuxo]\{[^}\n]{0,80}+\} | . | (?=\n) )"
+ESCAPE = r"""
+    \\ (?: [0-7]{1,3} | x[\da-fA-F]++ | u[\da-fA-F]{4} | U[\da-fA-F]{8} | [Nuxo]\{[^}\n]{0,80}+\} | [ \t]*+ (?=\n) | . )
+"""
 _FORMAT = r"""
     % (?: % | (?:\d{1,3}\$)? [-+\#0]{0,5}+ (?:\d{1,9}+|\*)? (?:\.(?:\d{1,9}+|\*)?)? (?:v(?:2|3|4|8|16))?
               (?:hh|hl|ll|[hljztL])? [diouxXfFeEgGaAcspn] )

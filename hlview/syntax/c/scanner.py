@@ -12,7 +12,7 @@ from hlview.syntax.c.literals import comment_spans, string_spans
 from hlview.syntax.c.qualifier_macros import kind_of_macro
 from hlview.syntax.c.rules import rules_for
 from hlview.syntax.c.traits import Traits
-from hlview.syntax.c.words import SECTION_KINDS, first_kind
+from hlview.syntax.c.words import first_kind
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.blocks import BlockScanner
 from hlview.syntax.engine.grammar import Grammar
@@ -21,13 +21,11 @@ from hlview.syntax.engine.spans import Spans
 
 _HOLDS_CODE = pattern(f"[{k.WHOLE_DIRECTIVE}{k.WHOLE_LAUNCH}]")
 _COMPOUND = pattern(f"[{k.COMPOUND_COMMENT}{k.WHOLE_DIRECTIVE}{k.COMPOUND_STRING}{k.ASM_STRING}{k.WHOLE_LAUNCH}]")
-_IN_GPU_NAMESPACE = pattern(f"{k.METHOD_CALL} | {k.GPU_NAMESPACE}++ (?: {k.NAMESPACE}{{0,2}} . )?")
 _LAUNCH = pattern(r"(?s: ( <[ ]?<[ ]?< ) (.*) ( >[ ]?>[ ]?> ) )")
 _RAW_STRING = pattern(rf'({lexer.RAW_STRING_OPENER}) ((?s:.*?)) ( \) (?P=delimiter) " \w*+ \Z | \Z )')
 _MOST_LEARNED_MACROS = 256
 
 ScanEmbedded = Callable[[str], Spans | None]
-_OLD_TRAITS = (Traits(), Traits(swizzles=True, host_side=False))
 
 
 @cache
@@ -38,9 +36,7 @@ def _grammar(traits: Traits) -> Grammar:
 class CFamilyScanner(BlockScanner):
     """Scans one file. `scan_embedded` gives the spans of a raw string's text if that is a kernel."""
 
-    def __init__(self, vocabulary: Mapping[str, str], traits: Traits | bool, scan_embedded: ScanEmbedded) -> None:
-        if isinstance(traits, bool):
-            traits = _OLD_TRAITS[traits]
+    def __init__(self, vocabulary: Mapping[str, str], traits: Traits, scan_embedded: ScanEmbedded) -> None:
         self._vocabulary = vocabulary
         self._traits = traits
         self.grammar = _grammar(traits)
@@ -64,8 +60,8 @@ class CFamilyScanner(BlockScanner):
         signs = list(map(shape_of_gap.__getitem__, gaps))
         signs[0] = shape_of_gap["\n" + gaps[0]]  # As it would read in the middle of a block.
         kinds = self.grammar.refine(signs, kinds)
-        revise = self._traits.revise
-        kinds = revise(gaps, words, kinds, self._vocabulary) if revise else self._with_library_words(words, kinds)
+        if revise := self._traits.revise:
+            kinds = revise(gaps, words, kinds, self._vocabulary)
         if not self._traits.host_side:
             kinds = kinds.replace(k.DECLARED_FUNCTION, k.DECLARED_DEVICE_FUNCTION)
         spans = Spans(gaps, words, kinds).expand(
@@ -79,27 +75,15 @@ class CFamilyScanner(BlockScanner):
         kinds = "".join(map(self._kinds.__getitem__, words))
         for index in map(re.Match.start, _HOLDS_CODE.finditer(kinds)):
             spans = scanned[index] = self._inner_code[words[index]]
-            if spans.kinds[1] != k.DEFINED_MACRO or len(self._learned) >= _MOST_LEARNED_MACROS:
+            at = spans.kinds.find(k.DEFINED_MACRO)
+            if at < 0 or len(self._learned) >= _MOST_LEARNED_MACROS:
                 continue
-            name = spans.words[1]
-            if kind := kind_of_macro(spans, self._kinds[name]):
+            name = spans.words[at]
+            if kind := kind_of_macro(spans.between(at - 1, len(spans.words)), self._kinds[name]):
                 self._learned[name] = self._kinds[name] = kind
                 self._inner_code.clear()
                 kinds = kinds[:index] + "".join(map(self._kinds.__getitem__, words[index:]))
         return kinds
-
-    def _with_library_words(self, words: list[str], kinds: str) -> str:
-        """Finds the words that are built in only as methods, or only in a GPU namespace."""
-        pieces: list[str] = []
-        done = 0
-        for match in _IN_GPU_NAMESPACE.finditer(kinds):
-            index = match.end() - 1
-            prefix = "." if match[0] == k.METHOD_CALL else "::"
-            section = self._vocabulary.get(prefix + words[index])
-            if section and (kinds[index] != k.NAME or not section.endswith("()")):
-                pieces += kinds[done:index], SECTION_KINDS[section]
-                done = index + 1
-        return "".join(pieces) + kinds[done:]
 
     def _scan_in_directive(self, text: str) -> Spans:
         if not text:

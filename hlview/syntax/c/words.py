@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from hlview.base.patterns import pattern
+from hlview.syntax.c.lexer import unspliced
 from hlview.syntax.c.literals import comment_kind, string_kind
 from hlview.syntax.engine import kinds as k
 
@@ -12,6 +13,7 @@ SECTION_KINDS = {
     "enum": k.ENUM, "typedef": k.TYPEDEF, "typename": k.TYPENAME, "template": k.TEMPLATE, "using": k.USING,
     "namespace": k.NAMESPACE_WORD, "operator": k.OPERATOR_WORD, "cast": k.CAST, "decltype": k.DECLTYPE,
     "noexcept": k.NOEXCEPT, "new": k.NEW, "goto": k.GOTO, "case": k.CASE, "catch": k.CATCH, "asm": k.ASM,
+    "try": k.TRY, "throw": k.THROW, "requires": k.REQUIRES, "kernel-by-name()": k.KERNEL_BY_NAME,
     "contextual": k.CONTEXTUAL, "module": k.MODULE, "attribute-list": k.ATTRIBUTE_LIST, "attribute": k.ATTRIBUTE,
     "void": k.VOID, "type": k.TYPE, "type.builtin": k.BUILTIN_TYPE, "constant": k.CONSTANT, "macro": k.MACRO,
     "function.builtin()": k.BUILTIN, "function.api()": k.API, "launch-call()": k.LAUNCH_API,
@@ -51,7 +53,7 @@ def first_kind(word: str, vocabulary: Mapping[str, str], swizzles: bool) -> str:
     if start in "#%":
         return k.WHOLE_DIRECTIVE
     if start in "0123456789.":
-        return k.NUMBER if _WELL_FORMED_NUMBER.fullmatch(word.replace("\\\n", "")) else k.ODD_NUMBER
+        return k.NUMBER if _WELL_FORMED_NUMBER.fullmatch(unspliced(word)) else k.ODD_NUMBER
     if start == "<":
         return k.WHOLE_LAUNCH
     if start == "*":
@@ -59,7 +61,7 @@ def first_kind(word: str, vocabulary: Mapping[str, str], swizzles: bool) -> str:
     if _QUOTE.search(word):
         return string_kind(word)
     if "\n" in word:
-        return first_kind(word.replace("\\\n", ""), vocabulary, swizzles)
+        return first_kind(unspliced(word), vocabulary, swizzles)
     return _name_kind(word, swizzles)
 
 

@@ -6,6 +6,7 @@ A block ends after a semicolon, where no rule looks further, so the spans do not
 from collections.abc import Iterable, Iterator
 
 from hlview.syntax.c import lexer
+from hlview.syntax.engine.long_lines import LongLines
 from hlview.syntax.engine.spans import Spans, interleave
 
 BLOCK_SIZE = 1 << 15
@@ -28,27 +29,31 @@ class BlockScanner:
 
     def stream(self, chunks: Iterable[str]) -> Iterator[Spans]:
         """The spans of `chunks`, which hold whole lines. An empty chunk asks for all that is being held back."""
-        held = _HeldText(self)
-        for chunk in chunks:
-            yield from held.add(chunk) if chunk else held.show()
-        yield from held.show()
+        long_lines = LongLines(self.split)
+        return long_lines.put_back(_HeldText(self, long_lines).blocks(chunks))
 
 
 class _HeldText:
     """The lines of an unfinished statement, and how many of them have been given out early."""
 
-    def __init__(self, scanner: BlockScanner) -> None:
+    def __init__(self, scanner: BlockScanner, long_lines: LongLines) -> None:
+        self._long_lines = long_lines
         self._scanner = scanner
         self._text = ""
         self._lines_shown = 0
         self._all_shown = True
 
-    def add(self, chunk: str) -> Iterator[Spans]:
+    def blocks(self, chunks: Iterable[str]) -> Iterator[Spans]:
+        for chunk in chunks:
+            yield from self._add(chunk) if chunk else self._show()
+        yield from self._show()
+
+    def _add(self, chunk: str) -> Iterator[Spans]:
         start = 0
         while start < len(chunk):
             room = max(0, min(BLOCK_SIZE, LONGEST_STATEMENT - len(self._text)))
             end = chunk.find("\n", start + room) + 1 or len(chunk)
-            piece, start = chunk[start:end], end
+            piece, start = self._long_lines.abridged(chunk[start:end], self._text), end
             self._text += piece
             self._all_shown = False
             if ";\n" in piece:
@@ -58,7 +63,7 @@ class _HeldText:
             if len(self._text) > LONGEST_STATEMENT and self._text.endswith("\n"):
                 yield from self._release_inside_word()
 
-    def show(self) -> Iterator[Spans]:
+    def _show(self) -> Iterator[Spans]:
         """Gives out the held lines as they look so far, and keeps them as context for the rest."""
         if not self._all_shown:
             yield self._unshown(self._scanner.scan(self._text))

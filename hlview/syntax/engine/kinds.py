@@ -66,6 +66,9 @@ NEW = _kind("keyword")
 GOTO = _kind("keyword")
 CASE = _kind("keyword")
 CATCH = _kind("keyword")
+TRY = _kind("keyword")
+THROW = _kind("keyword")
+REQUIRES = _kind("keyword")
 ASM = _kind("keyword")
 CONTEXTUAL = _kind("keyword")
 MODULE = _kind("keyword")
@@ -75,6 +78,7 @@ VOID = _kind("type.builtin")
 BUILTIN = _kind("function.builtin")
 API = _kind("function.api")
 LAUNCH_API = _kind("function.api")
+KERNEL_BY_NAME = _kind("function.api")  # A call that takes a kernel's name as a string.
 
 # Words of the GPU languages.
 KERNEL_QUALIFIER = _kind("gpu.qualifier")
@@ -119,6 +123,7 @@ COMPOUND_COMMENT = _kind("comment", grammar=False)
 COMMENT_TAG = _kind("comment.tag", grammar=False)
 WHOLE_DIRECTIVE = _kind("preprocessor", grammar=False)
 DIRECTIVE = _kind("preprocessor", grammar=False)
+DIRECTIVE_NAME = _kind("preprocessor", grammar=False)  # Where a comment or a splice parts it from its `#`.
 DIRECTIVE_END = _kind("text", grammar=False)  # An empty word, so that later stages see a directive's extent.
 KERNEL_START = _kind("text", grammar=False)  # Likewise, at both ends of a kernel in a string.
 KERNEL_END = _kind("text", grammar=False)

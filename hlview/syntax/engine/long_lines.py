@@ -1,45 +1,60 @@
-"""Keeps very long lines from the scanner, and shows them plain."""
+"""Keeps the middle of a very long line from the scanner, since colouring takes memory in proportion."""
 
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
 
-from hlview.syntax.engine.kinds import TEXT
+from collections.abc import Callable, Iterable, Iterator
+
+from hlview.syntax.c import lexer
+from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
-# Colouring a line takes memory in proportion, so a longer one is shown plain.
 LONGEST_COLOURED_LINE = 1 << 18
-_ENOUGH_OF_A_LINE = 1 << 10
+# Stands for each stretch that is left out. No decoded text holds a lone surrogate.
+_OMITTED = "\udffe"
+_KEEP_THEIR_KIND = (k.COMMENT, k.DOC_COMMENT, k.STRING, k.INACTIVE)
 
 
 class LongLines:
-    def __init__(self) -> None:
-        self._long_lines: dict[int, str] = {}
+    """A block scanner has one of its own, since it knows how a line starts: inside a comment, say."""
+
+    def __init__(self, split: Callable[[str], tuple[list[str], list[str]]] = lexer.split) -> None:
+        self._split = split
+        self._omitted: list[str] = []
+
+    def abridged(self, lines: str, before: str | None = None) -> str:
+        """`before` leads up to `lines` from outside any word. Without it, each line is taken to start outside one."""
+        if len(lines) <= LONGEST_COLOURED_LINE:
+            return lines
+        from hlview.syntax.engine.abridging import stretches_to_omit
+
+        pieces = lines.split("\n")
+        for index, line in enumerate(pieces):
+            if len(line) > LONGEST_COLOURED_LINE:
+                lead = "" if before is None else before + "".join(each + "\n" for each in pieces[:index])
+                text, kept, done = lead + line, [], len(lead)
+                for start, end in stretches_to_omit(text, len(lead), self._split):
+                    kept.append(text[done:start])
+                    self._omitted.append(text[start:end])
+                    done = end
+                pieces[index] = _OMITTED.join((*kept, text[done:]))
+        return "\n".join(pieces)
 
     def set_aside(self, chunks: Iterable[str]) -> Iterator[str]:
-        """The scanner sees only how a long line ends."""
-        index = 0
-        for chunk in chunks:
-            if len(chunk) > LONGEST_COLOURED_LINE:
-                lines = chunk.split("\n")
-                for offset, line in enumerate(lines):
-                    if len(line) > LONGEST_COLOURED_LINE:
-                        self._long_lines[index + offset] = line + "\n" * (offset < len(lines) - 1)
-                        lines[offset] = line[-_ENOUGH_OF_A_LINE:]
-                chunk = "\n".join(lines)
-                if self._long_lines:
-                    yield chunk
-                    index, chunk = index + len(lines) - 1, ""
-            index += chunk.count("\n")
-            yield chunk
+        return map(self.abridged, chunks)
 
     def put_back(self, blocks: Iterable[Spans]) -> Iterator[Spans]:
-        index = 0
         for block in blocks:
-            count = block.line_count()
-            last = index + count - block.gaps[-1].endswith("\n")
-            if here := [line_index for line_index in self._long_lines if line_index <= last]:
-                pieces = list(block.cut(edge - index for line_index in here for edge in (line_index, line_index + 1)))
-                pieces[1::2] = [Spans.of_kind(TEXT, self._long_lines.pop(line_index)) for line_index in here]
-                yield from pieces
-            else:
-                yield block
-            index += count
+            yield self._restored(block) if self._omitted else block
+
+    def _restored(self, block: Spans) -> Spans:
+        offsets = [0]
+        for piece in block.text().split(_OMITTED)[:-1][: len(self._omitted)]:
+            offsets += offsets[-1] + len(piece), offsets[-1] + len(piece) + 1
+        if len(offsets) == 1:
+            return block
+        pieces = list(block.cut_at_offsets(offsets[1:]))
+        pieces[1::2] = [
+            Spans.of_kind(mark.kinds if mark.kinds in _KEEP_THEIR_KIND else k.TEXT, self._omitted.pop(0))
+            for mark in pieces[1::2]
+        ]
+        return Spans.join(pieces)
