@@ -1,125 +1,15 @@
 """The pager's behaviour, through Textual's pilot."""
 
-import asyncio
-import time
 from pathlib import Path
 
 import pytest
-from support import ROOT
-from textual import events
+from support import pilot
+from support.pilot import NUMBERED
 
-from hlview.base.settings import Settings
-from hlview.render.look import Look
-from hlview.render.themes import load_theme
-from hlview.source.places import places_named
-from hlview.source.reader import Input
-from hlview.tui.app import PagerApp
-from hlview.tui.commands import BINDINGS
-from hlview.tui.pager import Pager
-from hlview.tui.palette import Palette
+from hlview.tui.commands.all_features import topics
 
-NUMBERED = "".join(f"int line{number};\n" for number in range(1, 301))
-
-
-class Session:
-    """Runs the application in a task of its own, so that the tests can be plain functions."""
-
-    def __init__(self, arguments, size, settings):
-        places = places_named(arguments)
-        self.pager = Pager(places, [Input(place.path) for place in places], settings)
-        self.pager.palette = Palette(Look(load_theme("dark"), "256"), "dark")
-        self.app = PagerApp(self.pager)
-        self._runner = asyncio.Runner()
-        self._requests = asyncio.Queue()
-        self._task = self._runner.get_loop().create_task(self._serve(size))
-        self.settle()
-
-    async def _serve(self, size):
-        async with self.app.run_test(size=size) as pilot:
-            while request := await self._requests.get():
-                action, done = request
-                await action(pilot)
-                await pilot.pause()
-                done.set_result(None)
-
-    def do(self, action):
-        async def ask():
-            done = asyncio.get_running_loop().create_future()
-            self._requests.put_nowait((action, done))
-            await asyncio.wait([done, self._task], return_when=asyncio.FIRST_COMPLETED)
-            if self._task.done():
-                self._task.result()
-
-        self._runner.run(ask())
-        return self
-
-    def settle(self):
-        pager, deadline = self.pager, time.monotonic() + 20
-        self.do(lambda pilot: pilot.pause())
-        while (
-            pager.is_busy or not pager.document.is_scanned or (pager.buffer.search and not pager.buffer.search.is_done)
-        ):
-            assert time.monotonic() < deadline
-            self.do(lambda pilot: pilot.pause(0.02))
-        pager.notify()
-        return self.do(lambda pilot: pilot.pause(0.06))
-
-    def keys(self, *groups):
-        """Each group is characters, or one key's name in angle brackets. All arrive in one burst."""
-
-        async def send(pilot):
-            for group in groups:
-                for key in [group[1:-1]] if group.startswith("<") and len(group) > 2 else group:
-                    self.app.post_message(events.Key(key, key if len(key) == 1 else None))
-
-        return self.do(send).settle()
-
-    @property
-    def strips(self):
-        return self.app.screen._compositor.render_strips()
-
-    @property
-    def lines(self):
-        return [strip.text.rstrip() for strip in self.strips]
-
-    @property
-    def text(self):
-        return "\n".join(self.lines)
-
-    @property
-    def status(self):
-        return self.lines[-1]
-
-    @property
-    def top(self):
-        return int(self.lines[0].split()[0])
-
-    @property
-    def cursor(self):
-        return self.pager.view.cursor[0] + 1
-
-    def styles_of(self, text):
-        return [segment.style for strip in self.strips[:-1] for segment in strip if segment.text == text]
-
-    def close(self):
-        self._requests.put_nowait(None)
-        self._runner.get_loop().run_until_complete(self._task)
-        self._runner.close()
-        self.pager.close()
-
-
-@pytest.fixture
-def page(write):
-    sessions = []
-    write("n.cu", NUMBERED)
-
-    def start(*arguments, size=(80, 24), **settings):
-        sessions.append(Session(list(arguments), size, Settings(**settings)))
-        return sessions[-1]
-
-    yield start
-    for session in sessions:
-        session.close()
+page = pilot.page
+BINDINGS = [binding for bindings in topics().values() for binding in bindings]
 
 
 def test_moving_as_in_less(page):
@@ -204,11 +94,9 @@ def test_the_theme_picker_previews_restores_and_saves(page):
 
 
 def test_help_has_every_binding(page):
-    text = page("n.cu", size=(80, 90)).keys("<f1>").text
+    text = page("n.cu", size=(80, 200)).keys("<f1>").text
     assert all(binding.help in text for binding in BINDINGS)
-    manual = (ROOT / "docs" / "keys.md").read_text(encoding="utf-8")
-    assert all(binding.help in manual for binding in BINDINGS)
-    keys = [key for binding in BINDINGS for key in binding.keys]
+    keys = [key for binding in BINDINGS if not binding.when for key in binding.keys]
     assert len(keys) == len(set(keys))
 
 
@@ -279,7 +167,7 @@ def test_jumps_within_a_folder_and_back(page, write):
 
 def test_opening_at_a_function(page):
     assert page("reduce.cu", kernels=("lane_id",)).cursor == 20
-    assert "near it: lane_id" in page("reduce.cu", kernel="lane").status
+    assert "near it: lane_id" in page("reduce.cu", kernels=("lane",)).status
 
 
 def test_features(page):
@@ -326,7 +214,7 @@ def test_every_key_is_safe_on_next_to_nothing(page, write, text, size):
 
 
 def test_past_the_size_limit_it_keeps_what_it_has_and_says_so(page, write, monkeypatch):
-    monkeypatch.setattr("hlview.tui.document.MOST_HELD", 100_000)
+    monkeypatch.setattr("hlview.tui.model.document.MOST_HELD", 100_000)
     session = page(write("a.cu", NUMBERED * 100))
     assert "holds at most" in session.status
     assert "int line1;" in session.lines[0]

@@ -75,3 +75,12 @@ def row_starts(shown: str, width: int, between_words: bool = False) -> Sequence[
     while (limit := starts[-1] + width) < len(shown):
         starts.append(shown.rfind(" ", limit - width // 3, limit) + 1 or limit)
     return starts
+
+
+def characters_in(text: str, cells: int) -> int:
+    """How many characters from the start of `text` fit in so many cells. Plain ASCII is taken to go on for ever."""
+    if text.isascii():
+        return cells
+    from bisect import bisect_right
+
+    return bisect_right(range(len(text) + 1), cells, key=lambda end: width_of(text[:end])) - 1

@@ -1,75 +1,54 @@
 """The Textual application: it passes input to the pager, and has the widgets draw the result."""
 
 import asyncio
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import ClassVar
 
 from textual import events
-from textual._xterm_parser import XTermParser
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
-from textual.drivers import linux_driver
 from textual.message import Message
 
-from hlview.tui.commands import BINDINGS, files, jumps
-from hlview.tui.keys import PATIENCE, Keyboard
-from hlview.tui.mouse import Mouse
+from hlview.tui.commands import files
+from hlview.tui.commands.all_features import all_features
+from hlview.tui.keys import Keyboard
+from hlview.tui.model import geometry
+from hlview.tui.model.modes import Task
+from hlview.tui.model.picker import Picker
+from hlview.tui.model.query import typed_query
 from hlview.tui.pager import Pager
-from hlview.tui.query import typed_query
-from hlview.tui.widgets.code import Code
 from hlview.tui.widgets.files import Files
-from hlview.tui.widgets.panel import BottomPanel, SidePanel
+from hlview.tui.widgets.pane import PaneWidget
+from hlview.tui.widgets.panel import Panel
 from hlview.tui.widgets.status import Status
 
 _NEWS_SECONDS = 0.04
 _SETTLING_SECONDS = 0.2
+_TICK_SECONDS = 0.16
 _KEY_NAMES = {"ctrl+j": "enter", "\n": "enter", "\r": "enter", "\t": "tab", "ctrl+right_square_bracket": "ctrl+]"}
-
-
-class _KeyParser(XTermParser):
-    """Textual drops an Esc that comes in one burst with the next key, and reads a late colour report as keys."""
-
-    def feed(self, data: str) -> Iterable[Message]:
-        if not data:
-            yield from super().feed(data)
-        # A terminal sends a sequence in one piece, so an Esc on its own is the key too, and need not be waited for.
-        pieces = re.split(r"\x1b(?=[^\[O])|\A\x1b\Z", re.sub(r"\x1b\]11;[^\x07\x1b]*(?:\x07|\x1b\\)", "", data))
-        for number, piece in enumerate(pieces):
-            if number:
-                yield events.Key("escape", None)
-            if piece:
-                yield from super().feed(piece)
-
-
-linux_driver.XTermParser = _KeyParser  # type: ignore[attr-defined]
 
 
 class PagerApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = []
-    CSS = "Screen { overflow: hidden; }"
+    CSS = "Screen { overflow: hidden; layers: code over; } Panel { layer: over; }"
 
-    def __init__(self, pager: Pager, typed_ahead: str = "") -> None:
+    def __init__(self, pager: Pager) -> None:
         super().__init__(ansi_color=True)
         self.pager = pager
         pager.host = self
-        self._typed_ahead = typed_ahead
-        self._keyboard = Keyboard(pager, BINDINGS, files.command_in_tree)
-        self._mouse = Mouse(pager)
-        self._files, self._code, self._side = Files(pager), Code(pager), SidePanel(pager)
-        self._above = Container(self._files, self._code, self._side)
-        self._bottom, self._status = BottomPanel(pager), Status(pager)
+        self._keyboard = Keyboard(pager, all_features())
+        self._files, self._panel, self._status = (each(pager, self.act) for each in (Files, Panel, Status))
+        self._panes = [PaneWidget(pager, self.act, 0)]
+        self._pane_area = Container(*self._panes)
         self._has_news = self._will_draw = self._has_started = False
-        self._stopped_by = 0
+        self._ticker: asyncio.TimerHandle | None = None
 
     def compose(self) -> ComposeResult:
-        yield self._above
-        yield self._bottom
-        yield self._status
+        yield from (self._files, self._pane_area, self._panel, self._status)
 
     def _start(self) -> None:
         loop = asyncio.get_running_loop()
@@ -84,16 +63,21 @@ class PagerApp(App[None], inherit_bindings=False):
 
         self._has_started, self.pager.wake = True, wake
         self.pager.width, self.pager.height = self.size
-        self._keyboard.start(lambda: jumps.start(self.pager))
-        for event in _KeyParser().feed(self._typed_ahead) if self._typed_ahead else ():
-            self._take_keys(event)
+        self._keyboard.enqueue(self._arrive)
+
+    def _arrive(self) -> Iterator[None]:
+        """Goes where the command line said."""
+        pager = self.pager
+        yield from pager.until(lambda: pager.tree.is_listed or pager.path)
+        yield from files.arrive(pager)
+        for feature in all_features():
+            yield from (feature.on_start(pager) if feature.on_start else None) or ()
 
     def _take_keys(self, event: Message) -> None:
         if isinstance(event, events.Key):
             self._keyboard.press(_name_of(event))
         elif isinstance(event, events.Paste):
-            for character in event.text:
-                self._keyboard.press(_KEY_NAMES.get(character, character))
+            self._keyboard.paste(event.text)
 
     def _is_awaited(self) -> bool:
         pager = self.pager
@@ -101,8 +85,6 @@ class PagerApp(App[None], inherit_bindings=False):
 
     def _take_news(self) -> None:
         self._has_news = False
-        if self._stopped_by:
-            self.exit(return_code=128 + self._stopped_by)
         self._keyboard.run()
         self._draw()
 
@@ -112,58 +94,70 @@ class PagerApp(App[None], inherit_bindings=False):
         self.set_timer(_SETTLING_SECONDS, lambda: typed_query(""))  # Loads what the first search would wait for.
 
     async def on_event(self, event: events.Event) -> None:
-        pager = self.pager
         if isinstance(event, events.Key | events.Paste):
             self._take_keys(event)
+            self._draw_soon()
         elif isinstance(event, events.MouseEvent):
-            if not self._on_mouse(event):
-                return
+            if not event.is_forwarded and (event.button or not isinstance(event, events.MouseMove)):
+                await self._route(event)
         else:
             await super().on_event(event)
-            if not isinstance(event, events.Resize) or not self._has_started:
-                return
-            pager.width, pager.height = event.size
-            self._keyboard.run()
-        if self._keyboard.has_backlog:
-            asyncio.get_running_loop().call_later(PATIENCE + 0.05, pager.notify)
-        # Keys that came in one burst are all taken before anything is drawn.
+            if isinstance(event, events.Resize) and self._has_started:
+                self.pager.width, self.pager.height = event.size
+                self._keyboard.run()
+                self._draw_soon()
+
+    async def _route(self, event: events.MouseEvent) -> None:
+        """Has Textual deliver it, and waits until it is there, so that no later key overtakes it."""
+        await super().on_event(event)
+        waiting = [widget for widget in (*self._panes, self._files, self._panel) if widget.is_running]
+        delivered = asyncio.Semaphore(0)
+        for _ in [widget for widget in waiting if widget.call_later(delivered.release)]:
+            await delivered.acquire()
+
+    def act(self, command: Callable[[], Task]) -> None:
+        """Does something in its turn among the keys."""
+        self._keyboard.enqueue(command)
+        self._draw_soon()
+
+    def _draw_soon(self) -> None:
+        """Keys that came in one burst are all taken before anything is drawn."""
         if not self._will_draw:
             self._will_draw = True
             self.call_later(self._draw)
 
-    def _on_mouse(self, event: events.MouseEvent) -> bool:
-        """Returns whether it changed anything."""
-        x, y = event.screen_offset
-        if isinstance(event, events.MouseScrollDown | events.MouseScrollUp):
-            self._mouse.wheel(x, 1 if isinstance(event, events.MouseScrollDown) else -1)
-        elif isinstance(event, events.MouseDown) and event.button == 1:
-            self._keyboard.start(lambda: self._mouse.press(x, y))
-        elif isinstance(event, events.MouseMove) and event.button == 1:
-            self._mouse.drag(x, y)
-        elif isinstance(event, events.MouseUp):
-            self._mouse.release(x, y)
-        else:
-            return False
-        self._keyboard.run()
-        return True
-
     def _draw(self) -> None:
         self._will_draw = False
-        pager = self.pager
-        tree, side, bottom = pager.tree_width(), pager.picker_width(), pager.panel_height()
-        above = max(0, pager.height - 1 - bottom)
-        self._files.styles.width, self._side.styles.width, self._bottom.styles.height = tree, side, bottom
-        self._above.styles.height = above
-        self._files.redraw(tree, above)
-        self._code.redraw(pager.width - tree, above)
-        self._side.redraw(side, above)
-        self._bottom.redraw(pager.width, bottom)
+        pager, panes = self.pager, self.pager.panes
+        above = max(0, pager.height - 1)
+        self._files.redraw(pager.tree_width(), above)
+        self._pane_area.styles.layout = "horizontal" if panes.side_by_side else "vertical"
+        for place in range(len(self._panes), len(panes)):
+            self._panes.append(PaneWidget(pager, self.act, place))
+            self._pane_area.mount(self._panes[-1])
+        for widget, size in zip(self._panes, [*panes.sizes, *[(0, 0)] * geometry.MOST_PANES], strict=False):
+            widget.redraw(*size)
+        x, y, width, height = self._panel_region(above)
+        self._panel.styles.offset = x, y
+        self._panel.redraw(width, height)
         self._status.redraw(pager.width, 1)
+        self._keep_time()
 
-    def stop_for_signal(self, number: int) -> None:
-        """Safe to call from a signal handler."""
-        self._stopped_by = number
-        self.pager.notify()
+    def _panel_region(self, above: int) -> tuple[int, int, int, int]:
+        pager, mode = self.pager, self.pager.mode
+        if not (isinstance(mode, Picker) and mode.beside):
+            return 0, above - pager.panel_height, pager.width, pager.panel_height
+        # It covers code, so that no line moves when it opens; but not the pane that it is about, if there are others.
+        width = geometry.side_list_width(max(mode.widest, len(mode.title) + 16), pager.width)
+        is_on_the_left = pager.panes.side_by_side and 2 * pager.panes.place >= len(pager.panes)
+        return 0 if is_on_the_left else pager.width - width, 0, width, above
+
+    def _keep_time(self) -> None:
+        """While work goes on its time shows, and queued keys must not wait for ever. Otherwise nothing ticks."""
+        if self._ticker:
+            self._ticker.cancel()
+        if self._keyboard.has_backlog or any(job.is_running for job in self.pager.jobs):
+            self._ticker = asyncio.get_running_loop().call_later(_TICK_SECONDS, self.pager.notify)
 
     def repaint(self) -> None:
         self.refresh(layout=True)

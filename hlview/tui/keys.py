@@ -1,31 +1,17 @@
-"""The table of key bindings, and the queue that runs keys strictly in order."""
+"""The queue that runs keys, pastes and clicks strictly in order."""
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from hlview.errors import HlviewError
-from hlview.tui.modes import CANCEL, NextKey, Task
+from hlview.tui.features import Binding, Feature
+from hlview.tui.model.modes import CANCEL, NextKey, Task
 from hlview.tui.pager import Pager
 
-# The number is the count typed before the key, or 0.
-Command = Callable[[Pager, int], Task]
 # Keys that have waited this long for a command go ahead without it.
 PATIENCE = 3.0
-
-
-class Binding(NamedTuple):
-    """A key is a character, a name such as `ctrl+f`, or two characters to be typed in turn, such as `:n`."""
-
-    keys: tuple[str, ...]
-    help: str
-    command: Command
-
-
-def bind(keys: str, help: str, command: Command) -> Binding:
-    return Binding(tuple(" " if key == "space" else key for key in keys.split()), help, command)
 
 
 def _as_task(command: Callable[[], Task]) -> Iterator[None]:
@@ -35,12 +21,18 @@ def _as_task(command: Callable[[], Task]) -> Iterator[None]:
 class Keyboard:
     """While a command waits, later keys queue behind it, so typing ahead does what typing slowly would."""
 
-    def __init__(self, pager: Pager, bindings: list[Binding], in_tree: Callable[[Pager, str], Command | None]) -> None:
+    def __init__(self, pager: Pager, features: Sequence[Feature]) -> None:
         self._pager = pager
-        self._commands = {key: binding.command for binding in bindings for key in binding.keys}
-        self._prefixes = {key[0] for key in self._commands if len(key) == 2 and not key[0].isalpha()}
-        self._in_tree = in_tree
-        self._queue: deque[tuple[str, float]] = deque()
+        self._bindings: dict[str, list[Binding]] = {}
+        bindings = [binding for feature in features for binding in feature.bindings]
+        # Those of the tree, which are left out of the help, come first; then the others that have a condition.
+        for binding in sorted(bindings, key=lambda binding: (not binding.when, bool(binding.help))):
+            for key in binding.keys:
+                self._bindings.setdefault(key, []).append(binding)
+        self._prefixes = {key[0] for key in self._bindings if len(key) == 2 and not key[0].isalpha()}
+        self._on_update = [feature.on_update for feature in features if feature.on_update]
+        pager.on_reload = [partial(feature.on_reload, pager) for feature in features if feature.on_reload]
+        self._queue: deque[tuple[Callable[[], Task], float]] = deque()
         self._task: Task = None
         self._started = time.monotonic()
 
@@ -48,40 +40,57 @@ class Keyboard:
     def has_backlog(self) -> bool:
         return bool(self._queue)
 
-    def start(self, command: Callable[[], Task]) -> None:
-        """Runs something that no key asked for."""
-        self._task = _as_task(command)
+    def enqueue(self, command: Callable[[], Task]) -> None:
+        """Runs something in its turn."""
+        self._queue.append((command, time.monotonic()))
         self.run()
 
     def press(self, key: str) -> None:
-        if self._task and not self._queue and (key == "ctrl+c" or (key in ("escape", "q") and self._has_waited())):
+        has_waited = time.monotonic() - self._started > 0.3
+        stops = key == "ctrl+c" and (has_waited or not self._queue)
+        if self._task and (stops or (key in ("escape", "q") and has_waited and not self._queue)):
             self._task = None
+            self._queue.clear()
             if key != "q":
                 self._pager.say("stopped")
-                key = ""
-        if key:
-            self._queue.append((key, time.monotonic()))
-        self.run()
+                self.run()
+                return
+        self.enqueue(partial(self._task_for, key))
+
+    def paste(self, text: str) -> None:
+        self.enqueue(lambda: self._pager.mode.paste(text) if self._pager.mode else None)
 
     def run(self) -> None:
         """Goes as far as it can. Call it again when there is news."""
         pager = self._pager
         while True:
-            if self._task and self._queue and time.monotonic() - self._queue[0][1] > PATIENCE:
+            if self._task and self._queue and time.monotonic() - max(self._queue[0][1], self._started) > PATIENCE:
                 self._task = None
-            pager.update()
+            pager.begin_turn()
+            self._advance_background()
             self._task = self._advanced(self._task)
+            if not self._task:
+                pager.update()
+                pager.follow_up = self._advanced(pager.follow_up)
+            self._tell_features()
             if self._task or not self._queue:
                 break
-            self._task = _as_task(partial(self._task_for, self._queue.popleft()[0]))
+            self._task = _as_task(self._queue.popleft()[0])
             self._started = time.monotonic()
-        if not self._task:
-            pager.update()
-            pager.follow_up = self._advanced(pager.follow_up)
         pager.is_busy = self._task is not None
 
-    def _has_waited(self) -> bool:
-        return time.monotonic() - self._started > 0.3
+    def _advance_background(self) -> None:
+        for task in list(self._pager.background):
+            if not self._advanced(task):
+                self._pager.background.remove(task)
+
+    def _tell_features(self) -> None:
+        for hook in self._on_update:
+            try:
+                hook(self._pager)
+            except HlviewError as error:
+                self._pager.say(str(error), is_error=True)
+        self._pager.update()
 
     def _advanced(self, task: Task) -> Task:
         try:
@@ -101,6 +110,8 @@ class Keyboard:
             return None
         if pager.mode and key != "ctrl+z":
             return pager.mode.press(key)
+        if key in ("escape", "ctrl+c") and pager.cancel_jobs():
+            return None
         if key.isdecimal() and len(key) == 1:
             pager.count = (pager.count + key)[:12]
             return None
@@ -111,6 +122,7 @@ class Keyboard:
         return self._run_command(key, count)
 
     def _run_command(self, key: str, count: int) -> Task:
-        pager = self._pager
-        command = (pager.tree.has_focus and self._in_tree(pager, key)) or self._commands.get(key)
-        return command(pager, count) if command else None
+        for binding in self._bindings.get(key, ()):
+            if binding.when is None or binding.when(self._pager):
+                return binding.command(self._pager, count)
+        return None

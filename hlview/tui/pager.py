@@ -3,27 +3,39 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager
-from threading import Thread
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from hlview.base.settings import Settings
-from hlview.render import layout
+from hlview.errors import InputError
 from hlview.source.places import Place
 from hlview.source.reader import Input
-from hlview.tui.buffer import Buffer
-from hlview.tui.document import EVERYTHING, Document
-from hlview.tui.modes import Mode, Picker, Reading, Task
-from hlview.tui.query import Query
-from hlview.tui.search import Position
-from hlview.tui.tree import FileTree
-from hlview.tui.viewport import Row, Viewport
+from hlview.structure.facts import Facts
+from hlview.structure.symbols import Symbol
+from hlview.syntax.languages.registry import language_named
+from hlview.tui.model import geometry
+from hlview.tui.model.annotated import HasState
+from hlview.tui.model.buffer import Buffer
+from hlview.tui.model.buffers import Buffers
+from hlview.tui.model.document import EVERYTHING, Document, GivenText
+from hlview.tui.model.jobs import Job
+from hlview.tui.model.modes import Mode, Reading, Task
+from hlview.tui.model.pane import Pane, Spot
+from hlview.tui.model.panes import Panes
+from hlview.tui.model.picker import Picker
+from hlview.tui.model.query import Query
+from hlview.tui.model.text import Findings
+from hlview.tui.model.tree import FileTree
+from hlview.tui.model.viewport import Viewport
 
 if TYPE_CHECKING:
     from hlview.tui.palette import Palette
 
-_MOST_LOADED_FILES = 3
+T = TypeVar("T")
+_SECONDS_A_TURN = 0.02
+_SECONDS_TO_CLEAN_UP = 1.0
 
 
 class Host(Protocol):
@@ -35,76 +47,183 @@ class Host(Protocol):
     def suspend(self) -> AbstractContextManager[None]: ...
 
 
-class Spot(NamedTuple):
-    """Somewhere to come back to."""
+class Pager(HasState):
+    """`view`, `buffer`, `document` and `path` are those of the focused pane."""
 
-    path: str
-    top: Row
-    cursor: Position
-
-
-class Pager:
     host: Host
     palette: Palette
 
     def __init__(self, places: list[Place], inputs: list[Input], settings: Settings) -> None:
+        super().__init__()
         self.settings = settings
         self.terminal_background: str | None = None
-        self.width, self.height = 80, 24
-        # Other threads call this when they have news.
-        self.wake: Callable[[], None] = lambda: None
+        self.width, self.height, self.panel_height = 80, 24, 0
         self.has_numbers = settings.style is None or settings.shows("numbers")
+        self.has_context = settings.context
+
         self.mode: Mode | None = None
         self.message, self.message_is_error = "", False
         self.count = ""
-        # A task that goes on until the next key, such as following a file.
-        self.follow_up: Task = None
-        self.is_following = self.is_busy = False
         self.query: Query | None = None
         self.shows_matches = self.searches_forward = True
         self.histories: dict[str, list[str]] = {"search": [], "arch": []}
         self.marks: dict[str, Spot] = {}
         self.jumps: list[Spot] = []
-        self.unvisited = {place.path: place for place in places}
-        self.problems: dict[str, tuple[str, int]] = {}
 
+        # Other threads call this when they have news.
+        self.wake: Callable[[], None] = lambda: None
+        # A task that goes on until the next key, such as following a file; and those that go on whatever is typed.
+        self.follow_up: Task = None
+        self.background: list[Iterator[None]] = []
+        self.jobs: list[Job[Any]] = []
+        self.is_following = self.is_busy = False
+        self.on_reload: list[Callable[[Buffer], object]] = []
+        self._turn_began = 0.0
+
+        self.places = places
+        self.unvisited = {place.path: place for place in reversed(places)}
+        self.problems: dict[str, tuple[str, int]] = {}
         folders = [os.path.normpath(place.path) for place in places if os.path.isdir(place.path)]
-        self._inputs = {
-            place.path: source for place, source in zip(places, inputs, strict=True) if not os.path.isdir(place.path)
-        }
-        self.tree = FileTree(list(self._inputs), folders)
-        self.tree.is_visible = bool(folders) or len(self._inputs) > 1
-        self.tree.has_focus = not self._inputs
+        named = {place.path: each for place, each in zip(places, inputs, strict=True) if not os.path.isdir(place.path)}
+        self.tree = FileTree(list(named), folders)
+        self.tree.is_visible = bool(folders) or len(named) > 1
+        self.tree.has_focus = not named
         if folders:
             self.in_thread(self.tree.list_files)
-        self._buffers: dict[str, Buffer] = {}
-        self.path = next(iter(self._inputs), "")
-        self.buffer = self._buffer_for(self.path)
+        self._buffers = Buffers(named, self.notify)
+        self.panes = Panes(Pane(self._buffer_for(next(iter(named), ""), ()), settings, self.notify))
+
+    @property
+    def pane(self) -> Pane:
+        return self.panes.focused
 
     @property
     def view(self) -> Viewport:
-        return self.buffer.view
+        return self.pane.view
+
+    @property
+    def buffer(self) -> Buffer:
+        return self.pane.buffer
 
     @property
     def document(self) -> Document:
         return self.buffer.document
 
+    @property
+    def path(self) -> str:
+        return self.buffer.path
+
+    def say(self, message: str, is_error: bool = False) -> None:
+        self.message, self.message_is_error = message, is_error
+
+    # Buffers and panes.
+
+    def has_opened(self, path: str) -> bool:
+        return self._buffers.knows(path)
+
+    def buffer_for(self, path: str) -> Buffer:
+        """Unless the user named it, it must be a regular file: a path in some text may lead to a device."""
+        if not (self._buffers.knows(path) or (path != "-" and os.path.isfile(path))):
+            raise InputError(f"{path}: {'not a regular file' if os.path.exists(path) else 'no such file'}")
+        return self._buffer_for(path, [pane.buffer for pane in self.panes])
+
+    def _buffer_for(self, path: str, in_use: Iterable[Buffer]) -> Buffer:
+        buffer = self._buffers.get(path, self.settings, list(in_use))
+        if buffer.last_view is None and (self.settings.ranges or self.settings.highlighted) and path in self.tree.paths:
+            buffer.ranges, buffer.marked = self.settings.ranges, self.settings.highlighted
+        return buffer
+
+    def buffer_of(
+        self,
+        title: str,
+        text: str,
+        painted: str | None = None,
+        language: str | None = None,
+        symbols: Iterable[Symbol] = (),
+    ) -> Buffer:
+        """For text that hlview has made. It is scanned, unless `painted` has the kind of each character."""
+        findings = None
+        if painted is not None:
+            facts = Facts()
+            facts.symbols = list(symbols)
+            facts.functions = [symbol for symbol in facts.symbols if symbol.is_function]
+            findings = Findings(painted, language or "", language_named(language).title if language else "", facts)
+        return Buffer(title, Document(GivenText(title, text, language, findings), self.settings, self.notify))
+
+    def show(self, buffer: Buffer, pane: Pane | None = None) -> None:
+        """Turns a pane, by default the focused one, to a buffer, where that was left."""
+        (pane or self.pane).show(self._loaded(buffer))
+        if pane in (None, self.pane):
+            self.tree.reveal(buffer.path)
+        self.update()
+
+    def _loaded(self, buffer: Buffer) -> Buffer:
+        return self.buffer_for(buffer.path) if buffer.is_released else buffer
+
+    def open(self, path: str) -> None:
+        self.show(self.buffer_for(path))
+
+    def beside(self, buffer: Buffer, role: str = "") -> Pane:
+        """Shows a buffer in the pane that has this role, or else in a new one. The focus stays where it is."""
+        if pane := self.pane_for(role):
+            self.show(buffer, pane)
+            return pane
+        self.panes.check_room()
+        if buffer is self.buffer:
+            buffer.last_view = self.view
+        pane = Pane(self._loaded(buffer), self.settings, self.notify, role)
+        self.panes.add(pane)
+        self.update()
+        return pane
+
+    def pane_for(self, role: str) -> Pane | None:
+        return next((pane for pane in self.panes if role and pane.role == role), None)
+
+    def focus(self, pane: Pane) -> None:
+        if pane in self.panes:
+            self.panes.focused, self.tree.has_focus = pane, False
+
+    def close_pane(self, pane: Pane) -> None:
+        self.panes.remove(pane)
+        self.update()
+
+    def rescan(self) -> None:
+        """After a change of settings."""
+        for buffer in self._buffers:
+            buffer.document.rescan(self.settings)
+
+    def close(self) -> None:
+        for job in self.jobs:
+            job.cancel()
+        for buffer in (*self._buffers, *(pane.buffer for pane in self.panes)):
+            buffer.document.close()
+        deadline = time.monotonic() + _SECONDS_TO_CLEAN_UP
+        for job in self.jobs:
+            job.join(max(0, deadline - time.monotonic()))
+
+    # Coming back.
+
+    def spot(self) -> Spot:
+        return Spot(self.pane, self.buffer, self.view.top, self.view.cursor)
+
+    def remember(self, spot: Spot | None = None) -> None:
+        """Notes where a jump starts, for `''` and for going back."""
+        self.marks["'"] = spot or self.spot()
+        self.jumps = [*self.jumps[-99:], self.marks["'"]]
+
+    def return_to(self, spot: Spot) -> Iterator[None]:
+        if spot.buffer is not self.buffer:
+            self.focus(spot.pane)
+            self.show(spot.buffer)
+        yield from self.until_line(spot.cursor[0] + self.view.height)
+        self.view.folds.open_over(spot.cursor[0])
+        self.view.top, self.view.cursor = spot.top, spot.cursor
+        self.view.reveal()
+
+    # Waiting, and working meanwhile.
+
     def notify(self) -> None:
         self.wake()
-
-    def in_thread(self, work: Callable[[], object]) -> Callable[[], bool]:
-        """Starts `work`. The result tells whether it has finished."""
-        finished = []
-
-        def run() -> None:
-            try:
-                work()
-            finally:
-                finished.append(True)
-                self.notify()
-
-        Thread(target=run, daemon=True).start()
-        return lambda: bool(finished)
 
     def until(self, is_ready: Callable[[], object], reads_on: bool = False) -> Iterator[None]:
         """Waits. With `reads_on`, a pipe is not held back meanwhile."""
@@ -114,101 +233,93 @@ class Pager:
                 self.document.want(EVERYTHING)
             yield
 
+    def until_line(self, index: int) -> Iterator[None]:
+        document = self.document
+        yield from self.until(lambda: document.has_line(index), reads_on=True)
+
+    def begin_turn(self) -> None:
+        self._turn_began = time.monotonic()
+        self.update()
+
+    def breathe(self) -> Iterator[None]:
+        """A command that may loop for long yields from this as it goes, so that ctrl+c is heard."""
+        if time.monotonic() - self._turn_began > _SECONDS_A_TURN:
+            self.notify()
+            yield
+
     def stop_follow_up(self) -> None:
         self.follow_up = None
         self.is_following = self.document.is_followed = False
 
-    def say(self, message: str, is_error: bool = False) -> None:
-        self.message, self.message_is_error = message, is_error
+    def in_thread(self, work: Callable[[], object]) -> Callable[[], bool]:
+        """Starts `work`, unseen and for good. The result tells whether it has finished."""
+        job = Job("", lambda _: work(), self.notify)
+        return lambda: job.is_done
 
-    def open(self, path: str) -> None:
-        """Shows a file, where it was left if it has been seen before."""
-        wraps = self.view.wraps
-        self.path, self.buffer = path, self._buffer_for(path)
-        self.view.wraps = wraps
-        self.tree.reveal(path)
-        self.update()
+    def start(self, label: str, work: Callable[[Job[Any]], T], then: Callable[[T], Task] | None = None) -> Job[T]:
+        """Starts work that the status line shows and Esc cancels. `then` gets its result, in the pager's thread."""
+        job = Job(label, work, self.notify)
+        self.jobs = [*(each for each in self.jobs if not each.is_done), job]
 
-    def _buffer_for(self, path: str) -> Buffer:
-        source = self._inputs.get(path) or Input(path or os.devnull, self.settings.encoding)
-        buffer = self._buffers.get(path) or Buffer(source, self.settings, self.notify)
-        if buffer.is_released:
-            buffer.replace_document(Document(source, self.settings, self.notify))
-        self._buffers.pop(path, None)
-        self._buffers[path] = buffer
-        for other in list(self._buffers.values())[:-_MOST_LOADED_FILES]:
-            if other.document.is_file and not other.is_released:
-                other.release()
-        return buffer
+        def finish() -> Iterator[None]:
+            while job.is_running:
+                yield
+            if then and not job.is_cancelled:
+                yield from then(job.result()) or ()
 
-    def rescan(self) -> None:
-        for buffer in self._buffers.values():
-            if not buffer.is_released:
-                buffer.document.rescan(self.settings)
+        self.background.append(finish())
+        return job
 
-    def close(self) -> None:
-        for buffer in self._buffers.values():
-            buffer.document.close()
+    def wait_for(self, label: str, work: Callable[[Job[Any]], T]) -> Generator[None, None, T]:
+        """Returns the work's result. Later keys queue behind it, and giving up the wait cancels it."""
+        job = self.start(label, work)
+        try:
+            yield from self.until(lambda: job.is_done)
+            return job.result()
+        finally:
+            job.cancel()
 
-    def spot(self) -> Spot:
-        return Spot(self.path, self.view.top, self.view.cursor)
+    def cancel_jobs(self) -> bool:
+        """Returns whether there were any."""
+        running = [job for job in self.jobs if job.is_running]
+        for job in running:
+            job.cancel()
+            self.say(f"stopped {job.label}")
+        return bool(running)
 
-    def remember(self, spot: Spot | None = None) -> None:
-        """Notes where a jump starts, for `''` and for going back."""
-        self.marks["'"] = spot or self.spot()
-        self.jumps = [*self.jumps[-99:], self.marks["'"]]
-
-    def return_to(self, spot: Spot) -> Iterator[None]:
-        if spot.path != self.path:
-            self.open(spot.path)
-        yield from self.until_line(spot.cursor[0] + self.view.height)
-        self.view.top, self.view.cursor = spot.top, spot.cursor
-
-    def until_line(self, index: int) -> Iterator[None]:
-        document = self.document
-        yield from self.until(
-            lambda: index < len(document.text) or document.is_loaded or document.is_stalled, reads_on=True
-        )
-
-    def gutter_width(self) -> int:
-        digits = max(3, len(str(len(self.document.text))))
-        return digits + 2 if self.has_numbers else 2 if self.document.changes else 0
-
-    def picker_width(self) -> int:
-        """Of the list to the right of the code. It covers the code, so that no line moves when it opens."""
-        return min(self.mode.side_width, self.width // 2) if isinstance(self.mode, Picker) else 0
+    # What follows from the rest.
 
     def tree_width(self) -> int:
-        if not self.tree.is_visible:
-            return 0
-        widest = max((2 * entry.depth + layout.width_of(entry.label) for entry in self.tree.entries[:500]), default=0)
-        return min(max(widest + 4, 16), max(26, self.width // 4), self.width // 2)
+        labels = ((entry.depth, entry.label) for entry in self.tree.entries[:500])
+        return geometry.tree_width(labels, self.width) if self.tree.is_visible else 0
 
-    def panel_height(self) -> int:
+    def _panel_height(self) -> int:
         """Of the panel below the code."""
         mode, room = self.mode, max(0, self.height - 1)
         if isinstance(mode, Reading):
-            rows = len(mode.lines(self.width - 2)) + 1
-            height = room if mode.fills_screen else min(rows, 2 * room // 3)
-            mode.hidden_rows = max(0, rows - height)
-            return height
-        return min(12, room // 2) if isinstance(mode, Picker) and not mode.side_width else 0
+            return mode.fit(self.width - 2, room)
+        if isinstance(mode, Picker) and not mode.beside:
+            return geometry.bottom_list_height(len(mode.choices), mode.job is not None, room)
+        return 0
 
     def update(self) -> None:
         """Brings everything that is derived up to date, after a key or news from a thread."""
         if self.mode and not self.mode.is_open:
             self.mode = None
-        buffer, view, document = self.buffer, self.view, self.document
-        view.width = max(1, self.width - self.tree_width() - self.gutter_width())
-        view.height = max(1, self.height - 1)
-        buffer.update(self.query)
-        is_settled = document.is_loaded or view.cursor[0] + view.height < len(document.text)
-        if is_settled and not (buffer.filter and not buffer.filter.is_done):
-            view.settle()
-        document.want(view.top[0] + view.height)
-        problem = document.error or document.scan.error
-        if not buffer.has_reported and self.path and (problem or buffer.source.had_bad_bytes):
-            buffer.has_reported = True
-            self.say(problem or buffer.source.bad_bytes_notice(), is_error=True)
-            if self.path in self._inputs:
-                self.problems[buffer.source.title] = self.message, int(bool(problem))
+        # A list makes room for itself, since the code is its preview. Text to read only covers the code.
+        self.panel_height = self._panel_height()
+        below = self.panel_height * isinstance(self.mode, Picker)
+        sizes = self.panes.share_out(self.width - self.tree_width(), self.height - 1 - below)
+        for pane, size in zip(self.panes, sizes, strict=True):
+            pane.view.has_context = self.has_context
+            pane.update(self.query, *size, self.has_numbers)
+            self._report_problems(pane.buffer)
+
+    def _report_problems(self, buffer: Buffer) -> None:
+        problem = buffer.document.error or buffer.document.scan.error
+        notice = problem or (buffer.source.bad_bytes_notice() if buffer.source.had_bad_bytes else "")
+        if notice and buffer.path and notice not in buffer.reported:
+            buffer.reported.add(notice)
+            self.say(notice, is_error=True)
+            if buffer.path in self._buffers.inputs:
+                self.problems[buffer.source.title] = notice, int(bool(problem))

@@ -8,17 +8,19 @@ from collections.abc import Iterator
 from hlview.base import terminal
 from hlview.base.settings import NO_END
 from hlview.errors import InputError
+from hlview.source.places import Place
 from hlview.source.reader import Input
 from hlview.structure.excerpts import feature_kinds
 from hlview.tui.commands import moving, searching
-from hlview.tui.document import EVERYTHING, Document
-from hlview.tui.keys import Command, bind
-from hlview.tui.modes import SCROLL_STEPS, Choice, Picker, Task
+from hlview.tui.commands.panes import WIDE_SCREEN
+from hlview.tui.features import Binding, Command, Feature, bind
+from hlview.tui.model.buffer import Buffer
+from hlview.tui.model.document import EVERYTHING, Document
+from hlview.tui.model.modes import SCROLL_STEPS, Task
+from hlview.tui.model.picker import Choice, Picker
+from hlview.tui.model.query import kinds_query, typed_query
 from hlview.tui.pager import Pager
-from hlview.tui.query import kinds_query, typed_query
 
-# From this width on, the tree stays in view once a file is open.
-_WIDE_SCREEN = 110
 # How an editor takes a line, where that is not `+LINE FILE`.
 _EDITOR_ARGUMENTS = {
     **dict.fromkeys(("code", "codium", "cursor"), ("-g", "{path}:{line}")),
@@ -53,7 +55,7 @@ def arrive(pager: Pager) -> Iterator[None]:
 def open_file(pager: Pager, path: str) -> Iterator[None]:
     pager.open(path)
     if pager.tree.has_focus:
-        pager.tree.has_focus, pager.tree.is_visible = False, pager.width >= _WIDE_SCREEN
+        pager.tree.has_focus, pager.tree.is_visible = False, pager.width >= WIDE_SCREEN
     yield from arrive(pager)
 
 
@@ -74,14 +76,12 @@ def find_file(pager: Pager, _: int) -> Iterator[None]:
     yield from pager.until(lambda: pager.tree.is_listed)
     root = pager.tree.folders[0] + "/" if len(pager.tree.folders) == 1 else ""
     labels = {path: path.removeprefix(root) for path in sorted(pager.tree.paths, key=len)}
-    choices = [Choice(label, path, [("", label)]) for path, label in labels.items()]
+    choices = [Choice(label, path, [("", label)], shrinks=0) for path, label in labels.items()]
     pager.mode = Picker("Open", choices, lambda path: open_file(pager, path))
 
 
-def switch_focus(pager: Pager, _: int) -> None:
-    tree = pager.tree
-    tree.has_focus = not tree.has_focus
-    tree.is_visible = tree.has_focus or (pager.width >= _WIDE_SCREEN and len(tree.entries) > 1)
+def _leave_tree(pager: Pager, _: int) -> None:
+    pager.tree.has_focus, pager.tree.is_visible = False, pager.width >= WIDE_SCREEN and len(pager.tree.entries) > 1
 
 
 def toggle_tree(pager: Pager, _: int) -> None:
@@ -95,22 +95,19 @@ def activate_entry(pager: Pager, _: int) -> Task:
     return open_file(pager, entry.path) if entry and not entry.is_folder else None
 
 
-def command_in_tree(pager: Pager, key: str) -> Command | None:
-    """What a key does while the tree has the focus, if that is not what it usually does."""
-    tree = pager.tree
-    if key in SCROLL_STEPS:
-        return lambda _, count: tree.move_to(tree.index + SCROLL_STEPS[key] * (count or 1))
-    return {
-        "enter": activate_entry, "right": activate_entry, "l": activate_entry, "left": lambda *_: tree.go_up(),
-        "/": find_file, "escape": switch_focus,
-    }.get(key)  # fmt: skip
+def _in_tree(keys: str, command: Command) -> Binding:
+    return bind(keys, "", command, when=lambda pager: pager.tree.has_focus)
 
 
-def reload(pager: Pager, _: int, follows: bool = False) -> Iterator[None]:
+def _move_in_tree(rows: int) -> Command:
+    return lambda pager, count: pager.tree.move_to(pager.tree.index + rows * (count or 1))
+
+
+def reload(pager: Pager, _: int, follows: bool = False, buffer: Buffer | None = None) -> Iterator[None]:
     """The old text stays until the new is there, and for good if it cannot be read."""
-    buffer = pager.buffer
+    buffer = buffer or pager.buffer
     if not buffer.document.is_file:
-        raise InputError("a pipe cannot be read again")
+        raise InputError("only a file can be read again")
     source = Input(buffer.source.path, buffer.source.encoding, buffer.source.name)
     document = Document(source, pager.settings, pager.notify, follows)
     document.want(EVERYTHING)
@@ -123,6 +120,8 @@ def reload(pager: Pager, _: int, follows: bool = False) -> Iterator[None]:
         if buffer.document is not document:
             document.close()
     pager.say("" if follows else "reloaded")
+    for hook in () if follows else pager.on_reload:
+        hook(buffer)
 
 
 def _keep_following(pager: Pager) -> Iterator[None]:
@@ -141,10 +140,14 @@ def follow(pager: Pager, _: int) -> None:
 
 
 def edit(pager: Pager, _: int) -> Iterator[None]:
-    if not pager.document.is_file:
-        raise InputError("only a file can be edited, not a pipe")
+    buffer, cursor = pager.buffer, pager.view.cursor
+    target = buffer.place_of(cursor) if buffer.place_of else None
+    if target is None and buffer.document.is_file:
+        target = Place(buffer.source.path, cursor[0] + 1)
+    if target is None or not os.path.isfile(target.path):
+        raise InputError(f"{target.path}: no such file" if target else "only a file can be edited, and this is none")
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
-    place = {"path": os.path.abspath(pager.buffer.source.path), "line": pager.view.cursor[0] + 1}
+    place = {"path": os.path.abspath(target.path), "line": max(1, target.line)}
     failure = None
     # An exception would leave the screen suspended.
     with pager.host.suspend(), terminal.InterruptsIgnored():
@@ -156,11 +159,8 @@ def edit(pager: Pager, _: int) -> Iterator[None]:
             failure = InputError(f"cannot run the editor '{editor}': {getattr(error, 'strerror', error)}")
     if failure:
         raise failure
-    yield from reload(pager, 0)
-
-
-def suspend(pager: Pager, _: int) -> None:
-    terminal.stop_job()
+    if pager.has_opened(target.path):
+        yield from reload(pager, 0, buffer=pager.buffer_for(target.path))
 
 
 def describe(pager: Pager, _: int) -> None:
@@ -169,14 +169,21 @@ def describe(pager: Pager, _: int) -> None:
     )
 
 
-BINDINGS = [
-    bind(":n", "the next file", _neighbour(1)),
-    bind(":p", "the previous file", _neighbour(-1)),
-    bind("ctrl+t :e", "find a file by name; also / in the tree", find_file),
-    bind("tab", "move between the tree and the code", switch_focus),
-    bind("e", "show or hide the tree", toggle_tree),
-    bind("R", "reload", reload),
-    bind("F", "follow the file as it grows, until a key", follow),
-    bind("v", "edit at this line with $VISUAL or $EDITOR", edit),
-    bind("= ctrl+g :f", "the file's name and size", describe),
-]
+FEATURE = Feature(
+    "Files",
+    [
+        bind(":n", "the next file", _neighbour(1)),
+        bind(":p", "the previous file", _neighbour(-1)),
+        bind("ctrl+t :e", "find a file by name; also / in the tree", find_file),
+        bind("e", "show or hide the tree", toggle_tree),
+        bind("R", "reload", reload),
+        bind("F", "follow the file as it grows, until a key", follow),
+        bind("v", "edit at this line with $VISUAL or $EDITOR", edit),
+        bind("= ctrl+g :f", "the file's name and size", describe),
+        *(_in_tree("space" if key == " " else key, _move_in_tree(rows)) for key, rows in SCROLL_STEPS.items()),
+        _in_tree("enter right l", activate_entry),
+        _in_tree("left", lambda pager, _: pager.tree.go_up()),
+        _in_tree("/", find_file),
+        _in_tree("escape", _leave_tree),
+    ],
+)

@@ -1,4 +1,4 @@
-"""Jumps to definitions, launches and included files, and back."""
+"""Jumps to definitions, launches and included files."""
 
 import os
 from collections.abc import Callable, Generator, Iterator
@@ -8,24 +8,16 @@ from hlview.errors import InputError
 from hlview.project.sources import symbols_named
 from hlview.structure.symbols import Symbol, function_at, is_named, no_such_function
 from hlview.syntax.engine import kinds as k
-from hlview.tui import words
 from hlview.tui.commands import files
-from hlview.tui.modes import Choice, Picker, Task
+from hlview.tui.commands.outline import show_symbol
+from hlview.tui.features import Feature, bind
+from hlview.tui.model import words
+from hlview.tui.model.modes import Task
+from hlview.tui.model.picker import Choice, Picker
 from hlview.tui.pager import Pager
 
 _CALLS = k.LAUNCHED_KERNEL + k.DECLARED_KERNEL + k.CALL + k.METHOD_CALL + k.MACRO_CALL
 _DEFINABLE = _CALLS + k.kinds_of("macro") + k.TYPE + k.ENDS_IN_T + k.CAPITALISED
-
-
-def show_symbol(pager: Pager, symbol: Symbol) -> None:
-    view = pager.view
-    if symbol.line > len(pager.document.text):
-        return
-    if not view.is_shown(symbol.line - 1):
-        pager.buffer.show_all_lines()
-        pager.update()
-    offset = max(0, pager.document.text[symbol.line - 1].find(symbol.name))
-    view.go_to((symbol.line - 1, offset), rows_above=min(symbol.line - symbol.start + 2, view.height // 2))
 
 
 def _jump(pager: Pager, path: str, symbol: Symbol) -> Iterator[None]:
@@ -126,14 +118,6 @@ def _open_included(pager: Pager, header: str) -> Iterator[None]:
     )
 
 
-def go_back(pager: Pager, _: int) -> Task:
-    while pager.jumps:
-        if (spot := pager.jumps.pop()) != pager.spot():
-            return pager.return_to(spot)
-    pager.say("nowhere to go back to")
-    return None
-
-
 def go_to_function(pager: Pager, name: str) -> Iterator[None]:
     found = yield from _find(pager, name.rpartition("::")[2], lambda symbol: is_named(symbol, name))
     if not found:
@@ -142,9 +126,15 @@ def go_to_function(pager: Pager, name: str) -> Iterator[None]:
     pager.buffer.marked += ((found[0][1].line, found[0][1].line),)
 
 
-def start(pager: Pager) -> Iterator[None]:
-    """Goes where the command line said."""
-    yield from pager.until(lambda: pager.tree.is_listed or pager.path)
-    yield from files.arrive(pager)
-    if pager.settings.kernels:
-        yield from go_to_function(pager, pager.settings.kernels[0])
+def _start(pager: Pager) -> Task:
+    return go_to_function(pager, pager.settings.kernels[0]) if pager.settings.kernels else None
+
+
+FEATURE = Feature(
+    "Kernels",
+    [
+        bind("D ctrl+]", "go to the definition, or the included file", go_to_definition),
+        bind("L", "go to this kernel's launches", go_to_launches),
+    ],
+    on_start=_start,
+)

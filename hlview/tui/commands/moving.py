@@ -1,23 +1,23 @@
 """Scrolling, going to a line, marks and the cursor."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 
-from hlview.tui import words
-from hlview.tui.document import EVERYTHING
-from hlview.tui.keys import Command, bind
-from hlview.tui.modes import NextKey, Task
+from hlview.tui.features import Command, Feature, bind
+from hlview.tui.model import words
+from hlview.tui.model.document import EVERYTHING
+from hlview.tui.model.modes import NextKey, Task
+from hlview.tui.model.viewport import Viewport
 from hlview.tui.pager import Pager
 
 _FARTHEST_BRACKET = 50_000
 
 
-def _scroll(rows: Callable[[int, int], int]) -> Command:
-    """`rows` gives the distance from the count and the screen's height."""
+def _scroll(rows: Callable[[int, Viewport], int]) -> Command:
+    """`rows` gives the distance from the count and the view."""
 
     def command(pager: Pager, count: int) -> Iterator[None]:
         view = pager.view
-        distance = rows(count, view.height)
+        distance = rows(count, view)
         if pager.document.is_file:
             yield from pager.until_line(view.top[0] + distance + view.height)
         view.scroll(distance)
@@ -28,7 +28,7 @@ def _scroll(rows: Callable[[int, int], int]) -> Command:
 def _until_all_shown(pager: Pager) -> Iterator[None]:
     """A pipe may have no end, so for one this means all that it has given so far."""
     yield from pager.until(lambda: pager.document.is_loaded or not pager.document.is_file)
-    yield from pager.until(lambda: not pager.buffer.filter or pager.buffer.filter.is_done)
+    yield from pager.until(lambda: not pager.pane.filter or pager.pane.filter.is_done)
 
 
 def go_to_line(pager: Pager, count: int) -> Iterator[None]:
@@ -107,7 +107,7 @@ def _to_word(forward: bool) -> Command:
 def _step_to_word(pager: Pager, forward: bool) -> None:
     view, lines = pager.view, pager.document.text
     first, offset = view.cursor
-    place = bisect_left(view.shown, first)
+    place = view.shown.place_of(first)
     for at in (range(place, len(view.shown)) if forward else range(min(place, len(view.shown) - 1), -1, -1))[:1000]:
         index = view.shown[at]
         text = lines[index]
@@ -154,25 +154,32 @@ def go_to_mark(pager: Pager, _: int) -> None:
     pager.mode = NextKey("go to mark: ", named)
 
 
-BINDINGS = [
-    bind("j down enter ctrl+n ctrl+e", "one line down", _scroll(lambda count, _: count or 1)),
-    bind("k up ctrl+p ctrl+y ctrl+k", "one line up", _scroll(lambda count, _: -(count or 1))),
-    bind("space f pagedown ctrl+f ctrl+v z", "one screen down", _scroll(lambda count, height: count or height)),
-    bind("b pageup ctrl+b", "one screen up", _scroll(lambda count, height: -(count or height))),
-    bind("d ctrl+d", "half a screen down", _scroll(lambda count, height: count or (height + 1) // 2)),
-    bind("u ctrl+u", "half a screen up", _scroll(lambda count, height: -(count or (height + 1) // 2))),
-    bind("g < home", "the first line; 123g, line 123", go_to_line),
-    bind("G > end", "the last line", go_to_end),
-    bind("%", "the matching bracket; 50%, half way", percent_or_bracket),
-    bind("p", "50p, half way", go_to_percent),
-    bind("right", "scroll right", _sideways(1)),
-    bind("left", "scroll left", _sideways(-1)),
-    bind("w shift+right", "cursor to the next word", _to_word(forward=True)),
-    bind("W shift+left", "cursor to the previous word", _to_word(forward=False)),
-    bind("shift+down", "cursor down", lambda pager, count: pager.view.move_cursor(count or 1)),
-    bind("shift+up", "cursor up", lambda pager, count: pager.view.move_cursor(-(count or 1))),
-    bind("^", "cursor to the line's first word", _to_line_edge(at_end=False)),
-    bind("$", "cursor to the line's last word", _to_line_edge(at_end=True)),
-    bind("m", "ma sets mark a", set_mark),
-    bind("'", "'a goes to mark a; '' to before the last jump", go_to_mark),
-]
+FEATURE = Feature(
+    "Moving",
+    [
+        bind("j down enter ctrl+n ctrl+e", "one line down", _scroll(lambda count, _: count or 1)),
+        bind("k up ctrl+p ctrl+y ctrl+k", "one line up", _scroll(lambda count, _: -(count or 1))),
+        bind(
+            "space f pagedown ctrl+f ctrl+v z",
+            "one screen down",
+            _scroll(lambda count, view: count or view.page(forward=True)),
+        ),
+        bind("b pageup ctrl+b", "one screen up", _scroll(lambda count, view: -(count or view.page(forward=False)))),
+        bind("d ctrl+d", "half a screen down", _scroll(lambda count, view: count or (view.height + 1) // 2)),
+        bind("u ctrl+u", "half a screen up", _scroll(lambda count, view: -(count or (view.height + 1) // 2))),
+        bind("g < home", "the first line; 123g, line 123", go_to_line),
+        bind("G > end", "the last line", go_to_end),
+        bind("%", "the matching bracket; 50%, half way", percent_or_bracket),
+        bind("p", "50p, half way", go_to_percent),
+        bind("right", "scroll right", _sideways(1)),
+        bind("left", "scroll left", _sideways(-1)),
+        bind("w shift+right", "cursor to the next word", _to_word(forward=True)),
+        bind("W shift+left", "cursor to the previous word", _to_word(forward=False)),
+        bind("shift+down", "cursor down", lambda pager, count: pager.view.move_cursor(count or 1)),
+        bind("shift+up", "cursor up", lambda pager, count: pager.view.move_cursor(-(count or 1))),
+        bind("^", "cursor to the line's first word", _to_line_edge(at_end=False)),
+        bind("$", "cursor to the line's last word", _to_line_edge(at_end=True)),
+        bind("m", "ma sets mark a", set_mark),
+        bind("'", "'a goes to mark a; '' to before the last jump", go_to_mark),
+    ],
+)

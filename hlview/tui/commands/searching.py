@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from hlview.tui import words
-from hlview.tui.keys import Command, bind
-from hlview.tui.modes import Prompt, Task
+from hlview.tui.features import Command, Feature, bind
+from hlview.tui.model import words
+from hlview.tui.model.modes import Prompt, Task
+from hlview.tui.model.query import Query, typed_query, word_query
+from hlview.tui.model.search import Search
+from hlview.tui.model.text import Position
 from hlview.tui.pager import Pager
-from hlview.tui.query import Query, typed_query, word_query
-from hlview.tui.search import Position, Search
 
 TOO_SLOW = "that pattern takes too long to match"
 
@@ -24,8 +25,9 @@ def find(pager: Pager, search: Search, start: Position, forward: bool) -> Iterat
             search.catch_up()
             yield
             continue
-        if match and view.only is not None and not view.is_shown(match[0]):
-            start = match
+        if match and view.leaves_out(match[0]):
+            start = (match[0] + 1, -1) if forward else (match[0], 0)
+            yield from pager.breathe()
         elif match:
             view.show(match)
             if has_wrapped:
@@ -45,8 +47,8 @@ def find(pager: Pager, search: Search, start: Position, forward: bool) -> Iterat
 def search_for(pager: Pager, query: Query, start: Position, forward: bool) -> Iterator[None]:
     pager.query, pager.shows_matches = query, True
     pager.update()
-    if pager.buffer.search:
-        yield from find(pager, pager.buffer.search, start, forward)
+    if pager.pane.search:
+        yield from find(pager, pager.pane.search, start, forward)
 
 
 def _prompt(forward: bool) -> Command:
@@ -67,26 +69,28 @@ def _prompt(forward: bool) -> Command:
             pager.searches_forward = forward
             if text:
                 yield from search_for(pager, typed_query(text), start, forward)
-            for _ in range(max(count, 1) - bool(text)):
-                yield from _step(pager, forward)
+            yield from _steps(pager, forward, max(count, 1) - bool(text))
 
         pager.mode = Prompt("/" if forward else "?", pager.histories["search"], accept, preview, restore)
 
     return command
 
 
-def _step(pager: Pager, forward: bool) -> Iterator[None]:
-    if pager.query is None:
-        pager.say("no search yet")
-    else:
+def _steps(pager: Pager, forward: bool, count: int) -> Iterator[None]:
+    for _ in range(count):
+        if pager.query is None:
+            pager.say("no search yet")
+            return
+        if pager.message and pager.message_is_error:
+            return
         yield from search_for(pager, pager.query, pager.view.cursor, forward)
+        yield from pager.breathe()
 
 
 def _repeat(same_way: bool) -> Command:
     def command(pager: Pager, count: int) -> Iterator[None]:
         pager.remember()
-        for _ in range(min(count, 1000) or 1):
-            yield from _step(pager, pager.searches_forward == same_way)
+        yield from _steps(pager, pager.searches_forward == same_way, count or 1)
 
     return command
 
@@ -104,11 +108,11 @@ def search_word(pager: Pager, _: int) -> Task:
 
 
 def filter_by(pager: Pager, query: Query | None) -> Iterator[None]:
-    buffer, cursor = pager.buffer, pager.view.cursor
-    buffer.show_all_lines()
-    buffer.filter_query = query
+    pane, cursor = pager.pane, pager.view.cursor
+    pane.show_all_lines()
+    pane.filter_query = query
     pager.update()
-    if found := buffer.filter:
+    if found := pane.filter:
         document = pager.document
 
         def fills_the_screen_or_is_done() -> bool:
@@ -119,7 +123,7 @@ def filter_by(pager: Pager, query: Query | None) -> Iterator[None]:
 
         yield from pager.until(fills_the_screen_or_is_done)
         if found.is_too_slow or (not found.indexes and document.is_loaded):
-            buffer.filter_query = None
+            pane.filter_query = None
             pager.say(TOO_SLOW if found.is_too_slow else f"no line has {found.query.label}", is_error=True)
             pager.update()
     pager.view.go_to(cursor, pager.view.height // 2)
@@ -133,24 +137,29 @@ def prompt_filter(pager: Pager, _: int) -> None:
 
 def clear(pager: Pager, _: int) -> Task:
     """Takes away one thing at a time."""
-    buffer = pager.buffer
-    if buffer.selection:
-        buffer.selection = None
+    pane, buffer = pager.pane, pager.buffer
+    if pane.selection:
+        pane.selection = None
+    elif buffer.notes:
+        buffer.notes.clear()
     elif pager.query and pager.shows_matches:
         pager.shows_matches = False
-    elif buffer.filter_query:
+    elif pane.filter_query:
         return filter_by(pager, None)
     else:
         buffer.marked = ()
     return None
 
 
-BINDINGS = [
-    bind("/", "search forward; up and down recall earlier patterns", _prompt(forward=True)),
-    bind("?", "search backward", _prompt(forward=False)),
-    bind("n", "the next match", _repeat(same_way=True)),
-    bind("N", "the previous match", _repeat(same_way=False)),
-    bind("*", "search for the word under the cursor", search_word),
-    bind("&", "show only matching lines; with no pattern, all", prompt_filter),
-    bind("escape", "clear the selection, the marked matches or the filter", clear),
-]
+FEATURE = Feature(
+    "Searching",
+    [
+        bind("/", "search forward; up and down recall earlier patterns", _prompt(forward=True)),
+        bind("?", "search backward", _prompt(forward=False)),
+        bind("n", "the next match", _repeat(same_way=True)),
+        bind("N", "the previous match", _repeat(same_way=False)),
+        bind("*", "search for the word under the cursor", search_word),
+        bind("&", "show only matching lines; with no pattern, all", prompt_filter),
+        bind("escape", "clear the selection, the marked matches or the filter", clear),
+    ],
+)

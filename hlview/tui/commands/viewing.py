@@ -4,8 +4,8 @@ from hlview.config.files import config_path
 from hlview.errors import UsageError
 from hlview.render.look import Look
 from hlview.render.themes import load_theme, theme_names
-from hlview.tui.keys import bind
-from hlview.tui.modes import Choice, Picker
+from hlview.tui.features import Feature, bind
+from hlview.tui.model.picker import Choice, Picker
 from hlview.tui.pager import Pager
 from hlview.tui.palette import Palette
 
@@ -45,16 +45,19 @@ def pick_theme(pager: Pager, _: int) -> None:
 
     names = theme_names()
     names += [current] * (current not in names)
-    picker = Picker("Theme", [Choice(name, name, [("", name)]) for name in names], apply, side_width=26)
+    picker = Picker("Theme", [Choice(name, name, [("", name)]) for name in names], apply, beside=True)
     picker.index, picker.hint = names.index(current), "enter keeps · ctrl+s saves as the default · esc restores"
     picker.on_move, picker.other_keys = preview, {"ctrl+s": save}
     picker.on_cancel = lambda: setattr(pager, "palette", before)
     pager.mode = picker
 
 
-BINDINGS = [
-    bind("t", "pick a theme; ctrl+s there makes it the default", pick_theme),
-    bind("# -N -n", "line numbers on or off", toggle_numbers),
-    bind("S -S", "wrapping on or off", toggle_wrap),
-    bind("ctrl+l r", "draw the screen again", lambda pager, _: pager.host.repaint()),
-]
+FEATURE = Feature(
+    "View",
+    [
+        bind("t", "pick a theme; ctrl+s there makes it the default", pick_theme),
+        bind("# -N -n", "line numbers on or off", toggle_numbers),
+        bind("S -S", "wrapping on or off", toggle_wrap),
+        bind("ctrl+l r", "draw the screen again", lambda pager, _: pager.host.repaint()),
+    ],
+)

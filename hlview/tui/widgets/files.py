@@ -1,25 +1,36 @@
 """The tree, or list, of files."""
 
+from functools import partial
+
+from textual import events
 from textual.strip import Strip
 
-from hlview.tui.modes import first_visible
+from hlview.tui.commands import files
+from hlview.tui.drawing.lists import first_visible, tree_rows
+from hlview.tui.model.modes import Task
 from hlview.tui.widgets.surface import Surface
 
 
 class Files(Surface):
-    DEFAULT_CSS = "Files { dock: left; width: 0; height: 1fr; }"
+    DEFAULT_CSS = "Files { dock: left; }"
 
     def draw(self, width: int, height: int) -> list[Strip]:
-        pager, tree = self.pager, self.pager.tree
-        entries = tree.entries
-        first = first_visible(tree.index, len(entries), height)
-        rows = []
-        for index, entry in enumerate(entries[first : first + height], first):
-            marker = ("▾ " if tree.is_expanded(entry) else "▸ ") if entry.is_folder else "  " * bool(tree.folders)
-            name = "header" if entry.path == pager.path else "function" if entry.is_folder else ""
-            label = entry.label if tree.folders or len(entry.label) < width - 1 else "…" + entry.label[3 - width :]
-            over = "panel.selected" if index == tree.index and tree.has_focus else ""
-            rows.append(self.row([("gutter", " " + "  " * entry.depth + marker), (name, label)], width, "panel", over))
-        if not entries:
-            rows.append(self.row([("gutter", " no files" if tree.is_listed else " reading…")], width, "panel"))
-        return rows + [self.row([], width, "panel")] * (height - len(rows))
+        return [self.strip(row, width) for row in tree_rows(self.pager.tree, self.pager.path, width, height)]
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        tree = self.pager.tree
+        self.act(partial(self._activate, first_visible(tree.index, len(tree.entries), self.size.height) + event.y))
+
+    def _activate(self, index: int) -> Task:
+        if self.pager.mode:
+            return self.pager.mode.press("escape")
+        if index >= len(self.pager.tree.entries):
+            return None
+        self.pager.tree.move_to(index)
+        return files.activate_entry(self.pager, 0)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.act(lambda: self.pager.tree.move_to(self.pager.tree.index + 1))
+
+    def on_mouse_scroll_up(self) -> None:
+        self.act(lambda: self.pager.tree.move_to(self.pager.tree.index - 1))

@@ -2,37 +2,37 @@
 
 from textual.strip import Strip
 
-from hlview.base.stand_ins import one_line
-from hlview.render import layout
-from hlview.structure.symbols import function_at
-from hlview.tui.modes import NextKey, Picker, Prompt, Reading, Styled
-from hlview.tui.widgets.surface import Surface, typed
+from hlview.tui.drawing.lists import typed
+from hlview.tui.drawing.pieces import total_width, without_middle, without_start
+from hlview.tui.drawing.status import joined, position, spread, status_row
+from hlview.tui.model.modes import NextKey, Prompt, Reading
+from hlview.tui.model.picker import Picker
+from hlview.tui.model.text import Styled
+from hlview.tui.widgets.surface import Surface
 
-
-def _width(pieces: Styled) -> int:
-    return sum(layout.width_of(one_line(text)) for _, text in pieces)
-
-
-def _shortened(text: str, room: int) -> str:
-    """Keeps the end, which is the telling part of a path."""
-    return text if len(text) <= room else "…" + text[len(text) - max(0, room - 1) :]
+_QUIET_SECONDS = 0.15
 
 
 class Status(Surface):
-    DEFAULT_CSS = "Status { width: 1fr; height: 1; }"
+    DEFAULT_CSS = "Status { dock: bottom; }"
 
     def draw(self, width: int, height: int) -> list[Strip]:
+        return [self.strip(self._pieces(width), width)]
+
+    def _pieces(self, width: int) -> Styled:
         pager, mode = self.pager, self.pager.mode
         right: Styled = []
         if isinstance(mode, Prompt):
-            right = self._joined([self._matches()]) if mode.field.text and mode.label in "/?" else []
-            left = [("status.accent", mode.label), *typed(mode.field, width - len(mode.label) - _width(right))]
+            right = joined([self._matches()]) if mode.field.text and mode.label in "/?" else []
+            left = [("status.accent", mode.label), *typed(mode.field, width - len(mode.label) - total_width(right))]
         elif isinstance(mode, NextKey):
             left = [("status.accent", mode.label)]
         elif pager.message:
             left = [("status.error" if pager.message_is_error else "status.accent", " " + pager.message)]
-            right = self._joined([self._matches(), self._position()])
-            right = right if _width(left + right) < width else []
+            right = joined([self._matches(), position(pager.view)])
+            right = right if total_width(left + right) < width else []
+        elif work := self._work(width):
+            left, right = [("status.accent", " " + work)], joined(["esc cancels", position(pager.view)])
         elif isinstance(mode, Picker):
             left = [("", " " + (mode.hint or "type to filter · enter chooses · esc cancels"))]
         elif isinstance(mode, Reading):
@@ -40,47 +40,30 @@ class Status(Surface):
         elif not pager.path:
             left = [("", " enter opens · / finds a file · h for help · q quits")]
         else:
-            left, right = self._usual(width)
-        return [self.row([*left, ("", " " * (width - _width(left + right))), *right], width, "status")]
+            return self._usual(width)
+        return spread(left, right, width)
 
-    def _usual(self, width: int) -> tuple[Styled, Styled]:
+    def _usual(self, width: int) -> Styled:
         pager = self.pager
-        document, paths, theme = pager.document, pager.tree.paths, pager.palette.look.theme
+        paths, theme, found = pager.tree.paths, pager.palette.look.theme, pager.pane.filter
         state = "following" if pager.is_following else "working…" if pager.is_busy else ""
-        filtered = f"&{_shortened(pager.buffer.filter.query.label, 16)}" if pager.buffer.filter else ""
-        parts = [pager.count, state, filtered, self._matches(), pager.settings.arch or "", document.scan.language_title]
-        right = self._joined([*parts, self._position(), _shortened(theme.name, 14) if theme else ""])
-        among = (
-            f" ({paths.index(pager.path) + 1}/{len(paths)})"
-            if len(paths) > 1 and not pager.tree.folders and pager.path in paths
-            else ""
-        )
-        function = function_at(document.scan.functions, pager.view.cursor[0] + 1)
-        room = width - _width(right) - len(among) - 2
-        title = pager.buffer.source.title
-        inside: Styled = []
-        if function:
-            for_name = room - len(function.kind) - 3 - min(len(title), max(12, room // 3))
-            name = function.name if len(function.name) <= for_name else function.name[: max(0, for_name - 1)] + "…"
-            inside = [("", f"  {function.kind} "), ("status.accent", name)]
-        return [("status.accent", " " + _shortened(title, max(8, room - _width(inside)))), ("", among), *inside], right
+        filtered = f"&{without_start(found.query.label, 16)}" if found else ""
+        is_one_of_several = len(paths) > 1 and not pager.tree.folders and pager.path in paths
+        among = f"{paths.index(pager.path) + 1}/{len(paths)}" if is_one_of_several else ""
+        notices = [pager.count, state, filtered, self._matches(), pager.settings.arch or ""]
+        return status_row(pager.view, width, theme.name if theme else "", notices, among)
 
-    @staticmethod
-    def _joined(parts: list[str]) -> Styled:
-        return [("", " " + " · ".join(filter(None, parts)) + " ")]
+    def _work(self, width: int) -> str:
+        job = next((job for job in reversed(self.pager.jobs) if job.is_running and job.seconds > _QUIET_SECONDS), None)
+        if job is None:
+            return ""
+        parts = job.label, job.progress, f"{job.seconds:.0f} s" if job.seconds >= 1 else ""
+        return without_middle(" · ".join(filter(None, parts)), max(10, width - 34))
 
     def _matches(self) -> str:
-        pager, search = self.pager, self.pager.buffer.search
+        pager, search = self.pager, self.pager.pane.search
         if search is None or not pager.shows_matches or search.is_too_slow:
             return ""
         total = f"{search.total}{'' if search.is_done else '+'}"
         ordinal = search.ordinal(pager.view.cursor)
         return f"match {ordinal}/{total}" if ordinal else f"{total} match{'es' * (total != '1')}"
-
-    def _position(self) -> str:
-        document, view = self.pager.document, self.pager.view
-        count, rows = len(document.text), view.rows()
-        line = min(view.cursor[0] + 1, count)
-        if not document.is_loaded:
-            return f"{line}/{count}+"
-        return f"{line}/{count} {100 * (rows[-1][0] + 1) // count if rows else 100}%"

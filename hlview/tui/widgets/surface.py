@@ -1,22 +1,27 @@
 """What the widgets have in common."""
 
+from collections.abc import Callable
+
 from rich.segment import Segment
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from hlview.base.stand_ins import one_line
-from hlview.render import layout
-from hlview.tui.modes import Field, Styled
+from hlview.tui.model.modes import Task
+from hlview.tui.model.text import Styled
 from hlview.tui.pager import Pager
+
+# Has something done in its turn among the keys.
+Act = Callable[[Callable[[], Task]], None]
 
 
 class Surface(Widget):
     """Draws its own rows from segments. No text passes through markup, and no colour through Textual's filters."""
 
-    def __init__(self, pager: Pager) -> None:
+    def __init__(self, pager: Pager, act: Act) -> None:
         super().__init__()
         self.pager = pager
+        self.act = act
         self._rows: list[Strip] = []
 
     def draw(self, width: int, height: int) -> list[Strip]:
@@ -24,8 +29,9 @@ class Surface(Widget):
 
     def redraw(self, width: int, height: int) -> None:
         """Sends the terminal only the rows that have changed, which counts over ssh."""
-        rows = self.draw(width, height) if width and height else []
-        rows += [self.row([], width)] * (height - len(rows))
+        self.styles.width, self.styles.height = width, height
+        rows = self.draw(width, height)[:height] if width > 0 and height > 0 else []
+        rows += [self.strip([("", " " * width)], width)] * (height - len(rows))
         before, self._rows = self._rows, rows
         if len(before) != len(rows):
             self.refresh()
@@ -43,25 +49,6 @@ class Surface(Widget):
             for row in rows
         ]
 
-    def row(self, pieces: Styled, width: int, base: str = "", over: str = "") -> Strip:
-        """A row of exactly `width` cells, from text that may be anything. The styles lie between `base` and `over`."""
+    def strip(self, pieces: Styled, width: int | None = None) -> Strip:
         styles = self.pager.palette.styles
-        segments = [
-            Segment(one_line(text[: 2 * width]), styles[f"{base} {name} {over}"]) for name, text in pieces if text
-        ]
-        strip = Strip(segments)
-        if strip.cell_length > width > 0:
-            return Strip([*strip.crop(0, width - 1), Segment("…", styles[f"{base} {over}"])], width)
-        return strip.crop_extend(0, width, styles[f"{base} {over}"])
-
-
-def typed(field: Field, room: int) -> Styled:
-    """A field's text with its cursor, scrolled so that the cursor shows."""
-    before = field.text[: field.cursor][-max(1, room - 1) :]
-    while before and layout.width_of(before) >= room:
-        before = before[1:]
-    return [
-        ("", before),
-        ("match.current", field.text[field.cursor : field.cursor + 1] or " "),
-        ("", field.text[field.cursor + 1 :]),
-    ]
+        return Strip([Segment(text, styles[name]) for name, text in pieces if text], width)

@@ -1,6 +1,5 @@
 """An input's text as it arrives, and its scan. Threads fill it, and call `notify` when there is news."""
 
-import os
 from collections.abc import Callable, Iterator
 from threading import Condition, Thread
 
@@ -8,9 +7,11 @@ from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.errors import InputError
 from hlview.source.reader import Input
-from hlview.syntax.engine.kinds import TEXT
-from hlview.tui.lines import Lines
-from hlview.tui.scan import Scan
+from hlview.structure.facts import Facts
+from hlview.tui.model.lines import Lines
+from hlview.tui.model.scan import Scan
+from hlview.tui.model.text import Findings, Text
+from hlview.tui.model.watch import Watch
 
 MOST_HELD = 1 << 28
 # Input is read this far and no further until it is wanted: an endless pipe waits, and so does a large file
@@ -19,13 +20,23 @@ _LINES_AHEAD, _SIZE_AHEAD = 2000, 1 << 22
 EVERYTHING = 1 << 62
 
 
-class Document:
+class GivenText(Input):
+    """Text that hlview has made, and no file. With `findings`, it needs no scan."""
+
+    def __init__(self, title: str, text: str, language: str | None = None, findings: Findings | None = None) -> None:
+        super().__init__("-", name=title)
+        self.text, self.language, self.findings = text, language, findings
+
+    def chunks(self) -> Iterator[str]:
+        return iter(Lines(self.text).chunks)
+
+
+class Document(Text):
     def __init__(self, source: Input, settings: Settings, notify: Callable[[], None], follows: bool = False) -> None:
+        is_given = isinstance(source, GivenText)
+        super().__init__(source.text if isinstance(source, GivenText) else "", is_loaded=is_given)
         self.source = source
-        self.text = Lines()
-        self.changes: dict[int, str] = {}
         self.error = ""
-        self.is_loaded = False
         self.is_stalled = False  # A pipe with nothing more to give for now.
         self.is_followed = follows
         self.was_replaced = False
@@ -36,13 +47,17 @@ class Document:
         self._news = Condition()
         self.scan = self._new_scan(settings)
         source.keep_waiting = self._keep_following
-        self._seen: os.stat_result | None = None
-        Thread(target=self._load, args=(settings,), daemon=True).start()
+        self._watch: Watch | None = None
+        if not is_given:
+            Thread(target=self._load, args=(settings,), daemon=True).start()
 
-    def painted(self, index: int) -> str:
-        """The kinds of a line, which are plain until the scan gets there."""
-        painted = self.scan.painted
-        return painted[index] if index < len(painted) else TEXT * len(self.text[index])
+    @property
+    def facts(self) -> Facts:
+        return self.scan.facts or Facts()
+
+    def has_line(self, index: int) -> bool:
+        """Whether that line has been read, or waiting for it is no use."""
+        return index < len(self.text) or self.is_loaded or self.is_stalled
 
     @property
     def is_scanned(self) -> bool:
@@ -67,8 +82,13 @@ class Document:
             self._is_closed, self.is_followed = True, False
             self._news.notify_all()
 
-    def _new_scan(self, settings: Settings) -> Scan:
-        return Scan(self.source.name, settings_for(self.source.name, settings), self._chunks(), self._notify)
+    def _new_scan(self, settings: Settings) -> Findings:
+        source = self.source
+        if isinstance(source, GivenText):
+            return source.findings or Scan(
+                source.name, settings.but(language=source.language), self._chunks(), self._notify
+            )
+        return Scan(source.name, settings_for(source.name, settings), self._chunks(), self._notify)
 
     def _chunks(self) -> Iterator[str]:
         """The text from its start, as the scanner wants it."""
@@ -88,8 +108,11 @@ class Document:
                         self._news.wait()
 
     def _load(self, settings: Settings) -> None:
+        self._watch = Watch(self.source.path) if self.is_followed else None
         try:
             for chunk in self.source.chunks():
+                if chunk and self.is_stalled and self._was_written_anew():
+                    break
                 if self.text.size + len(chunk) > MOST_HELD:
                     raise InputError(f"the pager holds at most {MOST_HELD >> 20} MB; --paging=never streams any size")
                 if chunk or not self.is_stalled:
@@ -123,12 +146,8 @@ class Document:
         return self.text.size > _SIZE_AHEAD and len(self.text) > self._wanted + _LINES_AHEAD
 
     def _keep_following(self) -> bool:
-        if not self.is_followed or not self.is_file:
-            return False
-        try:
-            now, before = os.stat(self.source.path), self._seen
-        except OSError:
-            return True  # It may be about to come back.
-        self._seen = now
-        self.was_replaced = before is not None and (now.st_size < before.st_size or now.st_ino != before.st_ino)
-        return not self.was_replaced
+        return self.is_followed and self.is_file and not self._was_written_anew()
+
+    def _was_written_anew(self) -> bool:
+        self.was_replaced = self.was_replaced or (self._watch is not None and not self._watch.has_only_grown())
+        return self.was_replaced

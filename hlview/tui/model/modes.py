@@ -1,27 +1,21 @@
-"""What takes the keys for a while: a prompt, a list to pick from, or text to read."""
+"""What takes the keys for a while: a prompt, text to read, or the wait for a second key."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator
+
+from hlview.tui.model.text import Styled
 
 # A command that must wait for text or for a search is a generator, and yields until it can go on.
 Task = Iterator[None] | None
-# Pieces of text, each with the name of its style.
-Styled = list[tuple[str, str]]
-T = TypeVar("T")
 
 PAGE = 10
 STEPS = {"down": 1, "up": -1, "ctrl+n": 1, "ctrl+p": -1, "pagedown": PAGE, "pageup": -PAGE}
 SCROLL_STEPS = STEPS | {"j": 1, "k": -1, " ": PAGE, "f": PAGE, "b": -PAGE, "d": PAGE, "u": -PAGE, "g": -(1 << 30),
                         "home": -(1 << 30), "G": 1 << 30, "end": 1 << 30}  # fmt: skip
 CANCEL = ("escape", "ctrl+c", "ctrl+g")
-
-
-def first_visible(chosen: int, count: int, rows: int) -> int:
-    """Where a list starts, so that the chosen entry is near the middle."""
-    return max(0, min(chosen - rows // 2, count - rows))
+_MOST_PASTED = 4000
 
 
 class Mode:
@@ -29,6 +23,9 @@ class Mode:
 
     def press(self, key: str) -> Task:
         raise NotImplementedError
+
+    def paste(self, text: str) -> None:
+        """Pasted text goes into a field, or nowhere."""
 
 
 class Field:
@@ -40,6 +37,10 @@ class Field:
 
     def set(self, text: str) -> None:
         self.text, self.cursor = text, len(text)
+
+    def paste(self, text: str) -> None:
+        text = " ".join(text.splitlines())[:_MOST_PASTED]
+        self.text, self.cursor = self.text[: self.cursor] + text + self.text[self.cursor :], self.cursor + len(text)
 
     def edit(self, key: str) -> None:
         before, after = self.text[: self.cursor], self.text[self.cursor :]
@@ -94,74 +95,9 @@ class Prompt(Mode):
             self._on_change(self.field.text)
         return None
 
-
-class Choice(NamedTuple, Generic[T]):
-    """`label` is what typing filters on."""
-
-    label: str
-    value: T
-    styled: Styled
-
-
-class Picker(Mode, Generic[T]):
-    """A list that typing filters. It stands beside the code, or with no `side_width` below it."""
-
-    def __init__(
-        self, title: str, choices: Sequence[Choice[T]], on_enter: Callable[[T], Task], side_width: int = 0
-    ) -> None:
-        self.title = title
-        self.side_width = side_width
-        self.field = Field()
-        self.matches = self._choices = choices
-        self.index = 0
-        self.rows = 0  # How many entries were last drawn.
-        self.hint = ""
-        self.on_enter = on_enter
-        self.on_move: Callable[[T], object] = lambda _: None
-        self.on_cancel: Callable[[], object] = lambda: None
-        self.other_keys: dict[str, Callable[[T], Task]] = {}
-        # More to say about the chosen entry.
-        self.details: Callable[[T], list[Styled]] = lambda _: []
-
-    def press(self, key: str) -> Task:
-        text = self.field.text
-        if key in CANCEL:
-            self.is_open = False
-            self.on_cancel()
-        elif key == "enter" or key in self.other_keys:
-            if self.matches:
-                self.is_open = False
-                return self.other_keys.get(key, self.on_enter)(self.matches[self.index].value)
-        elif key in STEPS:
-            self.move_to(self.index + STEPS[key])
-        else:
-            self.field.edit(key)
-            if self.field.text != text:
-                narrows = text and self.field.text.startswith(text)
-                self.matches = _filtered(self.matches if narrows else self._choices, self.field.text)
-                self.move_to(0)
-        return None
-
-    def move_to(self, index: int) -> None:
-        self.index = max(0, min(index, len(self.matches) - 1))
-        if self.matches:
-            self.on_move(self.matches[self.index].value)
-
-
-def _filtered(choices: Sequence[Choice[T]], query: str) -> Sequence[Choice[T]]:
-    """Those with the query's letters in order. Best is a whole name, then its start, then any unbroken run."""
-    query = query.lower().replace(" ", "")
-    if not query:
-        return choices
-    in_order = re.compile("".join(f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in query)).match
-    wanted = query.rpartition("/")[2]
-
-    def rank(choice: Choice[T]) -> tuple[bool, ...]:
-        label = choice.label.lower()
-        name = label.rpartition("/")[2]
-        return name != query, not name.startswith(wanted), wanted not in name, query not in label, not in_order(name)
-
-    return sorted((choice for choice in choices if in_order(choice.label.lower())), key=rank)
+    def paste(self, text: str) -> None:
+        self.field.paste(text)
+        self._on_change(self.field.text)
 
 
 class Reading(Mode):
@@ -172,7 +108,16 @@ class Reading(Mode):
         self.lines = lines
         self.fills_screen = fills_screen
         self.top = 0
-        self.hidden_rows = 0
+        self.rows: list[Styled] = []
+        self.hidden_rows = self._width = 0
+
+    def fit(self, width: int, room: int) -> int:
+        """Lays the text out, and returns the panel's height."""
+        if width != self._width:
+            self.rows, self._width = self.lines(width), width
+        height = room if self.fills_screen else min(len(self.rows) + 1, 2 * room // 3)
+        self.hidden_rows = max(0, len(self.rows) + 1 - height)
+        return height
 
     def press(self, key: str) -> Task:
         if key in SCROLL_STEPS and self.hidden_rows:

@@ -8,25 +8,24 @@ from contextlib import suppress
 from threading import Thread
 
 from hlview.base.settings import Settings
-from hlview.structure.symbols import Symbol
-from hlview.tui.lines import Lines
+from hlview.structure.facts import Facts, News
+from hlview.tui.model.text import Findings
 
 # -P keeps the current folder, which may be anyone's source tree, off the import path.
 _WORKER = (
     sys.executable,
     "-P",
     "-c",
-    "import sys; sys.path[:] = sys.argv[1:]; from hlview.tui.worker import main; main()",
+    "import sys; sys.path[:] = sys.argv[1:]; from hlview.tui.model.worker import main; main()",
 )
 
 
-class Scan:
+class Scan(Findings):
+    facts: Facts
+
     def __init__(self, name: str, settings: Settings, chunks: Iterable[str], notify: Callable[[], None]) -> None:
-        self.painted = Lines()
-        self.symbols: list[Symbol] = []
-        self.functions: list[Symbol] = []
-        self.language = self.language_title = self.error = ""
-        self.is_done = False
+        super().__init__(facts=Facts())
+        self.is_done = self._is_closed = False
         self._notify = notify
         self._process = subprocess.Popen(
             (*_WORKER, *sys.path),
@@ -39,6 +38,7 @@ class Scan:
         Thread(target=self._receive, daemon=True).start()
 
     def close(self) -> None:
+        self._is_closed = True
         self._process.kill()
 
     def _feed(self, name: str, settings: Settings, chunks: Iterable[str]) -> None:
@@ -57,8 +57,9 @@ class Scan:
                 subject, *details = pickle.load(pipe)
                 getattr(self, f"_on_{subject}")(*details)
                 self._notify()
-        if self._process.wait() > 0:
-            self.error = "the scanner failed, so the rest has no colours"
+        if (status := self._process.wait()) and not self._is_closed:
+            fate = "was killed" if status < 0 else "failed"
+            self.error = f"the scanner {fate}, so colours and the outline are incomplete; R tries again"
         self.is_done = True
         self._notify()
 
@@ -66,14 +67,8 @@ class Scan:
         self.language, self.language_title = language, title
         self.painted.append(painted)
 
-    def _on_symbols(self, symbols: dict[int, Symbol]) -> None:
-        for place, symbol in symbols.items():
-            if place < len(self.symbols):
-                self.symbols[place].update_from(symbol)
-            else:
-                self.symbols.append(symbol)
-                if symbol.is_function:
-                    self.functions.append(symbol)
+    def _on_facts(self, news: News) -> None:
+        self.facts.take(news)
 
     def _on_failed(self, reason: str) -> None:
         self.error = reason

@@ -12,12 +12,12 @@ from contextlib import suppress
 
 from hlview.errors import HlviewError
 from hlview.project.reading import highlighter_for
-from hlview.structure.outline import Outline
+from hlview.structure.facts import FactReader
 from hlview.syntax.languages.registry import DIFF
 
 # Each is handled by the `_on_…` method of `Scan` that has its name.
 PAINTED = "painted"  # The language's name and title, and the kinds of the next lines.
-SYMBOLS = "symbols"  # New and newly ended symbols, by their place in the outline.
+FACTS = "facts"  # What is new among the symbols, regions and includes. They come before their lines' kinds.
 FAILED = "failed"  # Why.
 
 
@@ -37,15 +37,11 @@ def _send(*message: object) -> None:
 
 
 def _scan() -> None:
-    highlighter = highlighter_for(*pickle.load(sys.stdin.buffer))
-    outline = Outline()
-    unfinished: list[int] = []
+    name, settings = pickle.load(sys.stdin.buffer)
+    highlighter, reader = highlighter_for(name, settings), FactReader(name)
     for block in highlighter.spans(iter(lambda: pickle.load(sys.stdin.buffer), None)):
         language = highlighter.language
-        _send(PAINTED, language.name, language.title, block.painted())
         if language is not DIFF:
-            known = len(outline.symbols)
-            outline.add(block)
-            changed = {place: outline.symbols[place] for place in (*unfinished, *range(known, len(outline.symbols)))}
-            unfinished = [place for place, symbol in changed.items() if not symbol.end][-100:]
-            _send(SYMBOLS, changed)
+            _send(FACTS, reader.add(block))
+        _send(PAINTED, language.name, language.title, block.painted())
+    _send(FACTS, reader.finish())

@@ -3,21 +3,21 @@
 import re
 from collections.abc import Iterator
 
+from hlview.base.patterns import pattern
 from hlview.syntax.engine import kinds as k
-from hlview.tui.document import Document
-from hlview.tui.search import Position
+from hlview.tui.model.text import Position, Text
 
-_STOP = re.compile(r"[\w$]+|<<<|>>>|[][(){}]")
-_BRACKET = re.compile(r"[][(){}]")
+_STOP = r"[\w$]+|<<<|>>>|[][(){}]"
+_BRACKET = r"[][(){}]"
 _PARTNERS = dict(zip("([{)]}", ")]}([{", strict=True))
-_NAMES = (re.compile(r"[%.]*[\w$]+(?:(?:\.|::)\w+)*"), re.compile(r"(?:\w+::)*[\w$]+"))
+_NAMES = (r"[%.]*[\w$]+(?:(?:\.|::)\w+)*", r"(?:\w+::)*[\w$]+")
 _ASSEMBLY = k.kinds_of("asm")
 # No word is longer, and a line may be megabytes long.
 _REACH = 400
 
 
 def stops(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    return [stop.span() for stop in _STOP.finditer(text, max(0, start), end)]
+    return [stop.span() for stop in pattern(_STOP).finditer(text, max(0, start), end)]
 
 
 def word_span(text: str, offset: int) -> tuple[int, int] | None:
@@ -26,13 +26,13 @@ def word_span(text: str, offset: int) -> tuple[int, int] | None:
     return next((span for span in near if span[1] > offset), near[-1] if near else None)
 
 
-def word_at(document: Document, position: Position) -> str:
+def word_at(document: Text, position: Position) -> str:
     index, offset = position
     span = word_span(document.text[index], offset) if index < len(document.text) else None
     return document.text[index][slice(*span)] if span else ""
 
 
-def next_of_kinds(document: Document, position: Position, kinds: str) -> list[Position]:
+def next_of_kinds(document: Text, position: Position, kinds: str) -> list[Position]:
     """The starts of the next few words on the line that are of one of `kinds`."""
     index, offset = position
     painted = document.painted(index) if index < len(document.text) else ""
@@ -40,7 +40,7 @@ def next_of_kinds(document: Document, position: Position, kinds: str) -> list[Po
     return [(index, start) for start in starts if k.unchanged(painted[start]) in kinds]
 
 
-def names_at(document: Document, position: Position) -> list[tuple[str, str]]:
+def names_at(document: Text, position: Position) -> list[tuple[str, str]]:
     """What the word there may be called, the fullest name first, each with its language."""
     index, offset = position
     if not (word := word_at(document, position)):
@@ -49,7 +49,7 @@ def names_at(document: Document, position: Position) -> list[tuple[str, str]]:
     start, _ = word_span(text, offset) or (0, 0)
     dotted, qualified = (
         next((name for name in each.finditer(text, max(0, start - _REACH), start + _REACH) if name.end() > start), None)
-        for each in _NAMES
+        for each in map(re.compile, _NAMES)
     )
     if (not word.replace("$", "_").isidentifier() and not word[0].isdigit()) or dotted is None or qualified is None:
         return [(word, language)]
@@ -60,7 +60,7 @@ def names_at(document: Document, position: Position) -> list[tuple[str, str]]:
     return [(name, language) for name in names]
 
 
-def partner(document: Document, position: Position, most_lines: int) -> Position | None:
+def partner(document: Text, position: Position, most_lines: int) -> Position | None:
     """The bracket that matches the one at `position`. Those in comments and strings do not count."""
     index, offset = position
     bracket = document.text[index][offset : offset + 1]
@@ -76,12 +76,12 @@ def partner(document: Document, position: Position, most_lines: int) -> Position
     return None
 
 
-def _brackets(document: Document, position: Position, forward: bool, most_lines: int) -> Iterator[tuple[str, Position]]:
+def _brackets(document: Text, position: Position, forward: bool, most_lines: int) -> Iterator[tuple[str, Position]]:
     first, offset = position
     for index in (range(first, len(document.text)) if forward else range(first, -1, -1))[:most_lines]:
         text, painted = document.text[index], document.painted(index)
         start = 0 if index != first else offset if forward else len(text) - 1 - offset
-        for bracket in _BRACKET.finditer(text if forward else text[::-1], start):
+        for bracket in pattern(_BRACKET).finditer(text if forward else text[::-1], start):
             at = bracket.start() if forward else len(text) - 1 - bracket.start()
             if k.unchanged(painted[at]) == k.PUNCTUATION:
                 yield bracket[0], (index, at)

@@ -7,11 +7,9 @@ from collections.abc import Callable
 from itertools import accumulate, compress, count
 from threading import Thread
 
-from hlview.tui.lines import Lines
-from hlview.tui.query import Query
-
-# A line's index, and an offset in it.
-Position = tuple[int, int]
+from hlview.tui.model.lines import Lines
+from hlview.tui.model.query import Query
+from hlview.tui.model.text import Position
 
 _SECONDS_A_LINE, _SECONDS_TO_DRAW = 1.0, 0.005
 _LONG_LINE = 5000

@@ -1,0 +1,139 @@
+"""Folding functions, blocks, `#if` branches and comments away, and the context that is pinned at the top."""
+
+from collections.abc import Callable, Iterator
+
+from hlview.errors import InputError
+from hlview.render.layout import width_of
+from hlview.structure.symbols import Region
+from hlview.tui.drawing.pieces import total_width
+from hlview.tui.features import Feature, bind
+from hlview.tui.model.buffer import Buffer
+from hlview.tui.model.context import header_line
+from hlview.tui.model.document import Document
+from hlview.tui.model.viewport import Viewport
+from hlview.tui.pager import Pager
+
+
+def _fold_of(document: Document, region: Region) -> tuple[int, int]:
+    """The indexes of the line that stays, and of the last that is hidden."""
+    end = region.end or len(document.text)
+    # In `} else {` and `} void f() {`, the line belongs to what follows.
+    is_shared = any(other.body == end and other.end != end for other in document.facts.regions_at(end))
+    return header_line(document, region), min(end, len(document.text)) - 1 - is_shared
+
+
+def _close(view: Viewport, folds: list[tuple[int, int]]) -> None:
+    """The cursor moves to the fold that hides it, and keeps its row on the screen as far as may be."""
+    rows_above = view.rows_above_cursor()
+    view.folds.close(folds)
+    hiding = [first for first, last in view.folds.closed.items() if first < view.cursor[0] <= last]
+    if hiding and min(hiding) >= view.top[0]:
+        view.cursor = min(hiding), 0
+    else:
+        view.go_to((min(hiding), 0) if hiding else view.cursor, rows_above)
+
+
+def _until_foldable(pager: Pager) -> Iterator[None]:
+    if pager.pane.filter:
+        raise InputError("a filter shows every line that matches; esc clears it")
+    yield from pager.until(lambda: pager.document.is_scanned)
+
+
+def toggle(pager: Pager, count: int) -> Iterator[None]:
+    """A count goes that many regions outwards."""
+    yield from _until_foldable(pager)
+    view, document, index = pager.view, pager.document, pager.view.cursor[0]
+    if index in view.folds.closed and not count:
+        view.folds.open([index])
+        return
+    regions = document.facts.regions_at(index + 1)
+    folds = [fold for region in reversed(regions) if (fold := _fold_of(document, region))[0] < fold[1] >= index]
+    if not folds:
+        raise InputError("nothing to fold here")
+    _close(view, [folds[min(max(count, 1), len(folds)) - 1]])
+
+
+def is_handle(pager: Pager, x: int) -> bool:
+    """Whether a click so far into the cursor's line folds: on the gutter of a first line, or on a fold's summary."""
+    view, document, index = pager.view, pager.document, pager.view.cursor[0]
+    if (line := view.line(index)).summary:
+        return not 0 <= x < min(width_of(line.shown) - view.left, view.width - total_width(line.summary))
+    folds = (_fold_of(document, region) for region in document.facts.regions_at(index + 1))
+    return x < 0 and view.only is None and any(first == index < last for first, last in folds)
+
+
+def _folds_where(document: Document, is_wanted: Callable[[Region], bool]) -> list[tuple[int, int]]:
+    folds = (_fold_of(document, region) for region in document.facts.regions if is_wanted(region))
+    return [(first, last) for first, last in folds if first < last]
+
+
+def _is_dead_branch(region: Region) -> bool:
+    return region.kind == "branch" and region.is_dead
+
+
+def fold_functions(pager: Pager, _: int) -> Iterator[None]:
+    yield from _until_foldable(pager)
+    if not (folds := _folds_where(pager.document, lambda region: region.kind == "function")):
+        raise InputError("no function to fold here")
+    _close(pager.view, folds)
+
+
+def unfold_all(pager: Pager, _: int) -> None:
+    view = pager.view
+    rows_above = view.rows_above_cursor()
+    view.folds.open(view.folds.closed)
+    view.folds.hides_inactive = False
+    view.go_to(view.cursor, rows_above)
+
+
+def toggle_inactive(pager: Pager, _: int) -> Iterator[None]:
+    yield from _until_foldable(pager)
+    folds = pager.view.folds
+    if not (folds.hides_inactive or _folds_where(pager.document, _is_dead_branch)):
+        raise InputError("no branch is known to be dead; A names the architecture and the macros")
+    folds.hides_inactive = not folds.hides_inactive
+    pager.say("dead branches are folded" if folds.hides_inactive else "dead branches show")
+
+
+def _keep_inactive_folded(pager: Pager) -> None:
+    """Which branches are dead changes with the flags and with the text."""
+    for pane in pager.panes:
+        view, document, folds = pane.view, pane.document, pane.view.folds
+        wanted_for = (document.scan, len(document.facts.regions)) if folds.hides_inactive else None
+        if wanted_for == folds.inactive_for or not document.is_scanned:
+            continue
+        is_first_sight = folds.inactive_for is None and pager.settings.hide_inactive
+        rows_above = view.rows_above_cursor()
+        folds.open(first for first in folds.inactive if first in folds.closed)
+        dead = _folds_where(document, _is_dead_branch) if folds.hides_inactive else []
+        folds.inactive, folds.inactive_for = [first for first, _ in dead], wanted_for
+        # A line that was asked for stays in view, though it is dead.
+        kept = view.cursor[0] if is_first_sight else -1
+        _close(view, [(first, last) for first, last in dead if not first < kept <= last])
+        view.go_to(view.cursor, rows_above)
+
+
+def _unfold_reloaded(pager: Pager, buffer: Buffer) -> None:
+    """Its lines may have moved."""
+    for view in (buffer.last_view, *(pane.view for pane in pager.panes)):
+        if view and view.buffer is buffer:
+            view.folds.open(view.folds.closed)
+
+
+def toggle_context(pager: Pager, _: int) -> None:
+    pager.has_context = not pager.has_context
+    pager.say("enclosing headers stay at the top" if pager.has_context else "no headers are pinned")
+
+
+FEATURE = Feature(
+    "Folds",
+    [
+        bind("Z", "fold or unfold here; so does a click on the gutter", toggle),
+        bind("{", "fold every function", fold_functions),
+        bind("}", "unfold everything", unfold_all),
+        bind("I", "fold or unfold the dead branches of #if", toggle_inactive),
+        bind("P", "pin the enclosing headers at the top, or do not", toggle_context),
+    ],
+    on_update=_keep_inactive_folded,
+    on_reload=_unfold_reloaded,
+)

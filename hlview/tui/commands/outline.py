@@ -1,0 +1,115 @@
+"""The outline, and stepping through functions and GPU features."""
+
+from collections.abc import Iterator
+
+from hlview.errors import InputError
+from hlview.render.outline_table import SYMBOL_STYLES, kernel_details
+from hlview.structure.excerpts import FEATURES
+from hlview.structure.symbols import Symbol
+from hlview.syntax.engine.kinds import HUNK_HEADER
+from hlview.tui.commands import searching
+from hlview.tui.features import Command, Feature, bind
+from hlview.tui.model.modes import Task
+from hlview.tui.model.picker import Choice, Picker
+from hlview.tui.model.query import Query, kinds_query
+from hlview.tui.pager import Pager
+
+_SHORT_KINDS = {"host-device": "both"}
+
+
+def show_symbol(pager: Pager, symbol: Symbol) -> None:
+    if symbol.line <= len(pager.document.text):
+        offset = max(0, pager.document.text[symbol.line - 1].find(symbol.name))
+        pager.pane.aim((symbol.line - 1, offset), min(symbol.line - symbol.start + 3, pager.view.height // 2))
+
+
+def show_outline(pager: Pager, _: int) -> Iterator[None]:
+    yield from pager.until(lambda: pager.document.is_scanned)
+    symbols = pager.document.facts.outline()
+    if not symbols:
+        raise InputError(pager.document.scan.error or "nothing to outline here")
+    origin, view, buffer = pager.spot(), pager.view, pager.buffer
+
+    def choice(symbol: Symbol) -> Choice[Symbol]:
+        kind_style, name_style = SYMBOL_STYLES[symbol.kind]
+        styled = [(kind_style, f"{_SHORT_KINDS.get(symbol.kind, symbol.kind):<7}"), (name_style, symbol.name)]
+        styled += [("gutter", "  " + text) for suffix in buffer.suffixes.values() if (text := suffix(symbol))]
+        return Choice(f"{symbol.kind}/{symbol.name}", symbol, styled, shrinks=1)
+
+    def accept(symbol: Symbol) -> None:
+        pager.remember(origin)
+        show_symbol(pager, symbol)
+
+    def restore() -> None:
+        view.top, view.cursor = origin.top, origin.cursor
+
+    picker = Picker("Outline", list(map(choice, symbols)), accept, beside=True)
+    picker.index = max(0, sum(symbol.line <= view.cursor[0] + 1 for symbol in symbols) - 1)
+    picker.on_move, picker.on_cancel = lambda symbol: show_symbol(pager, symbol), restore
+    picker.details = lambda symbol: [
+        *kernel_details(symbol)[1:],
+        *(piece for more in buffer.details.values() for piece in more(symbol)),
+    ]
+    picker.hint = "type to filter · enter goes there · esc goes back"
+    pager.mode = picker
+
+
+def _step(forward: bool) -> Command:
+    def command(pager: Pager, count: int) -> Iterator[None]:
+        document, view = pager.document, pager.view
+        yield from pager.until(lambda: document.scan.language or document.is_scanned)
+        for _ in range(min(count, 1000) or 1):
+            if document.scan.language == "diff":
+                yield from _to_hunk(pager, forward)
+                continue
+            number, functions = view.cursor[0] + 1, document.scan.functions
+            yield from pager.until(lambda: document.is_scanned or (functions and functions[-1].line > number))  # noqa: B023
+            beyond = [each for each in functions if (each.line > number if forward else each.line < number)]
+            if not beyond:
+                pager.say("no more functions")
+                return
+            show_symbol(pager, beyond[0] if forward else beyond[-1])
+
+    return command
+
+
+def _to_hunk(pager: Pager, forward: bool) -> Iterator[None]:
+    search = pager.pane.search_for(kinds_query("hunk", HUNK_HEADER), None, 0)
+    assert search is not None
+    view = pager.view
+    top, cursor = view.top, view.cursor
+    yield from searching.find(pager, search, (cursor[0], 0), forward)
+    search.cancel()
+    if pager.message:
+        view.top, view.cursor = top, cursor
+        pager.say("no more hunks")
+    else:
+        view.go_to(view.cursor, rows_above=0)
+
+
+def _pick_feature(filters: bool) -> Command:
+    def command(pager: Pager, _: int) -> None:
+        def accept(query: Query) -> Task:
+            if filters:
+                return searching.filter_by(pager, query)
+            pager.remember()
+            pager.searches_forward = True
+            return searching.search_for(pager, query, pager.view.cursor, forward=True)
+
+        features = {"all": "".join(FEATURES.values()), **FEATURES}
+        choices = [Choice(name, kinds_query(name, kinds), [("", name)]) for name, kinds in features.items()]
+        pager.mode = Picker("Show only" if filters else "Step through", choices, accept, beside=True)
+
+    return command
+
+
+FEATURE = Feature(
+    "Kernels",
+    [
+        bind("o", "the outline", show_outline),
+        bind("]", "the next function, or hunk of a diff", _step(forward=True)),
+        bind("[", "the previous function or hunk", _step(forward=False)),
+        bind("x", "step through barriers, atomics and so on, with n", _pick_feature(filters=False)),
+        bind("X", "show only the lines with those", _pick_feature(filters=True)),
+    ],
+)

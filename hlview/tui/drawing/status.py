@@ -1,0 +1,64 @@
+"""The bottom line, which names the file, the function and the position; and the title of each of several panes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from hlview.base.stand_ins import one_line
+from hlview.tui.drawing.pieces import fitted, total_width, without_middle, without_start
+from hlview.tui.model.text import Styled
+from hlview.tui.model.viewport import Viewport
+
+
+def status_row(view: Viewport, width: int, theme: str, notices: Iterable[str] = (), among: str = "") -> Styled:
+    """`notices` come before the language, and `among` says which of several files this is, such as "2/5"."""
+    right = joined([*notices, view.document.scan.language_title, position(view), without_start(theme, 14)])
+    if total_width(right) > width * 2 // 3:
+        right = joined([*notices, position(view)])
+    return spread(_whereabouts(view, width - total_width(right), f" ({among})" if among else ""), right, width)
+
+
+def title_row(view: Viewport, width: int, has_focus: bool) -> Styled:
+    title = without_start(one_line(view.buffer.title), max(1, width - 4))
+    rule = "━" if has_focus else "─"
+    line, name = ("gutter.current", "header") if has_focus else ("gutter", "gutter")
+    label = [(line, rule), (name, f" {title} ")]
+    return fitted([*label, (line, rule * (width - total_width(label)))], width)
+
+
+def spread(left: Styled, right: Styled, width: int) -> Styled:
+    """A status line with these at its two ends."""
+    return fitted([*left, ("", " " * (width - total_width(left + right))), *right], width, "status")
+
+
+def joined(parts: Iterable[str]) -> Styled:
+    return [("", " " + " · ".join(filter(None, parts)) + " ")]
+
+
+def position(view: Viewport) -> str:
+    count, rows = len(view.document.text), view.rows()
+    line = min(view.cursor[0] + 1, count)
+    if not view.document.is_loaded:
+        return f"{line}/{count}+"
+    return f"{line}/{count} {min(100, 100 * (view.fold_end(rows[-1][0]) + 1) // count) if rows else 100}%"
+
+
+def _whereabouts(view: Viewport, room: int, among: str) -> Styled:
+    buffer = view.buffer
+    if buffer.describe and view.cursor[0] < len(view.document.text) and (pieces := buffer.describe(view.cursor[0])):
+        return _squeezed([("", " "), *pieces], room - 1)
+    room -= len(among) + 2
+    inside: Styled = []
+    if function := view.document.scan.function_at(view.cursor[0] + 1):
+        for_name = room - len(function.kind) - 3 - min(len(buffer.title), max(12, room // 3))
+        inside = [("", f"  {function.kind} "), ("status.accent", without_middle(function.name, max(1, for_name)))]
+    title = without_start(one_line(buffer.title), max(8, room - total_width(inside)))
+    return [("status.accent", " " + title), ("", among), *inside]
+
+
+def _squeezed(pieces: Styled, room: int) -> Styled:
+    """Shortens the longest pieces until all fit."""
+    longest = room
+    while longest > 6 and sum(min(len(text), longest) for _, text in pieces) > room:
+        longest -= 1
+    return [(name, without_middle(text, longest)) for name, text in pieces]

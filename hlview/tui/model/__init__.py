@@ -1,0 +1,1 @@
+"""The pager's state, in parts. Nothing here knows Textual."""

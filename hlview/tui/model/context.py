@@ -1,0 +1,52 @@
+"""Which headers stay pinned at the top once they have scrolled off."""
+
+from __future__ import annotations
+
+from hlview.tui.model.text import Text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlview.structure.symbols import Region
+
+_MOST_PINNED, _ROWS_FOR_EACH = 5, 7
+# The most useful first.
+_KINDS = ("function", "loop", "branch", "type")
+
+
+def pinned_lines(document: Text, top: int, height: int) -> list[int]:
+    """The indexes of the lines to pin above the line `top`, in a view of that height."""
+    facts = document.scan.facts
+    if facts is None or not 0 < top < len(document.text):
+        return []
+    around = [region for region in reversed(facts.regions_at(top + 1)) if region.kind in _KINDS]
+    ranked = []
+    for kind_rank, kind in enumerate(_KINDS):
+        regions = [region for region in around if region.kind == kind and not _guards_header(document, region)]
+        for depth, region in enumerate(regions):
+            # The innermost of each kind comes before the second of any. An `#else` says little without its `#if`.
+            ranked.append((depth + (kind == "type"), kind_rank, header_line(document, region)))
+            if kind == "branch" and region.group != region.start:
+                ranked.append((depth + 1, -1, region.group - 1))
+    indexes = dict.fromkeys(index for *_, index in sorted(ranked) if index < top)
+    return sorted(list(indexes)[: min(_MOST_PINNED, height // _ROWS_FOR_EACH)])
+
+
+def header_line(document: Text, region: Region) -> int:
+    """The index of the line that says most about a region: the one with its name, not `template <…>`."""
+    if region.kind == "function" and (function := document.scan.function_at(region.body)):
+        return max(region.start, min(function.line, region.body)) - 1
+    if region.kind == "type":
+        for index in reversed(range(region.start - 1, min(region.body, len(document.text)))):
+            if document.text[index].lstrip().startswith(("struct ", "class ", "union ", "enum ", "typedef ")):
+                return index
+    return region.start - 1
+
+
+def _guards_header(document: Text, region: Region) -> bool:
+    """Whether it is `#ifndef X` followed by `#define X`, around all that follows."""
+    if region.kind != "branch" or region.start >= len(document.text):
+        return False
+    opener, definition = (
+        document.text[index][:200].replace("#", " ").split() for index in (region.start - 1, region.start)
+    )
+    return definition[:1] == ["define"] and len(definition) > 1 and definition[1] in "".join(opener[1:])

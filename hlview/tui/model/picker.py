@@ -1,0 +1,129 @@
+"""A list to pick from, which typing filters and which may still be filling."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from hlview.tui.model.jobs import Job
+from hlview.tui.model.modes import CANCEL, STEPS, Field, Mode, Task
+from hlview.tui.model.text import Styled
+
+T = TypeVar("T")
+
+
+class Choice(NamedTuple, Generic[T]):
+    """`label` is what typing filters on. Where room is short, the piece numbered `shrinks` loses its middle."""
+
+    label: str
+    value: T
+    styled: Styled
+    shrinks: int | None = None
+    rank: float = 0
+
+
+class Picker(Mode, Generic[T]):
+    """It stands below the code, or with `beside` to one side of it. Choices of lower rank come first."""
+
+    def __init__(
+        self, title: str, choices: Iterable[Choice[T]], on_enter: Callable[[T], Task], beside: bool = False
+    ) -> None:
+        self.title = title
+        self.beside = beside
+        self.field = Field()
+        self.choices: list[Choice[T]] = []
+        self.matches: Sequence[Choice[T]] = []
+        self.index = 0
+        self.widest = 0  # Of the choices, in characters.
+        self.hint = ""
+        # While this runs, more choices may come.
+        self.job: Job[Any] | None = None
+        self.is_filling = False
+        self.on_enter = on_enter
+        self.on_move: Callable[[T], object] = lambda _: None
+        self.on_cancel: Callable[[], object] = lambda: None
+        # Keys that act on the chosen entry: those that close the list, and those that leave it open.
+        self.other_keys: dict[str, Callable[[T], Task]] = {}
+        self.live_keys: dict[str, Callable[[T], Task]] = {}
+        # More to say about the chosen entry, a row a piece.
+        self.details: Callable[[T], Styled] = lambda _: []
+        self._has_moved = False
+        self.add(choices)
+
+    @property
+    def chosen(self) -> Choice[T] | None:
+        return self.matches[self.index] if self.matches else None
+
+    def add(self, choices: Iterable[Choice[T]]) -> None:
+        """Once the user has moved, the chosen entry stays chosen."""
+        new, chosen = list(choices), self.chosen
+        self.widest = max([self.widest, *(sum([len(text) for _, text in choice.styled]) for choice in new)])
+        self.choices = sorted(self.choices + new, key=lambda choice: choice.rank)
+        self.matches = _filtered([*self.matches, *new] if self.field.text else self.choices, self.field.text)
+        kept = (index for index, choice in enumerate(self.matches) if choice is chosen)
+        self.index = next(kept, 0) if self._has_moved else 0
+        if self.chosen and self.chosen is not chosen and self.is_open:
+            self.on_move(self.chosen.value)
+
+    def replace(self, choices: Iterable[Choice[T]], index: int = 0) -> None:
+        self.choices, self.matches = [], []
+        self.add(choices)
+        self.move_to(index)
+
+    def press(self, key: str) -> Task:
+        if key in CANCEL:
+            self.is_open = False
+            if self.job:
+                self.job.cancel()
+            self.on_cancel()
+        elif key == "enter" or key in self.other_keys:
+            return self._choose(self.other_keys.get(key, self.on_enter))
+        elif key in self.live_keys:
+            return self.live_keys[key](self.chosen.value) if self.chosen else None
+        elif key in STEPS:
+            self.move_to(self.index + STEPS[key])
+        else:
+            self._edit(lambda: self.field.edit(key))
+        return None
+
+    def paste(self, text: str) -> None:
+        self._edit(lambda: self.field.paste(text))
+
+    def move_to(self, index: int) -> None:
+        self.index, self._has_moved = max(0, min(index, len(self.matches) - 1)), True
+        if self.chosen:
+            self.on_move(self.chosen.value)
+
+    def _choose(self, action: Callable[[T], Task]) -> Iterator[None]:
+        while self.is_filling and not self.matches:  # The key was typed ahead of the results.
+            yield
+        if self.chosen and self.is_open:
+            self.is_open = False
+            yield from action(self.chosen.value) or ()
+
+    def _edit(self, change: Callable[[], None]) -> None:
+        before = self.field.text
+        change()
+        if self.field.text != before:
+            narrows = before and self.field.text.startswith(before)
+            self.matches = _filtered(self.matches if narrows else self.choices, self.field.text)
+            self.move_to(0)
+            self._has_moved = False
+
+
+def _filtered(choices: Sequence[Choice[T]], query: str) -> Sequence[Choice[T]]:
+    """Those with the query's letters in order. Best is a whole name, then its start, then any unbroken run."""
+    query = query.lower().replace(" ", "")
+    if not query:
+        return choices
+    in_order = re.compile("".join(f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in query)).match
+    wanted = query.rpartition("/")[2]
+
+    def order(choice: Choice[T]) -> tuple[float, ...]:
+        label = choice.label.lower()
+        name = label.rpartition("/")[2]
+        is_loose = not in_order(name)
+        return name != query, not name.startswith(wanted), wanted not in name, query not in label, is_loose, choice.rank
+
+    return sorted((choice for choice in choices if in_order(choice.label.lower())), key=order)

@@ -1,0 +1,67 @@
+"""A text and what is known about it, however it came to be known."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from hlview.syntax.engine.kinds import TEXT
+from hlview.tui.model.lines import Lines
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlview.structure.facts import Facts
+    from hlview.structure.symbols import Symbol
+
+# A line's index, and an offset in it.
+Position = tuple[int, int]
+# Pieces of text, each after the name of its style. A name may be several, with spaces between and the lowest first.
+Styled = list[tuple[str, str]]
+
+
+class Findings:
+    """What scanning a text has found so far. `painted` has a kind for each character."""
+
+    def __init__(
+        self, painted: str = "", language: str = "", language_title: str = "", facts: Facts | None = None
+    ) -> None:
+        self.painted = Lines(painted)
+        self.language, self.language_title = language, language_title
+        self.facts = facts
+        self.error = ""
+        self.is_done = True
+
+    @property
+    def symbols(self) -> list[Symbol]:
+        """Those of the outline."""
+        return self.facts.outline() if self.facts else []
+
+    @property
+    def functions(self) -> list[Symbol]:
+        return self.facts.functions if self.facts else []
+
+    def function_at(self, number: int) -> Symbol | None:
+        return self.facts.function_at(number) if self.facts else None
+
+    def close(self) -> None:
+        """Stops looking for more."""
+
+
+class Text:
+    def __init__(self, text: str = "", scan: Findings | None = None, is_loaded: bool = True) -> None:
+        self.text = Lines(text)
+        self.scan = scan or Findings()
+        self.is_loaded = is_loaded
+        # The signs of the lines that differ from git's, by number.
+        self.changes: dict[int, str] = {}
+        self._early_kinds: dict[int, str] = {}
+
+    def paint_early(self, first: int, painted: Sequence[str]) -> None:
+        """Gives the kinds of some lines, from the index `first` on, to serve until the scan gets there."""
+        self._early_kinds = dict(enumerate(painted, first))
+
+    def painted(self, index: int) -> str:
+        """The kinds of a line, which are plain until they are known."""
+        if index < len(self.scan.painted):
+            return self.scan.painted[index]
+        early, length = self._early_kinds.get(index, ""), len(self.text[index])
+        return early if len(early) == length else TEXT * length
