@@ -1,0 +1,1 @@
+"""The output of compilers, sanitizers and searches, whose lines name places in files."""

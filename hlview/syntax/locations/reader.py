@@ -1,0 +1,113 @@
+"""Colours a tool's output: places, severities, and quoted source in its file's own syntax."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from hlview.syntax.diff.line_codes import coded, decoded
+from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine.spans import Spans
+from hlview.syntax.fragments import Fragment, FragmentScanner
+from hlview.syntax.locations.mentions import SEVERITY, Mention, is_heading, mention_in, severity_named
+
+_SEVERITY_KINDS = {"error": k.INVALID, "warning": k.LABEL, "note": k.TYPE}
+_PART_KINDS = {"revision": k.CONSTANT, "path": k.HEADER, "line": k.NUMBER, "column": k.NUMBER}
+_UNPLACED = re.compile(
+    rf"(?:[\w./+-]{{1,200}}:? ){SEVERITY} *:|(?P<stop>FAILED(?=:)|g?make(?:\[\d+\])?: \*\*\*)"
+    r"|=====+ (?P<finding>(?i:error|fatal|warn(?:ing)?)(?=:)|Invalid|Uninitialized|Barrier error|Program hit|Leaked)"
+)
+_SCOPE = re.compile(r"(?P<path>[^\s:][^:]{0,1000}): (?:In|At) ")
+_MARGIN = re.compile(r" *(?P<line>\d{1,9}|\+\+\+)? \|(?: |$)")
+_CARET = re.compile(r"[ \t~]*+\^[ ~]*+$")
+
+
+def location_spans(
+    chunks: Iterable[str], extra_words: Mapping[str, str], patterns: Mapping[str, str]
+) -> Iterator[Spans]:
+    reader = _Reader(FragmentScanner(extra_words, patterns))
+    held = ""
+    for chunk in chunks:
+        lines = (held + chunk).split("\n")
+        # What a line is may show only in the next, so the last waits for that unless the input stalls.
+        held = lines.pop(-2) + "\n" if chunk and len(lines) > 1 and not lines[-1] else ""
+        if lines != [""]:
+            yield reader.read(lines, held.removesuffix("\n"))
+    if held:
+        yield reader.read(held.split("\n"), "")
+
+
+class _Reader:
+    def __init__(self, scanner: FragmentScanner) -> None:
+        self._scanner = scanner
+        self._path = ""
+        self._is_headed = False
+        self._caret_kind = k.TYPE
+        # Of the lines in hand: the source that they quote, and which lines each fragment came from.
+        self._fragments: list[Fragment] = []
+        self._indexes: list[int] = []
+        self._last_quoted = ("", 0)
+
+    def read(self, lines: list[str], following: str) -> Spans:
+        self._fragments, self._indexes, self._last_quoted = [], [], ("", 0)
+        nexts = [*lines[1:-1], following, ""] if len(lines) > 1 and not lines[-1] else [*lines[1:], following]
+        starts = [self._start_of(*each) for each in zip(range(len(lines)), lines, nexts, strict=True)]
+        for index, code in zip(self._indexes, self._scanner.coded_lines(self._fragments), strict=True):
+            starts[index] += code
+        return decoded("\n".join(starts))
+
+    def _start_of(self, index: int, line: str, following: str) -> str:
+        """The line, coded, up to any source that it quotes. That is set aside."""
+        if _CARET.match(line):
+            return coded(self._caret_kind, line)
+        if _CARET.match(following) and self._path:
+            return self._quote(index, line, 0)
+        self._is_headed = self._is_headed and bool(line)
+        if (mention := mention_in(line)) and (mention.path or self._is_headed):
+            return self._mention(index, line, mention)
+        if margin := _MARGIN.match(line):
+            rest = line[margin.end() :]
+            start = coded(k.COMMENT, margin[0])
+            return start + (self._quote(index, rest, 0) if margin["line"] else coded(self._caret_kind, rest))
+        if is_heading(line, following):
+            self._path, self._is_headed = line, True
+            return coded(k.HEADER, line)
+        if match := _UNPLACED.match(line):
+            word = match["severity"] or match["finding"] or "error"
+            kind = _SEVERITY_KINDS[severity_named(word) if match["severity"] or word[0] in "Ww" else "error"]
+            return _with_parts(line, match, {"severity": kind, "stop": kind, "finding": kind})
+        if match := _SCOPE.match(line):
+            return _with_parts(line, match, _PART_KINDS)
+        return coded(k.COMMENT if line == "--" else k.TEXT, line)
+
+    def _mention(self, index: int, line: str, mention: Mention) -> str:
+        self._path, self._is_headed = mention.path or self._path, not mention.path
+        if mention.quotes_source:
+            start = _with_parts(line[: mention.quoted], mention.match, _PART_KINDS, k.COMMENT)
+            return start + self._quote(index, line[mention.quoted :], mention.line)
+        self._caret_kind = k.HEADER if mention.role == "error" else _SEVERITY_KINDS.get(mention.role, k.TYPE)
+        if line.startswith("=") and (finding := _UNPLACED.match(line)) and finding["finding"]:
+            kind = k.LABEL if finding["finding"][0] in "Ww" else k.INVALID
+            end = finding.end()
+            return _with_parts(line[:end], finding, {"finding": kind}) + _with_parts(
+                line, mention.match, _PART_KINDS, start=end
+            )
+        return _with_parts(line, mention.match, {**_PART_KINDS, "severity": _SEVERITY_KINDS.get(mention.role, k.TEXT)})
+
+    def _quote(self, index: int, source: str, number: int) -> str:
+        """Neighbouring lines of one file are scanned together."""
+        if number and self._last_quoted == (self._path, number - 1):
+            self._fragments[-1].lines.append(source)
+        else:
+            self._fragments.append(Fragment(self._path.strip('"'), [source]))
+        self._indexes.append(index)
+        self._last_quoted = self._path, number or -1
+        return ""
+
+
+def _with_parts(line: str, match: re.Match[str], kinds: dict[str, str], between: str = k.TEXT, start: int = 0) -> str:
+    """`line` from `start` on, coded, with each of the match's named groups in its kind."""
+    pieces: list[str] = []
+    for (first, last), name in sorted((match.span(name), name) for name in kinds if name in match.re.groupindex):
+        if first >= start:
+            pieces += coded(between, line[start:first]), coded(kinds[name], line[first:last])
+            start = last
+    return "".join(pieces) + coded(between, line[start:])
