@@ -57,7 +57,5 @@ def _run_mode(module: str, subject: str, paths: list[str], settings: Settings) -
     from importlib import import_module
 
     mode = import_module(f"hlview.cli.{module}")
-    status: int = (
-        mode.run(subject, paths, settings) if hasattr(mode, "run") else mode.print_explanation(subject, settings)
-    )
+    status: int = mode.run(subject, paths, settings)
     return status
