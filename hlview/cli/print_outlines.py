@@ -2,64 +2,70 @@
 
 import json
 import os
+from typing import NamedTuple
 
-from hlview.base import output, terminal
+from hlview.base import terminal
+from hlview.base.output import complain
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line
 from hlview.cli.print_files import Write
+from hlview.cli.progress import Progress
+from hlview.errors import HlviewError, InputError
+from hlview.project.parallel import in_order
 from hlview.project.reading import spans_of
 from hlview.render.listing import Markup
 from hlview.render.look import Look
 from hlview.render.outline_table import outline_table
-from hlview.source.each_input import for_each
 from hlview.source.reader import Input
 from hlview.structure.outline import outline_of
 
-_CLEAR_LINE = "\r\x1b[K"
+_FEW_FILES = 4
+
+
+class _Outcome(NamedTuple):
+    text: str
+    notices: list[str]
+    error: HlviewError | None
 
 
 def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: Write, several: bool) -> int:
     markup = Markup(look)
     columns = settings.terminal_width or (terminal.size()[0] if os.isatty(terminal.STDOUT) else None)
-    progress = _Progress(len(inputs), is_shown=several and os.isatty(terminal.STDERR) and not settings.pager)
-    separator = ""
 
-    def show(source: Input) -> None:
-        nonlocal separator
-        progress.step(source.title)
+    def outline(source: Input) -> _Outcome:
+        notices: list[str] = []
         try:
             symbols = outline_of(spans_of(source, settings, whole_statements=True))
-        finally:
-            progress.clear()
+        except HlviewError as error:
+            return _Outcome("", notices, error)
+        if source.had_bad_bytes:
+            notices.append(f"{source.title}: {source.bad_bytes_notice()}")
         if settings.format == "json":
             extra = {"file": source.title} if several else {}
-            write("".join(json.dumps(symbol.as_json() | extra) + "\n" for symbol in symbols))
-        elif symbols:
-            header = separator + markup.styled("header", one_line(source.title)) + "\n" if several else ""
-            write(header + "".join(outline_table(symbols, markup, columns)))
-            separator = "\n"
+            return _Outcome("".join([json.dumps(symbol.as_json() | extra) + "\n" for symbol in symbols]), notices, None)
+        return _Outcome("".join(outline_table(symbols, markup, columns)) if symbols else "", notices, None)
 
-    return for_each(inputs, show)
-
-
-class _Progress:
-    """One line on standard error, cleared before anything else is written."""
-
-    def __init__(self, total: int, is_shown: bool) -> None:
-        self._total = total
-        self._done = 0
-        # Piped into less or fzf, the screen is theirs.
-        self._is_shown = (
-            is_shown
-            and not terminal.is_dumb()
-            and (os.isatty(terminal.STDOUT) or terminal.is_regular_file(terminal.STDOUT))
-        )
-
-    def step(self, name: str) -> None:
-        self._done += 1
-        if self._is_shown:
-            output.write(f"{_CLEAR_LINE}{self._done}/{self._total} {one_line(name)[-30:]}", terminal.STDERR)
-
-    def clear(self) -> None:
-        if self._is_shown:
-            output.write(_CLEAR_LINE, terminal.STDERR)
+    progress = Progress(is_wanted=several and not settings.pager)
+    is_much = len(inputs) > _FEW_FILES and all(source.path != "-" for source in inputs)
+    outcomes = in_order(outline, inputs, is_much)
+    status, separator = 0, ""
+    try:
+        for number, source in enumerate(inputs, 1):
+            progress.show(f"{number}/{len(inputs)} {source.title[-26:]}")
+            text, notices, error = next(outcomes)
+            if notices or error or (text and os.isatty(terminal.STDOUT)):
+                progress.clear()
+            if error:
+                if not isinstance(error, InputError):
+                    raise error
+                notices.append(f"{source.title}: {error}")
+                status = error.status
+            if text and several and settings.format != "json":
+                text, separator = separator + markup.styled("header", one_line(source.title)) + "\n" + text, "\n"
+            write(text)
+            for notice in notices:
+                complain(notice)
+    finally:
+        outcomes.close()
+        progress.clear()
+    return status

@@ -6,37 +6,112 @@ from contextlib import suppress
 
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
-from hlview.errors import HlviewError, InputError
+from hlview.errors import HlviewError, InputError, UsageError
+from hlview.project.mentions import content_of, may_define, spelling
 from hlview.project.reading import spans_of
+from hlview.source.folders import files_under
 from hlview.source.reader import Input
 from hlview.structure.outline import outline_of
-from hlview.structure.symbols import Symbol
+from hlview.structure.symbols import Symbol, split_name
 from hlview.syntax.languages.detection import may_hold_kernels
+
+# A tree this small is read in full when a name is not in it, so that near names can be suggested.
+_SMALL_TREE = 1 << 20
+
+# Is told a path, and why it is left out.
+Skip = Callable[[str, str], None]
+
+
+class _Skipped(Input):
+    """Stands for what cannot be read, so that it is reported in its turn like any bad input."""
+
+    def __init__(self, path: str, reason: str) -> None:
+        super().__init__(path)
+        self._reason = reason
+
+    def chunks(self) -> Iterator[str]:
+        raise InputError(self._reason)
 
 
 def inputs_within(inputs: list[Input], settings: Settings) -> list[Input]:
-    """Replaces each folder by its source files."""
-    return [
-        found
-        for source in inputs
-        for found in (_sources(source.path, settings) if os.path.isdir(source.path) else [source])
-    ]
+    """Replaces each folder by its source files; for `--kernel`, by those that may define it."""
+    found: list[Input] = []
+    for source in inputs:
+        if not os.path.isdir(source.path):
+            found.append(source)
+            continue
+        listed: list[Input] = []
+        for path in source_files(source.path, settings, lambda *why: listed.append(_Skipped(*why))):  # noqa: B023
+            listed.append(Input(os.path.join(".", path) if path == "-" else path, settings.encoding))
+        if settings.kernels and not settings.outline:
+            listed = _defining(settings.kernels, listed, settings)
+        found += [each for each in listed if isinstance(each, _Skipped) or is_source(each.path, settings)]
+    return found
 
 
-def _sources(folder: str, settings: Settings) -> Iterator[Input]:
-    from hlview.source.folders import files_under
+def source_files(folder: str, settings: Settings, skip: Skip) -> Iterator[str]:
+    """The files that may be source by their names. For some, such as Python's, `is_source` has the last word."""
+    settings_for(os.path.join(folder, "-"), settings)  # A fault in the settings of the whole folder is fatal.
+    patterns_in: dict[str, Settings | None] = {}
+    faults: set[str] = set()
+    by_ending: dict[str, bool] = {}
 
-    for path in files_under(folder):
-        path = os.path.join(".", path) if path == "-" else path
-        if _is_worth_an_outline(path, settings):
-            yield Input(path, settings.encoding)
+    def is_wanted(path: str) -> bool:
+        parent, _, name = path.rpartition("/")
+        if parent not in patterns_in:
+            try:
+                patterns_in[parent] = settings_for(path, settings)
+            except UsageError as error:
+                patterns_in[parent] = None
+                if str(error) not in faults:
+                    faults.add(str(error))
+                    skip(parent, f"left out, for a fault in {error}")
+        if (own := patterns_in[parent]) is None:
+            return False
+        ending = path if own.languages else name[name.find(".") :] if "." in name else name
+        if ending not in by_ending:
+            by_ending[ending] = _may_be_source(path, own)
+        return by_ending[ending]
+
+    return files_under(folder, lambda path, error: skip(path, error.strerror or str(error)), is_wanted)
 
 
-def _is_worth_an_outline(path: str, settings: Settings) -> bool:
+def _may_be_source(path: str, settings: Settings) -> bool:
+    was_read = []
+
+    def no_text() -> Iterator[str]:
+        was_read.append(True)
+        yield from ()
+
+    return may_hold_kernels(path, settings.languages, no_text()) or bool(was_read)
+
+
+def is_source(path: str, settings: Settings) -> bool:
     try:
         return may_hold_kernels(path, settings_for(path, settings).languages, Input(path, settings.encoding).chunks())
     except InputError:
-        return True  # Reading it for its outline will say what is wrong.
+        return True  # Reading it will say what is wrong.
+
+
+def _defining(names: tuple[str, ...], listed: list[Input], settings: Settings) -> list[Input]:
+    words = [spelling(split_name(name)[1]) for name in names]
+    likely, holding, size = [], [], 0
+    unfound = set(words)
+    for source in listed:
+        try:
+            data = content_of(source.path, settings.encoding)
+        except InputError:
+            likely.append(source)
+            holding.append(source)
+            continue
+        size += len(data)
+        if held := [word for word in words if word in data]:
+            holding.append(source)
+            is_compiled = b"_Z" in data and any(b"%d%s" % (len(word), word) in data for word in held)
+            if defined := [word for word in held if is_compiled or may_define(data, word)]:
+                likely.append(source)
+                unfound.difference_update(defined)
+    return listed if size < _SMALL_TREE else holding if unfound else likely
 
 
 def symbols_named(
@@ -47,7 +122,6 @@ def symbols_named(
     for path in paths:
         source = Input(path, settings.encoding)
         with suppress(HlviewError):
-            is_source = source.is_regular_file and _is_worth_an_outline(path, settings)
-            if is_source and any(name in chunk for chunk in source.chunks()):
+            if source.is_regular_file and is_source(path, settings) and any(name in each for each in source.chunks()):
                 found += [(path, symbol) for symbol in outline_of(spans_of(source, settings)) if wanted(symbol)]
     return found

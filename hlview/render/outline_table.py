@@ -1,10 +1,12 @@
 """An outline as a table for people to read."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 
 from hlview.base.stand_ins import one_line
 from hlview.render.listing import Markup
+from hlview.structure.demangling import demangled, short_name
 from hlview.structure.symbols import Symbol
 
 # The style of each kind's label, and of its name.
@@ -17,6 +19,10 @@ SYMBOL_STYLES = {
     "type": ("gutter", "type"),
     "macro": ("gutter", "macro"),
 }
+# Where standard output has no width of its own.
+_USUAL_COLUMNS = 120
+_DEEPEST_INDENT = 6
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def kernel_details(symbol: Symbol) -> list[tuple[str, str]]:
@@ -24,23 +30,39 @@ def kernel_details(symbol: Symbol) -> list[tuple[str, str]]:
     if symbol.kind != "kernel":
         return []
     return [
-        ("text", symbol.signature),
+        ("text", demangled(symbol.mangled) if symbol.mangled else symbol.signature),
         *(("attribute", f"bounds: {bounds}") for bounds in symbol.launch_bounds()),
         *(("gpu.memory.shared", f"shared: {declaration}") for declaration in symbol.shared),
         ("gpu.sync", symbol.counts()),
+        ("macro", symbol.stamped_by and f"from {symbol.stamped_by}"),
     ]
 
 
 def outline_table(symbols: list[Symbol], markup: Markup, columns: int | None) -> Iterator[str]:
+    """Members stand indented under their types. Other scopes show only in a file that has several."""
     digits = len(str(max(symbol.end for symbol in symbols)))
-    indent = " " * (2 * digits + 16)
+    shows_scopes = len({symbol.scope for symbol in symbols if _is_outermost(symbol)}) > 1
+    labels = {kind: markup.styled(style, kind.ljust(11)) for kind, (style, _) in SYMBOL_STYLES.items()}
     for symbol in symbols:
-        label_style, name_style = SYMBOL_STYLES[symbol.kind]
         lines = f"{symbol.line:>{digits}}" + (f"-{symbol.end}" if symbol.end > symbol.line else "").ljust(digits + 1)
-        label = markup.styled(label_style, symbol.kind.ljust(11))
-        yield f"{markup.styled('gutter', lines)}  {label}  {markup.styled(name_style, one_line(symbol.name))}\n"
+        nesting = "  " * min(symbol.depth, _DEEPEST_INDENT)
+        name = markup.styled(SYMBOL_STYLES[symbol.kind][1], one_line(short_name(symbol.mangled) or symbol.name))
+        if shows_scopes and symbol.scope and _is_outermost(symbol):
+            name = markup.styled("gutter", one_line(symbol.scope) + "::") + name
+        yield f"{markup.styled('gutter', lines)}  {labels[symbol.kind]}  {nesting}{name}\n"
+        indent = " " * (2 * digits + 18) + nesting
         for style, text in kernel_details(symbol):
-            rows = (
-                textwrap.wrap(text, max(20, columns - len(indent) - 2), subsequent_indent="  ") if columns else [text]
-            )
-            yield from (f"{indent}  {markup.styled(style, row)}\n" for row in rows if row)
+            for row in _rows(one_line(text), symbol.name, max(20, (columns or _USUAL_COLUMNS) - len(indent))):
+                yield f"{indent}{markup.styled(style, row)}\n"
+
+
+def _is_outermost(symbol: Symbol) -> bool:
+    return not symbol.depth and symbol.kind not in ("macro", "launch")
+
+
+def _rows(text: str, name: str, width: int) -> list[str]:
+    """Keeps each parameter on one row, if it fits."""
+    head, opener, parameters = text.partition(name + "(")
+    whole_parameters = re.sub(r"(?<!,) ", _NO_BREAK, parameters) if width > 50 else parameters
+    rows = textwrap.wrap(head + opener + whole_parameters, width, subsequent_indent="  ", break_on_hyphens=False)
+    return [row.replace(_NO_BREAK, " ") for row in rows]

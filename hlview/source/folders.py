@@ -1,35 +1,59 @@
 """Lists a folder's files, less those that git ignores. It reads the ignore files itself and runs nothing."""
 
-import os
-from collections.abc import Iterator
-from contextlib import suppress
+from __future__ import annotations
 
-from pathspec import GitIgnoreSpec
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from operator import attrgetter
 
 from hlview.base.user_folders import config_folder
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
 # Each set of rules, with the folder that it is relative to; the innermost first.
-Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
+Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
 
 
-def files_under(folder: str) -> Iterator[str]:
-    """Paths by name, a folder's own files first. Links to folders are not followed, so no loop can trap it."""
-    waiting = [(folder, _ignores_above(os.path.abspath(folder)))]
+def files_under(
+    folder: str,
+    on_error: Callable[[str, OSError], None] = lambda *_: None,
+    is_wanted: Callable[[str], bool] = bool,
+) -> Iterator[str]:
+    """Paths by name, a folder's own files first. Links to folders are not followed, so no loop can trap it.
+
+    `on_error` is told of each folder that cannot be read. `is_wanted` spares other files the slow test of the rules.
+    """
+    waiting = [(os.path.normpath(folder), _ignores_above(os.path.abspath(folder)))]
     while waiting:
         current, ignores = waiting.pop()
-        absolute = os.path.abspath(current)
-        ignores = _rules(absolute, os.path.join(absolute, ".gitignore")) + ignores
+        absolute = os.path.join(os.path.abspath(current), "")
+        prefix = "" if current == "." else os.path.join(current, "")
+        ignores = _rules(absolute, absolute + ".gitignore") + ignores
         folders = []
-        with suppress(OSError), os.scandir(current) as entries:
-            for entry in sorted(entries, key=lambda entry: entry.name):
-                is_folder = entry.is_dir(follow_symlinks=False)
-                if entry.name == ".git" or _is_ignored(os.path.join(absolute, entry.name) + "/" * is_folder, ignores):
-                    continue
-                if is_folder:
-                    folders.append((entry.path, ignores))
-                elif os.path.isfile(entry.path):
-                    yield os.path.normpath(entry.path)
+        try:
+            with os.scandir(current) as listed:
+                entries = sorted(listed, key=attrgetter("name"))
+        except OSError as error:
+            on_error(current, error)
+            continue
+        for entry in entries:
+            name, path = entry.name, prefix + entry.name
+            if entry.is_dir(follow_symlinks=False):
+                if name != ".git" and not _is_ignored(f"{absolute}{name}/", ignores):
+                    folders.append((path, ignores))
+            elif name != ".git" and is_wanted(path) and _is_file(entry) and not _is_ignored(absolute + name, ignores):
+                yield path
         waiting += reversed(folders)
+
+
+def _is_file(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_file()
+    except OSError:  # A link that loops, or leads where we may not look.
+        return False
 
 
 def _is_ignored(path: str, ignores: Ignores) -> bool:
@@ -43,10 +67,13 @@ def _is_ignored(path: str, ignores: Ignores) -> bool:
 def _ignores_above(folder: str) -> Ignores:
     ignores: Ignores = ()
     current = folder
+    above = []
     while not os.path.exists(os.path.join(current, ".git")):
         if current == (current := os.path.dirname(current)):
             return ()
-        ignores += _rules(current, os.path.join(current, ".gitignore"))
+        above.append(current)
+    for each in above:
+        ignores += _rules(each, os.path.join(each, ".gitignore"))
     personal = os.path.join(config_folder("git"), "ignore")
     ignores += _rules(current, os.path.join(current, ".git", "info", "exclude")) + _rules(current, personal)
     # Whoever names an ignored folder wants to see it.
@@ -54,11 +81,16 @@ def _ignores_above(folder: str) -> Ignores:
 
 
 def _rules(base: str, path: str) -> Ignores:
-    if not os.path.isfile(path):
+    lines = []
+    if os.path.isfile(path):
+        with suppress(OSError), open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
+            lines = [line.rstrip("\n") for line in file if line.strip() and not line.startswith("#")]
+    if not lines:
         return ()
+    from pathspec import GitIgnoreSpec
+
     rules = GitIgnoreSpec([])
-    with suppress(OSError), open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-        for line in file:
-            with suppress(ValueError):  # As git does, skip a line that is no pattern.
-                rules += GitIgnoreSpec.from_lines([line.rstrip("\n")])
+    for line in lines:
+        with suppress(ValueError):  # As git does, skip a line that is no pattern.
+            rules += GitIgnoreSpec.from_lines([line])
     return ((base, rules),)

@@ -29,7 +29,9 @@ _ENDS_NAME = "=,[{(:;" + k.ATTRIBUTE + k.ATTRIBUTE_LIST + k.ASM
 _BEGINS_EXPRESSION = (
     k.KEYWORD + k.TYPEDEF + k.USING + k.NAMESPACE_WORD + k.GOTO + k.ASM + k.NEW + k.CASE + k.INSTRUCTION
 )
-_BEGINS_EXPRESSION += k.SYNC + k.ATOMIC + k.WARP + k.OPERATOR_WORD + "=.?#" + signs.ARROW + signs.OTHER + signs.LESS
+_BEGINS_EXPRESSION += (
+    k.THROW + k.TRY + k.SYNC + k.ATOMIC + k.WARP + k.OPERATOR_WORD + "=.?#" + signs.ARROW + signs.OTHER + signs.LESS
+)
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
 _NO_SIGNS = str.maketrans("", "", signs.ALL)
 _UNSEEN = pattern(f"[{COMMENTS}{k.KERNEL_START}{k.KERNEL_END}{k.BODY_START}{k.BODY_END}]")

@@ -3,6 +3,7 @@
 from hlview.structure.nesting import Draft
 from hlview.structure.skeleton import COMMENTS, Skeleton
 from hlview.structure.statements import on_one_line
+from hlview.syntax.c.lexer import unspliced
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import interleave
 
@@ -15,7 +16,7 @@ def operand(skeleton: Skeleton, first: int) -> str:
     end = block.kinds.find(k.DIRECTIVE_END, first)
     piece = block.between(first, end if end >= 0 else len(block.words))
     words = [" " if kind in COMMENTS else word for word, kind in zip(piece.words, piece.kinds, strict=True)]
-    return interleave(piece.gaps, words).replace("\\\n", "").replace("\n", " ")
+    return unspliced(interleave(piece.gaps, words)).replace("\n", " ")
 
 
 def describe_macro(macro: Draft, skeleton: Skeleton, offset: int) -> None:
@@ -28,9 +29,9 @@ def describe_macro(macro: Draft, skeleton: Skeleton, offset: int) -> None:
     macro.signature = f"#define {head} {on_one_line(macro.body[:400])}".rstrip()
 
 
-def included(skeleton: Skeleton, offset: int) -> tuple[str, str]:
+def included(skeleton: Skeleton, first: int) -> tuple[str, str]:
     """The header that is named, and in which form."""
-    text = operand(skeleton, skeleton.index(offset) + 1).strip()
+    text = operand(skeleton, first).strip()
     if text[:1] + text[-1:] in ('""', "<>"):
         return text[1:-1], "quoted" if text[0] == '"' else "angled"
     return text, "computed"

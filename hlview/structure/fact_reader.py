@@ -7,11 +7,12 @@ from hlview.structure import directives, regions
 from hlview.structure.headers import Header
 from hlview.structure.nesting import Draft, RegionDraft, Scope, joined
 from hlview.structure.outline import Outline
-from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS, directive_name
+from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.skeleton import Skeleton
 from hlview.structure.statements import statement_start
 from hlview.structure.symbols import Include, Region, Symbol
 from hlview.structure.variables import Variables
+from hlview.syntax.c.directives import head_of
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.dimmed import Dimmed
 from hlview.syntax.engine.spans import Spans
@@ -151,9 +152,9 @@ class FactReader(Outline):
         super()._close(skeleton, offset)
 
     def _directive(self, skeleton: Skeleton, offset: int) -> None:
-        name = directive_name[skeleton.word(offset)]
+        name, operand = head_of(skeleton.block, skeleton.index(offset))
         if name in directives.INCLUDES:
-            header, form = directives.included(skeleton, offset)
+            header, form = directives.included(skeleton, operand)
             self._includes.append(Include(header, skeleton.number(offset), form, self._nesting.scope.is_dead))
         elif name in OPENERS or name in ALTERNATIVES or name == "endif":
             number = skeleton.number(offset)

@@ -6,17 +6,19 @@ from hlview.base.patterns import pattern
 from hlview.structure import names
 from hlview.structure.features import credit
 from hlview.structure.headers import Header
+from hlview.structure.inline_kernels import InlineLaunch, Shader
 from hlview.structure.nesting import Draft, Nesting, Scope, joined
-from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS, directive_name
+from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.skeleton import BLANK, COMMENTS, FUNCTIONS, Skeleton
 from hlview.structure.statements import code, statement_start
 from hlview.structure.symbols import Symbol
+from hlview.syntax.c.directives import head_of
 from hlview.syntax.c.qualifier_macros import execution_space
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
 _EVENTS = f"{{}}{FUNCTIONS}{k.LAUNCHED_KERNEL}{k.DEFINED_TYPE}{k.DIRECTIVE}{k.DEFINED_MACRO}{k.TYPEDEF}"
-_EVENTS += k.KERNEL_START + k.KERNEL_END + k.BODY_START + k.BODY_END
+_EVENTS += k.KERNEL_START + k.KERNEL_END + k.BODY_START + k.BODY_END + k.INLINE_LAUNCH
 _EVENT = pattern(f"[{_EVENTS}]")
 # Parentheses with nothing of note inside are passed in one step.
 _EVENT_IN_HEADER = pattern(rf"[{_EVENTS}();:=] (?: (?<=\() [^{_EVENTS}();]*+ \) )?")
@@ -53,6 +55,8 @@ class Outline:
         self._nesting = Nesting(scope or Scope(None, "file", []))
         self._header: Header | None = None
         self._around_kernel: Scope | None = None
+        self._inline: InlineLaunch | None = None
+        self._shader = Shader()
         self._new: list[Draft] = []
         self._unended: dict[int, Draft] = {}
         self._count = 0
@@ -63,7 +67,7 @@ class Outline:
             "{": self._open, "}": self._close, k.BODY_START: self._open, k.BODY_END: self._close,
             k.DIRECTIVE: self._directive, k.DEFINED_MACRO: self._macro, k.LAUNCHED_KERNEL: self._launch,
             k.DEFINED_TYPE: self._type, k.TYPEDEF: self._typedef, k.KERNEL_START: self._kernel_start,
-            k.KERNEL_END: self._kernel_end, ";": self._semicolon,
+            k.KERNEL_END: self._kernel_end, k.INLINE_LAUNCH: self._inline_launch, ";": self._semicolon,
             **dict.fromkeys(FUNCTIONS, self._function), **dict.fromkeys("():=", self._sign_in_header),
         }  # fmt: skip
 
@@ -115,6 +119,7 @@ class Outline:
         self._read_up_to(skeleton, len(text))
         if self._header:
             self._header.carry_over(skeleton)
+        self._inline = None
         self._next_number += text.count("\n")
         if rest := text.rstrip(k.DIRECTIVE_END + k.KERNEL_END + k.BODY_END + BLANK):
             self._last_number = self._next_number - rest.endswith("\n")
@@ -126,6 +131,8 @@ class Outline:
         function = self._nesting.scope.function
         if function and function.symbols and (self.describes_all or function.symbols[0].kind == "kernel"):
             credit(function.symbols, skeleton, start, end)
+        elif not self._nesting.scope.owners:
+            self._shader.note(skeleton, start, end)
 
     def _draft(self, kind: str, skeleton: Skeleton, offset: int) -> Draft:
         return names.draft(kind, skeleton, offset, self._nesting.scope)
@@ -184,7 +191,13 @@ class Outline:
         symbol.scope = ""
         self._new.append(symbol)
 
+    def _inline_launch(self, skeleton: Skeleton, offset: int) -> None:
+        self._inline = InlineLaunch(skeleton, offset, self._nesting.scope)
+        self._new.append(self._inline.launch)
+
     def _launch(self, skeleton: Skeleton, offset: int) -> None:
+        if self._inline and offset == self._inline.name_offset:
+            return
         symbol, text = self._draft("launch", skeleton, offset), skeleton.text
         rest = _REST_OF_LAUNCH.match(text, offset + 1)
         end = rest.end() if rest else offset
@@ -222,6 +235,11 @@ class Outline:
     def _open(self, skeleton: Skeleton, offset: int) -> None:
         nesting = self._nesting
         scope, header = nesting.scope, self._header
+        if self._inline and offset == self._inline.body:
+            self._read_up_to(skeleton, offset)
+            self._new.append(self._inline.kernel)
+            nesting.scope = Scope(scope, "function", [self._inline.kernel, self._inline.launch])
+            return
         if header and header.outlasts_semicolons and skeleton.at(skeleton.code_before(offset)) != ";":
             header = self._header = None
         if header is None and scope.kind != "block" and not scope.function:
@@ -261,6 +279,8 @@ class Outline:
         if first.place < 0 and not first.end:
             if first.kind == "kernel" or self.describes_all:
                 header.sign(skeleton, offset)
+            if first.name == "main" and first.kind == "kernel":
+                self._shader.complete(first)
             self._new += symbols
         kind = "function" if first.is_function else "type"
         self._nesting.scope = Scope(self._nesting.scope, kind, symbols, joined(first.scope, first.name))
@@ -285,7 +305,7 @@ class Outline:
                     symbol.line = symbol.end = skeleton.number(skeleton.offsets[index])
 
     def _directive(self, skeleton: Skeleton, offset: int) -> None:
-        name, header = directive_name[skeleton.word(offset)], self._header
+        name, header = head_of(skeleton.block, skeleton.index(offset))[0], self._header
         if name in OPENERS:
             self._nesting.open_group()
             if header:

@@ -19,7 +19,7 @@ def block_header(skeleton: Skeleton, offset: int) -> tuple[str, int]:
     before = skeleton.code_before(offset)
     if skeleton.at(before) == ")" and (opener := skeleton.opener_of(before)) >= 0:
         before = skeleton.code_before(opener)
-    if skeleton.at(before) in k.KEYWORD + k.MACRO_CALL + k.CATCH:
+    if skeleton.at(before) in k.KEYWORD + k.MACRO_CALL + k.CATCH + k.TRY:
         return "loop" if _LOOP.search(skeleton.word(before)) else "block", before
     if skeleton.at(before) in "{};":
         return "block", offset

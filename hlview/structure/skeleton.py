@@ -42,7 +42,7 @@ class Skeleton:
 
     @cached_property
     def has_requires(self) -> bool:
-        return "requires" in self.block.words
+        return k.REQUIRES in self.text
 
     @cached_property
     def has_markers(self) -> bool:

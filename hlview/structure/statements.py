@@ -4,8 +4,10 @@ import re
 from itertools import pairwise
 
 from hlview.base.patterns import pattern
-from hlview.structure.preprocessor.branches import ALTERNATIVES, DIRECTIVE, OPENERS, directive_name
+from hlview.structure.preprocessor.branches import ALTERNATIVES, DIRECTIVE, OPENERS
 from hlview.structure.skeleton import COMMENTS, REACH, Skeleton
+from hlview.syntax.c.directives import head_of
+from hlview.syntax.c.lexer import unspliced
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
@@ -56,9 +58,9 @@ def opens_requirements(skeleton: Skeleton, offset: int) -> bool:
     """Whether the brace is that of a `requires` expression. After a `requires` clause comes a function's body."""
     before = skeleton.code_before(offset)
     if skeleton.at(before) != ")":
-        return skeleton.is_word(before, "requires")
+        return skeleton.at(before) == k.REQUIRES
     keyword = skeleton.code_before(skeleton.opener_of(before))
-    if not skeleton.is_word(keyword, "requires"):
+    if skeleton.at(keyword) != k.REQUIRES:
         return False
     gap = skeleton.block.gaps[skeleton.index(keyword)].rstrip()
     joined_by = skeleton.word(skeleton.code_before(keyword)) if not gap else ""
@@ -113,7 +115,7 @@ def declaration_around(skeleton: Skeleton, offset: int, is_in_list: bool = False
 
 
 def on_one_line(text: str) -> str:
-    return " ".join(text.replace("\\\n", " ").split()).replace("( ", "(").replace(" )", ")")
+    return " ".join(unspliced(text).split()).replace("( ", "(").replace(" )", ")")
 
 
 def _blank(piece: Spans, low: int, high: int) -> None:
@@ -126,7 +128,7 @@ def _other_branches(piece: Spans, name: int) -> list[tuple[int, int]]:
     groups: list[list[int]] = []
     still_open = [[0]]
     for directive in DIRECTIVE.finditer(piece.kinds):
-        word = directive_name[piece.words[directive.start()]]
+        word, _ = head_of(piece, directive.start())
         if word in OPENERS:
             still_open.append([directive.start()])
         elif word in ALTERNATIVES:

@@ -1,0 +1,81 @@
+"""Tells from a file's bytes whether it is worth scanning for a name. Scanning takes a hundred times as long."""
+
+import os
+import re
+import stat
+from collections.abc import Iterator
+from functools import lru_cache
+
+from hlview.errors import InputError
+from hlview.source.reader import Input
+
+LARGEST_FILE = 1 << 27
+_WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
+
+_QUALIFIERS = re.compile(rb"(?:::\s*(?:>[^<>]*<)?\w*)*+\s*+(\w+|.?)", re.DOTALL)  # To match text in reverse.
+_PARENTHESES = rb"\((?:[^();]++|\((?:[^();]++|\([^();]*+\))*+\))*+\)"
+_WHOLE_CALL = re.compile(rb"\s*+(?:<[^;(){}]*>\s*)?" + _PARENTHESES + rb"\s*+(?:[;,).+*/?]|-(?!>))")
+_DECLARES_ANOTHER = re.compile(rb"[ \t]*+[*&]|[ \t]++(?!asm|final|try)[a-z]")
+_COMMENT_OR_INCLUDE = re.compile(rb'[^"]*//|\s*+(?:\* +\S|#\s*include)')
+_INTRODUCERS = frozenset(b"struct class union enum define using concept def".split())
+_BEFORE_A_USE = frozenset(b"= + - / % ! | ? ^ [ < return public typename new else case namespace".split())
+
+
+def content_of(path: str, encoding: str) -> bytes:
+    """A regular file's text as UTF-8, or in any encoding that spells names alike."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                raise InputError("is not a regular file")
+            if status.st_size > LARGEST_FILE:
+                raise InputError(f"is not searched, since it is larger than {LARGEST_FILE >> 20} MB")
+            data = os.read(descriptor, status.st_size)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        raise InputError(error.strerror or str(error)) from None
+    if encoding != "utf-8" or data.startswith(_WIDE_MARKS):
+        return "".join(Input(path, encoding).chunks()).encode(errors="replace")
+    return data
+
+
+def spelling(name: str) -> bytes:
+    """What a file must hold if it has the name, which may be `~S`, `operator+` or `TEST(a, b)`."""
+    word = re.search(r"[\w$]+", name)
+    return (word[0] if word else name).encode(errors="replace")
+
+
+def mentions(data: bytes, word: bytes) -> Iterator[re.Match[bytes]]:
+    return _whole_word(word).finditer(data)
+
+
+def may_define(data: bytes, word: bytes) -> bool:
+    """False if each mention is plainly a use, or names a namespace. A prototype may pass for a use."""
+    for mention in _not_an_owner(word).finditer(data):
+        start, end = mention.span()
+        line = data[data.rfind(b"\n", max(0, start - 300), start) + 1 or max(0, start - 300) : start]
+        if _COMMENT_OR_INCLUDE.match(line):
+            continue
+        lead = _QUALIFIERS.match(line[::-1])
+        before = lead[1][::-1] if lead else b""
+        if before in _INTRODUCERS or line.lstrip().startswith(b"typedef"):
+            return True
+        if before in _BEFORE_A_USE or _DECLARES_ANOTHER.match(data, end):
+            continue
+        if before not in b";{}():," or not (data[end : end + 1] == b"<" or _WHOLE_CALL.match(data, end, end + 2000)):
+            return True
+    return False
+
+
+@lru_cache(64)
+def _whole_word(word: bytes) -> re.Pattern[bytes]:
+    # With the word first, the search skips ahead to it.
+    return re.compile(rb"%s(?<![\w$]%s)(?![\w$])" % ((re.escape(word),) * 2))
+
+
+@lru_cache(64)
+def _not_an_owner(word: bytes) -> re.Pattern[bytes]:
+    escaped = re.escape(word)
+    return re.compile(_whole_word(word).pattern + rb"(?!::|\.|->|/\w)(?<![\w)\]]\.%s)(?<!->%s)" % (escaped, escaped))

@@ -1,0 +1,89 @@
+"""Does the same work for many files on every core, and gives the results in order.
+
+`concurrent.futures` takes three times as long to import, and its workers outlive a parent that is killed.
+"""
+
+from __future__ import annotations
+
+import os
+import signal
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeVar
+
+from hlview.errors import HlviewError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MOST_WORKERS = 16
+# Less text than this is scanned before workers would have started.
+WORTH_WORKERS = 1 << 17
+# How many results may wait behind a slow one.
+_MOST_AHEAD = 256
+
+
+def in_order(
+    work: Callable[[Item], Result], items: Sequence[Item], is_much: bool = True
+) -> Generator[Result, None, None]:
+    """Like `map`. The workers are forks, so `work` may be a closure, but what it changes stays in the worker."""
+    count = min(_usable_cores(), _MOST_WORKERS, len(items) - 1) if is_much else 0
+    if count < 2:
+        yield from map(work, items)
+        return
+    yield work(items[0])  # The workers then inherit the patterns and words that this has loaded.
+    yield from _from_workers(work, items[1:], count)
+
+
+def _from_workers(work: Callable[[Item], Result], items: Sequence[Item], count: int) -> Iterator[Result]:
+    from multiprocessing.connection import Connection, Pipe, wait
+
+    workers: dict[Connection, int] = {}
+    try:
+        for _ in range(count):
+            ours, theirs = Pipe()
+            if not (process := os.fork()):
+                _serve(work, items, theirs, unused=[ours, *workers])
+            theirs.close()
+            workers[ours] = process
+        done: dict[int, Result] = {}
+        idle = [*workers] * 2  # Each has its next item at hand.
+        sent = 0
+        for wanted in range(len(items)):
+            while wanted not in done:
+                try:
+                    while idle and sent < min(len(items), wanted + _MOST_AHEAD):
+                        idle.pop().send(sent)
+                        sent += 1
+                    for worker in wait(workers):
+                        assert isinstance(worker, Connection)
+                        done.update([worker.recv()])
+                        idle.append(worker)
+                except (EOFError, OSError):
+                    raise HlviewError("a process that was reading the files has stopped, so this is not all") from None
+            yield done.pop(wanted)
+    finally:
+        for worker, process in workers.items():
+            worker.close()
+            with suppress(ProcessLookupError, ChildProcessError):
+                os.kill(process, signal.SIGKILL)
+                os.waitpid(process, 0)
+
+
+def _serve(work: Callable[[Item], Result], items: Sequence[Item], parent: Connection, unused: list[Connection]) -> None:
+    """Runs in a worker until the parent has gone, and never returns into the parent's code."""
+    try:
+        for connection in unused:
+            connection.close()
+        while True:
+            index = parent.recv()
+            parent.send((index, work(items[index])))
+    finally:
+        os._exit(0)
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
