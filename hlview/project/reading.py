@@ -1,29 +1,55 @@
 """A file's finished spans, under its project's settings."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator
 
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.source.reader import Input
-from hlview.structure.preprocessor.branches import known_macros, with_dead_branches_dimmed
+from hlview.structure.preprocessor.branches import Conditionals, with_dead_branches_dimmed
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.pipeline import Highlighter
 
 
-def highlighter_for(name: str, settings: Settings) -> Highlighter:
-    """`settings` must hold the project's already."""
-    return Highlighter(
-        name,
-        settings,
-        lambda blocks: with_dead_branches_dimmed(
-            blocks, known_macros(settings.defines, settings.undefines, settings.arch)
-        ),
-    )
+def highlighter_for(
+    name: str,
+    settings: Settings,
+    headers: bool = True,
+    use_database: bool = False,
+    report: Callable[[str], None] | None = None,
+) -> Highlighter:
+    """`settings` must hold the project's already.
+
+    Without `headers`, an `#include` leaves macros in doubt. With `use_database`, a `compile_commands.json` that knows
+    the file counts as if it had been named. `report` is told of each header that is missing.
+    """
+
+    def conditionals() -> Conditionals:
+        if not has_flags(settings) and not (use_database and os.path.isfile(name)):
+            return Conditionals()
+        from hlview.project.preprocessing import Build
+
+        build = Build(name, settings, headers, use_database, report)
+        if not has_flags(settings) and not build.is_exact:
+            return Conditionals()
+        return build.preprocessor(highlighter.language.name)
+
+    highlighter = Highlighter(name, settings, lambda blocks: with_dead_branches_dimmed(blocks, conditionals))
+    return highlighter
 
 
-def spans_of(source: Input, settings: Settings, whole_statements: bool = False) -> Iterator[Spans]:
+def has_flags(settings: Settings) -> bool:
+    return bool(settings.defines or settings.undefines or settings.arch or settings.exact or settings.compile_commands)
+
+
+def spans_of(
+    source: Input,
+    settings: Settings,
+    whole_statements: bool = False,
+    headers: bool = True,
+    report: Callable[[str], None] | None = None,
+) -> Iterator[Spans]:
     """An outline wants `whole_statements`, however slowly they come."""
     chunks = source.chunks()
-    return highlighter_for(source.name, settings_for(source.name, settings)).spans(
-        filter(None, chunks) if whole_statements else chunks
-    )
+    highlighter = highlighter_for(source.name, settings_for(source.name, settings), headers, report=report)
+    return highlighter.spans(filter(None, chunks) if whole_statements else chunks)

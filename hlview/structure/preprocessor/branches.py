@@ -1,12 +1,11 @@
 """Dims the branches of `#if` that are certainly dead."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
-from hlview.errors import UsageError
 from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine.dimmed import Dimmed
 from hlview.syntax.engine.spans import Spans, interleave
 
 OPENERS = ("if", "ifdef", "ifndef")
@@ -14,166 +13,186 @@ ALTERNATIVES = ("elif", "elifdef", "elifndef", "else")
 directive_name = Memo(lambda word: word.lstrip("#%: \t"))
 
 DIRECTIVE = pattern(f"{k.DIRECTIVE} [^{k.DIRECTIVE}{k.DIRECTIVE_END}]*+ {k.DIRECTIVE_END}?")
-_EVENT = pattern(f"{DIRECTIVE.pattern} | {k.KERNEL_START} | {k.KERNEL_END}")
+_EVENT = pattern(
+    f"{k.DIRECTIVE} [^{k.DIRECTIVE}{k.DIRECTIVE_END}{k.KERNEL_START}]*+ {k.DIRECTIVE_END}?"
+    f"| {k.KERNEL_START} | {k.KERNEL_END}"
+)
 _COMMENTS = k.kinds_of("comment")
 _NOT_LITERAL = pattern(f"[^{k.NUMBER}{k.CONSTANT}{k.DIRECTIVE_END}{_COMMENTS}]")
-_HAS_NAME = pattern(r"\b[A-Za-z_]")
-_FEATURE_SETS = (90, 100, 101, 103, 110, 120, 121)
-_MOST_MACROS = 50_000
-# Defined, to a text that stands for no known value.
-_OPAQUE = "__hlview_unknown"
+# Stands for the rest of a directive that has not arrived. No condition can be read with it.
+_UNFINISHED = " …"
+_FOREVER = 1 << 30
 
 
-def known_macros(defines: Iterable[str], undefines: Iterable[str], arch: str | None) -> dict[str, str | None]:
-    """What `-D`, `-U` and `--arch` say. See `conditions.Macros`."""
-    macros = _arch_macros(arch) if arch else {}
-    for define in defines:
-        name, equals, value = define.partition("=")
-        name, parenthesis, _ = name.partition("(")
-        macros[name] = _OPAQUE if parenthesis else value if equals else "1"
-    macros |= dict.fromkeys(undefines)
-    for name in macros:
-        if not name.isidentifier():
-            raise UsageError(f"'{name}' is not a macro name")
-    return macros
+class Group:
+    """One `#if` ... `#endif` whose surroundings are not dead. None means that it is not known."""
 
+    __slots__ = ("is_live", "was_taken")
 
-def _arch_macros(arch: str) -> dict[str, str | None]:
-    match = re.fullmatch(r"(?:sm_?|compute_)?([1-9]\d{1,2})([af]?)", arch.lower())
-    if match is None:
-        raise UsageError(f"'{arch}' is not an architecture such as sm_80 or sm_90a")
-    number, suffix = int(match[1]), match[2]
-    value = str(number * 10)
-    return {
-        "__CUDA_ARCH__": value,
-        "__CUDA_ARCH_SPECIFIC__": value if suffix == "a" else None,
-        "__CUDA_ARCH_FAMILY_SPECIFIC__": value if suffix else None,
-        **{
-            f"__CUDA_ARCH_FEAT_SM{each}_ALL": "1" if (each, suffix) == (number, "a") else None for each in _FEATURE_SETS
-        },
-    }
-
-
-def with_dead_branches_dimmed(blocks: Iterable[Spans], macros: dict[str, str | None]) -> Iterator[Spans]:
-    """With no `macros`, only literal conditions count. With some, so do the file's own definitions."""
-    branches = _Branches(macros)
-    for block in blocks:
-        edges = [0] if branches.dead_depth else []
-        for directive in _EVENT.finditer(block.kinds):
-            was_dead = bool(branches.dead_depth)
-            branches.follow(block, *directive.span())
-            if was_dead != bool(branches.dead_depth):
-                edges.append(directive.start() if was_dead else directive.end())
-            elif (
-                was_dead and branches.dead_depth == 1 and directive_name[block.words[directive.start()]] in ALTERNATIVES
-            ):
-                edges += directive.span()
-        yield _dimmed(block, edges) if edges else block
-
-
-def _dimmed(block: Spans, edges: list[int]) -> Spans:
-    """Dims from each even edge to the next, the gaps on both sides included."""
-    pieces = []
-    bounds = [0, *edges, len(block.words)]
-    for number in range(len(bounds) - 1):
-        piece = block.between(bounds[number], bounds[number + 1])
-        if number % 2:
-            piece = Spans.of_kind(k.INACTIVE, piece.text())
-        else:
-            if number:
-                piece.gaps[0] = ""
-            if number < len(edges):
-                piece.gaps[-1] = ""
-        pieces.append(piece)
-    return Spans.join(pieces)
-
-
-class _Conditional:
-    """One `#if` ... `#endif` whose surroundings are not dead."""
-
-    __slots__ = ("is_live", "journal_size", "was_taken")
-
-    def __init__(self, journal_size: int) -> None:
-        self.journal_size = journal_size
+    def __init__(self) -> None:
         self.was_taken: bool | None = False
         self.is_live: bool | None = False
 
 
-class _Branches:
-    def __init__(self, macros: dict[str, str | None]) -> None:
-        self._macros = macros
-        self._follows_macros = bool(macros)
-        self._open: list[_Conditional] = []
-        # The macros changed inside open conditionals. Once a doubtful branch ends, its changes are in doubt.
-        self._journal: list[str] = []
+class Conditionals:
+    """Follows the nesting of conditionals. It knows no macros, so only literal conditions count."""
+
+    follows_macros = False
+
+    def __init__(self) -> None:
+        self.open: list[Group] = []
         # 1 in a dead branch, and one more for each conditional opened in it.
         self.dead_depth = 0
-        self._around_kernel = self._open, 0
 
-    def follow(self, block: Spans, start: int, end: int) -> None:
-        name = directive_name[block.words[start]]
-        if block.kinds[start] == k.KERNEL_START:
-            self._around_kernel = self._open, self.dead_depth
-            self._open, self.dead_depth = [], self.dead_depth and 1 << 30
-        elif block.kinds[start] == k.KERNEL_END:  # What a kernel in a string leaves open ends with the string.
-            self._open, self.dead_depth = self._around_kernel
-        elif name in OPENERS and self.dead_depth:
+    def follow(self, name: str, operand: str, line: int) -> None:
+        """Takes one directive. `operand` is the text after its name."""
+        if name in OPENERS and self.dead_depth:
             self.dead_depth += 1
         elif self.dead_depth > 1:
             self.dead_depth -= name == "endif"
         elif name in OPENERS:
-            self._open.append(_Conditional(len(self._journal)))
-            self._enter(self._condition(name, block, start, end))
-        elif name in ALTERNATIVES and self._open:
-            self._leave()
-            self._enter(name == "else" or self._condition(name, block, start, end))
-        elif name == "endif" and self._open:
-            self._leave()
-            self._open.pop()
-        elif self._follows_macros and name in ("define", "undef") and not self.dead_depth and end - start > 2:
-            self._change(name, block, start, end)
+            self.open.append(Group())
+            self._enter(name, operand, line)
+        elif name in ALTERNATIVES and self.open:
+            self.left_branch(self.open[-1])
+            self._enter(name, operand, line)
+        elif name == "endif" and self.open:
+            self.left_branch(self.open[-1])
+            self.dead_depth = 0
+            self.closed(self.open.pop())
+        elif not self.dead_depth:
+            self.obey(name, operand, line)
 
-    def _enter(self, condition: bool | None) -> None:
-        current = self._open[-1]
-        if current.was_taken or condition is False:
-            current.is_live, self.dead_depth = False, 1
+    def _enter(self, name: str, operand: str, line: int) -> None:
+        group = self.open[-1]
+        condition = not group.was_taken and (name == "else" or self.truth(name, operand, line))
+        if condition is False:
+            group.is_live, self.dead_depth = False, 1
         else:
-            current.is_live = condition if current.was_taken is False else None
-            current.was_taken = condition
+            group.is_live, self.dead_depth = condition if group.was_taken is False else None, 0
+            group.was_taken = condition
+        self.entered_branch(group, name, operand, line)
 
-    def _leave(self) -> None:
-        current = self._open[-1]
-        self.dead_depth = 0
-        if current.is_live is None:
-            for name in self._journal[current.journal_size :]:
-                self._macros.pop(name, None)
-            del self._journal[current.journal_size :]
+    def truth(self, name: str, operand: str, line: int) -> bool | None:
+        return _literal_truth[operand.strip()] if operand else None
 
-    def _condition(self, name: str, block: Spans, start: int, end: int) -> bool | None:
-        if not self._follows_macros and (name.endswith("def") or _NOT_LITERAL.search(block.kinds, start + 1, end)):
-            return None
-        test = "!defined " if name.endswith("ndef") else "defined " if name.endswith("def") else ""
-        condition = test + _code(block, start + 1, end)
-        return _evaluate(condition, self._macros) if _HAS_NAME.search(condition) else _literal_values[condition]
+    def entered_branch(self, group: Group, name: str, operand: str, line: int) -> None:
+        pass
 
-    def _change(self, name: str, block: Spans, start: int, end: int) -> None:
-        macro = block.words[start + 1]
-        if max(len(self._macros), len(self._journal)) > _MOST_MACROS:
-            self._macros.pop(macro, None)
-            return
-        text = _code(block, start + 2, end)
-        self._macros[macro] = None if name == "undef" else _OPAQUE if text.startswith("(") or len(text) > 200 else text
-        if self._open:
-            self._journal.append(macro)
+    def left_branch(self, group: Group) -> None:
+        pass
 
+    def closed(self, group: Group) -> None:
+        pass
 
-def _evaluate(condition: str, macros: dict[str, str | None]) -> bool | None:
-    from hlview.structure.preprocessor.conditions import evaluate
+    def obey(self, name: str, operand: str, line: int) -> None:
+        """Takes any other directive that is not dead."""
 
-    return evaluate(condition, macros)
+    def glance_at(self, code: str) -> None:
+        """Takes the text in which the next directives stand."""
+
+    def for_kernel_in_string(self, line: int) -> "Conditionals":
+        """A kernel in a string is compiled apart from the file around it."""
+        return Conditionals()
+
+    def end_of_string(self, line: int) -> None:
+        pass
 
 
-_literal_values = Memo(lambda condition: _evaluate(condition, {}))
+def _evaluate(condition: str) -> bool | None:
+    if condition in ("0", "1"):
+        return condition == "1"
+    from hlview.structure.preprocessor.conditions import Condition, nothing_known
+
+    return Condition(condition, nothing_known).truth()
+
+
+_literal_truth = Memo(_evaluate)
+
+
+def known_macros(defines: Iterable[str], undefines: Iterable[str], arch: str | None) -> None:
+    from hlview.structure.preprocessor.given import check_arch, check_defines
+
+    check_defines((*defines, *undefines))
+    if arch:
+        check_arch(arch)
+
+
+def with_dead_branches_dimmed(blocks: Iterable[Spans], start: Callable[[], Conditionals]) -> Iterator[Spans]:
+    """`start` is called at the first directive, so that a file with none pays nothing."""
+    dimmer = _Dimmer(start)
+    for block in blocks:
+        edges = dimmer.edges_in(block)
+        yield _dimmed(block, edges) if edges else block
+
+
+class _Dimmer:
+    def __init__(self, start: Callable[[], Conditionals]) -> None:
+        self._start = start
+        # The file's, and after it that of the kernel in a string which is being read.
+        self._followers: list[Conditionals] = []
+        self._first_line = 1
+
+    def edges_in(self, block: Spans) -> list[int]:
+        """The indexes of the words at which dead code starts and ends, in turn."""
+        followers = self._followers
+        edges = [0] if followers and followers[-1].dead_depth else []
+        events = list(_EVENT.finditer(block.kinds))
+        if events and not followers:
+            followers.append(self._start())
+        follows_macros = bool(followers) and followers[0].follows_macros
+        line_indexes = block.line_indexes() if follows_macros and events else None
+        if follows_macros:
+            followers[0].glance_at(block.text())
+        for event in events:
+            start, end = event.span()
+            was_dead = bool(followers[-1].dead_depth)
+            name = self._follow(block, start, end, self._first_line + line_indexes[start] if line_indexes else 0)
+            if was_dead != bool(followers[-1].dead_depth):
+                edges.append(start if was_dead else end)
+            elif was_dead and followers[-1].dead_depth == 1 and name in ALTERNATIVES:
+                edges += start, end
+        if follows_macros or not followers:
+            self._first_line += block.line_count()
+        return edges
+
+    def _follow(self, block: Spans, start: int, end: int, line: int) -> str:
+        follower = self._followers[-1]
+        if block.kinds[start] == k.KERNEL_START:
+            self._followers.append(Conditionals() if follower.dead_depth else follower.for_kernel_in_string(line))
+            self._followers[-1].dead_depth = follower.dead_depth and _FOREVER
+        elif block.kinds[start] == k.KERNEL_END:
+            if len(self._followers) > 1:
+                self._followers.pop().end_of_string(line)
+        elif _starts_line(block, start):
+            name, operand = _parts(block, start, end, follower.follows_macros)
+            follower.follow(name, operand, line)
+            return name
+        return ""
+
+
+def _starts_line(block: Spans, index: int) -> bool:
+    """Dead code may be prose, in which `#if` can stand anywhere."""
+    while True:
+        before = block.gaps[index].rstrip(" \t\f\v\ufeff")
+        if before or not index:
+            # In a Python string, a line ends in an escape.
+            return not before or before.endswith(("\n", "\\n", "\\t"))
+        index -= 1
+        if block.kinds[index] not in _COMMENTS:
+            return block.kinds[index] == k.KERNEL_START
+
+
+def _parts(block: Spans, start: int, end: int, follows_macros: bool) -> tuple[str, str]:
+    """A directive's name and operand. An operand that only macros could give a meaning to may be left out."""
+    name = directive_name[block.words[start]]
+    if not name.isalpha() or block.gaps[start + 1].startswith("\\"):  # A comment or a splice is in the way.
+        from hlview.structure.preprocessor.tokens import name_and_operand
+
+        name, operand = name_and_operand(block.words[start] + _code(block, start + 1, end))
+        return name, operand if follows_macros or name in ("if", "elif") else ""
+    is_wanted = follows_macros or (name in ("if", "elif") and not _NOT_LITERAL.search(block.kinds, start + 1, end))
+    return name, _code(block, start + 1, end) if is_wanted else ""
 
 
 def _code(block: Spans, first: int, end: int) -> str:
@@ -182,4 +201,28 @@ def _code(block: Spans, first: int, end: int) -> str:
         " " if kind in _COMMENTS else word
         for word, kind in zip(block.words[first:end], block.kinds[first:end], strict=True)
     ]
-    return interleave([*block.gaps[first:end], ""], words)
+    gaps = [gap.replace("\\t", " ").replace("\\n", " ") for gap in block.gaps[first:end]]
+    is_cut_short = block.kinds[end - 1] != k.DIRECTIVE_END or (
+        end == len(block.words) and not block.gaps[-1] and block.gaps[-2].endswith("\n")
+    )
+    return interleave([*gaps, _UNFINISHED * is_cut_short], words)
+
+
+def _dimmed(block: Spans, edges: list[int]) -> Dimmed:
+    """Dims from each even edge to the next, the gaps on both sides included."""
+    pieces, dead = [], []
+    bounds = [0, *edges, len(block.words)]
+    line_index = 0
+    for number in range(len(bounds) - 1):
+        piece = block.between(bounds[number], bounds[number + 1])
+        if number % 2:
+            dead.append((line_index, piece))
+            piece = Spans.of_kind(k.INACTIVE, piece.text())
+        else:
+            if number:
+                piece.gaps[0] = ""
+            if number < len(edges):
+                piece.gaps[-1] = ""
+        pieces.append(piece)
+        line_index += piece.line_count()
+    return Dimmed(Spans.join(pieces), dead)

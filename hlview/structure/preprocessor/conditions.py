@@ -1,159 +1,172 @@
-"""Evaluates the condition of an `#if` in three values: true, false, or None for not known."""
+"""Evaluates the condition of an `#if` in three values: true, false, or None for not known.
 
-import operator
+A macro that hlview cannot see counts as one number. One that has several definitions is tried with each.
+"""
+
 from collections.abc import Callable, Mapping
 
-from hlview.base.patterns import pattern
+from hlview.structure.preprocessor.arithmetic import UNKNOWN, Number, Unreadable, truth, value_of
+from hlview.structure.preprocessor.expander import Expander, ExpansionError, Waiting
+from hlview.structure.preprocessor.macros import Choice, Macro, Meaning, Opaque, Undefined, unknown
+from hlview.structure.preprocessor.tokens import Token, is_name, tokens_of
 
-# A macro's replacement text, or None if it is known not to be defined. A macro that is absent is unknown.
-Macros = Mapping[str, str | None]
-# A number, and whether it is unsigned.
-Value = tuple[int, bool] | None
-
-DEEPEST = 100
-_MOST_TOKENS = 5000
-_TOKEN = pattern(r"[A-Za-z_]\w*+ | \d[\w'.]*+ | '(?:\\.|[^'\\])*+' | && | \|\| | << | >> | [<>=!]= | [^\s\\]")
-_INTEGER = pattern(r"(?i: (0x[\da-f]{1,16} | 0b[01]{1,64} | 0[0-7]{0,22} | [1-9]\d{0,19}) ([ulz]{0,3}) )")
-_LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
-_PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs.split()}
-_COMPARISONS: dict[str, Callable[[int, int], bool]] = {
-    "==": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge,
+_MOST_TOKENS = 10_000
+_MOST_TRIES = 48
+# These are operators or constants in C++, and what <stdbool.h> and <iso646.h> make them in C.
+_WORDS = {
+    "true": "1", "false": "0", "and": "&&", "or": "||", "not": "!", "not_eq": "!=", "bitand": "&", "bitor": "|",
+    "xor": "^", "compl": "~",
 }  # fmt: skip
-_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
-    "|": operator.or_, "^": operator.xor, "&": operator.and_, "+": operator.add, "-": operator.sub, "*": operator.mul,
-}  # fmt: skip
-_WORDS = {"true": "1", "false": "0", "and": "&&", "or": "||", "not": "!"}
-_UNKNOWN = "unknown"
+
+MeaningOf = Callable[[str], Meaning]
 
 
-class _Unreadable(Exception):
-    """The condition is malformed, or past a limit. Its branch stays live."""
+def nothing_known(name: str) -> Meaning:
+    return unknown(name, "no flag is given")
 
 
-def evaluate(condition: str, macros: Macros) -> bool | None:
-    try:
-        tokens: list[str] = []
-        _expand(condition, macros, (), tokens, [_MOST_TOKENS])
-        parser = _Parser(tokens)
-        value = parser.choice(0)
-        parser.expect("")
-    except _Unreadable:
-        return None
-    return None if value is None else bool(value[0])
+class Condition:
+    """`used` gathers the meaning of each name that was needed. `has_header` answers `__has_include`."""
 
+    def __init__(
+        self, text: str, meaning_of: MeaningOf, has_header: Callable[[str], bool | None] = lambda _: None
+    ) -> None:
+        self._tokens = [token for token in tokens_of(text) if token.text != "\\"]
+        self._meaning_of = meaning_of
+        self.has_header = has_header
+        self.used: dict[str, Meaning] = {}
+        # The tokens handled so far.
+        self.effort = 0
 
-def _expand(text: str, macros: Macros, inside: tuple[str, ...], output: list[str], budget: list[int]) -> None:
-    tokens = _TOKEN.findall(text)[::-1]
-    budget[0] -= len(tokens) + 1
-    if budget[0] < 0 or len(inside) > DEEPEST:
-        raise _Unreadable
-    while tokens:
-        token = tokens.pop()
-        if token == "defined":
-            operand = _call_arguments(tokens) if tokens[-1:] == ["("] else tokens[-1:] and [tokens.pop()]
-            if len(operand) != 1:
-                raise _Unreadable
-            output.append(str(int(macros[operand[0]] is not None)) if operand[0] in macros else _UNKNOWN)
-        elif not token.isidentifier() or token in _WORDS:
-            output.append(_WORDS.get(token, token))
-        elif tokens[-1:] == ["("]:
-            _call_arguments(tokens)
-            output.append(_UNKNOWN)
-        elif token not in macros:
-            output.append(_UNKNOWN)
-        elif (replacement := macros[token]) is None or token in inside:
-            output.append("0")
-        else:
-            _expand(replacement, macros, (*inside, token), output, budget)
+    def truth(self) -> bool | None:
+        answers = set(map(truth, self._values()))
+        return answers.pop() if len(answers) == 1 else None
 
+    def number(self) -> int | None:
+        answers = {None if each is None or each.may_be_more else each.value for each in self._values()}
+        return answers.pop() if len(answers) == 1 else None
 
-def _call_arguments(tokens: list[str]) -> list[str]:
-    taken, depth = [], 0
-    while tokens:
-        taken.append(tokens.pop())
-        depth += (taken[-1] == "(") - (taken[-1] == ")")
-        if not depth:
-            return taken[1:-1]
-    raise _Unreadable
-
-
-class _Parser:
-    def __init__(self, tokens: list[str]) -> None:
-        self._tokens = ["", "", *reversed(tokens)]
-
-    def expect(self, token: str) -> None:
-        if self._tokens.pop() != token:
-            raise _Unreadable
-
-    def choice(self, depth: int) -> Value:
-        condition = self._binary(0, depth)
-        if self._tokens[-1] != "?":
-            return condition
-        self._tokens.pop()
-        first = self.choice(depth + 1)
-        self.expect(":")
-        second = self.choice(depth + 1)
-        if condition is None:
-            return first if first == second else None
-        chosen, other = (first, second) if condition[0] else (second, first)
-        return chosen and _wrapped(chosen[0], chosen[1] or bool(other and other[1]))
-
-    def _binary(self, least: int, depth: int) -> Value:
-        left = self._unary(depth)
-        while _PRECEDENCE.get(self._tokens[-1], -1) >= least:
-            sign = self._tokens.pop()
-            left = _apply(sign, left, self._binary(_PRECEDENCE[sign] + 1, depth + 1))
-        return left
-
-    def _unary(self, depth: int) -> Value:
-        token = self._tokens.pop()
-        if depth > DEEPEST:
-            raise _Unreadable
-        if token == "(":
-            value = self.choice(depth + 1)
-            self.expect(")")
-            return value
-        if token in ("!", "~", "-", "+"):
-            if (value := self._unary(depth + 1)) is None:
-                return None
-            number, unsigned = value
-            return (
-                (int(not number), False)
-                if token == "!"
-                else _wrapped({"~": ~number, "-": -number, "+": number}[token], unsigned)
-            )
-        if integer := _INTEGER.fullmatch(token.replace("'", "") if token[:1].isdigit() else token):
-            number = int(integer[1], 8 if integer[1].isdigit() and integer[1].startswith("0") else 0)
-            return _wrapped(number, "u" in integer[2].lower() or number >= 1 << 63)
-        if token == _UNKNOWN or (len(token) > 2 and token.startswith("'")):
+    def likely_truth(self) -> bool | None:
+        """What a compiler would most likely find, given these flags and no others."""
+        try:
+            return truth(_Try(self, {}, takes_likeliest=True).value(self._tokens))
+        except (Unreadable, ExpansionError):
             return None
-        raise _Unreadable
+
+    def meaning_of(self, name: str) -> Meaning:
+        if name not in self.used:
+            self.used[name] = self._meaning_of(name)
+        return self.used[name]
+
+    def _values(self) -> list[Number | None]:
+        values: list[Number | None] = []
+        waiting: list[dict[str, Choice]] = [{}]
+        for _ in range(_MOST_TRIES):
+            chosen = waiting.pop()
+            try:
+                values.append(_Try(self, chosen).value(self._tokens))
+            except _Fork as fork:
+                waiting += [chosen | {fork.name: choice} for choice in self.used[fork.name].choices]
+            except (Unreadable, ExpansionError):
+                break
+            if not waiting:
+                return values
+        return [None]
 
 
-def _apply(sign: str, left: Value, right: Value) -> Value:
-    if sign in ("&&", "||"):
-        decisive = sign == "||"
-        if any(side is not None and bool(side[0]) == decisive for side in (left, right)):
-            return int(decisive), False
-        return None if left is None or right is None else (int(not decisive), False)
-    if left is None or right is None:
-        return None
-    if sign in ("<<", ">>"):
-        if not 0 <= right[0] < 64:
+class _Fork(Exception):
+    """The value of a macro is needed, and it has several."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+class _Try(Expander):
+    """One evaluation, with a choice made for some of the macros in doubt."""
+
+    def __init__(self, condition: Condition, chosen: dict[str, Choice], takes_likeliest: bool = False) -> None:
+        super().__init__(self._macro, _MOST_TOKENS)
+        self._condition = condition
+        self._chosen = chosen
+        self._takes_likeliest = takes_likeliest
+
+    def value(self, tokens: list[Token]) -> Number | None:
+        try:
+            return value_of([token.text for token in self.expanded(tokens)])
+        finally:
+            self._condition.effort += self.spent + 1
+
+    def _meaning(self, name: str) -> Meaning:
+        meaning = self._condition.meaning_of(name)
+        choice = meaning.choices[0] if self._takes_likeliest else self._chosen.get(name)
+        return Meaning(choice) if choice else meaning
+
+    def _choice(self, name: str) -> Choice:
+        choices = self._meaning(name).choices
+        if len(choices) == 1:
+            return choices[0]
+        anything = [choice for choice in choices if isinstance(choice, Opaque) and choice.least is None]
+        # A plain number adds nothing to "any number". Any other body may bind to what stands around it.
+        if anything and all(_is_number(choice) for choice in choices if isinstance(choice, Macro)):
+            return anything[0]
+        raise _Fork(name)
+
+    def _macro(self, name: str) -> Macro | None:
+        if not is_name(name) or name in _WORDS or name in ("defined", "__has_include"):
             return None
-        return _wrapped(left[0] << right[0] if sign == "<<" else left[0] >> right[0], left[1])
-    unsigned = left[1] or right[1]
-    first, second = _wrapped(left[0], unsigned)[0], _wrapped(right[0], unsigned)[0]
-    if sign in _COMPARISONS:
-        return int(_COMPARISONS[sign](first, second)), False
-    if sign in _ARITHMETIC:
-        return _wrapped(_ARITHMETIC[sign](first, second), unsigned)
-    if not second:
-        return None
-    quotient = abs(first) // abs(second) * (1 if (first < 0) == (second < 0) else -1)  # C rounds towards zero.
-    return _wrapped(quotient if sign == "/" else first - quotient * second, unsigned)
+        return choice if isinstance(choice := self._choice(name), Macro) else None
+
+    def plain(self, token: Token, waiting: Waiting) -> Token:
+        name = token.text
+        if not is_name(name):
+            return token
+        if name in _WORDS or name in ("defined", "__has_include"):
+            if self.depth:
+                return token
+            if name in _WORDS:
+                return Token(_WORDS[name])
+            operand = self._operand(waiting)
+            answer = self._is_defined(operand) if name == "defined" else self._condition.has_header(operand)
+            return Token(UNKNOWN if answer is None else str(int(answer)))
+        if isinstance(choice := self._choice(name), Opaque):
+            if self._takes_likeliest and choice.usual is not None:
+                return Token(str(choice.usual))
+            return Token(UNKNOWN if choice.least is None else f"{UNKNOWN}{choice.least}")
+        # In an argument, a name may yet be pasted or called.
+        return token if self.depth else Token("0")
+
+    def pasted(self, left: Token, right: Token) -> list[Token]:
+        if UNKNOWN in left.text + right.text:  # The result could name any macro at all.
+            raise Unreadable
+        return super().pasted(left, right)
+
+    def _is_defined(self, name: str) -> bool | None:
+        if not is_name(name):
+            raise Unreadable
+        return self._meaning(name).is_defined
+
+    def _operand(self, waiting: Waiting) -> str:
+        """The next token, or the text in the next parentheses; not expanded."""
+        texts: list[str] = []
+        while token := self.next_token(waiting):
+            texts.append(" " * (token.is_spaced and len(texts) > 1 and token.text != ")") + token.text)
+            if texts[0] != "(":
+                return texts[0]
+            if token.text == ")":
+                return "".join(texts[1:-1])
+        raise Unreadable
 
 
-def _wrapped(number: int, unsigned: bool) -> tuple[int, bool]:
-    """As the preprocessor's 64 bits hold it."""
-    return (number % (1 << 64) if unsigned else (number + (1 << 63)) % (1 << 64) - (1 << 63)), unsigned
+def _is_number(macro: Macro) -> bool:
+    return not macro.takes_arguments and len(macro.body) == 1 and macro.body[0].text[0].isdigit()
+
+
+def evaluate(condition: str, macros: Mapping[str, str | None]) -> bool | None:
+    """With only these macros known: each has its replacement text, or None if it is not defined."""
+
+    def meaning_of(name: str) -> Meaning:
+        if name not in macros:
+            return nothing_known(name)
+        return Meaning(Undefined() if macros[name] is None else Macro(name, f" {macros[name]}"))
+
+    return Condition(condition, meaning_of).truth()

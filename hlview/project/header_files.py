@@ -1,0 +1,151 @@
+"""Finds the file that an `#include` names, and reads it."""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import islice
+
+from hlview.errors import InputError
+from hlview.project.libraries import library_of
+from hlview.project.roots import folders_up_from
+from hlview.source.reader import Input
+from hlview.structure.preprocessor.following import Library, Missing
+from hlview.structure.preprocessor.header_names import HeaderName
+from hlview.structure.preprocessor.headers import Header
+
+LARGEST_HEADER = 1 << 24
+MOST_PROJECT_FILES = 100_000
+_SYSTEM_FOLDERS = ("/usr/local/include", "/usr/include")
+_SECONDS_A_LISTING_HOLDS = 10
+
+Report = Callable[[str], None]
+
+
+class HeaderFiles:
+    """Searches as a compiler does, and then in the project. `implied` gathers the folders that `-I` left out."""
+
+    def __init__(
+        self, folders: tuple[str, ...], root: str, encoding: str, is_exact: bool = False, report: Report | None = None
+    ) -> None:
+        self.implied: dict[str, None] = {}
+        self._folders = folders
+        self._root = root
+        self._encoding = encoding
+        self._is_exact = is_exact
+        self._report = report
+        self._reported: set[str] = set()
+        self._found: dict[tuple[HeaderName, str], list[str]] = {}
+        self._read: dict[str, Header | Missing] = {}
+
+    def matches(self, name: HeaderName, includer: str) -> list[str]:
+        """One path if the header is found; several if the project has several that fit."""
+        key = name, includer if name.is_next else os.path.dirname(includer)
+        if key not in self._found:
+            self._found[key] = self._search(name, includer) if name.path else []
+        return self._found[key]
+
+    def open(self, name: HeaderName, includer: str, line: int) -> Header | Library | Missing:
+        if not name.path or name.is_in_doubt:
+            return Missing(f"unknown macros decide which header {name.written} names")
+        paths = self.matches(name, includer)
+        if len(paths) == 1:
+            return self.read(paths[0])
+        if not paths and (library := library_of(name.path)):
+            return library
+        if paths:
+            return Missing(f"{name.written} matches {len(paths)} files in the project (-I names its folder)")
+        return Missing(f"{name.written} was not found (-I names its folder)")
+
+    def read(self, path: str) -> Header | Missing:
+        if path not in self._read:
+            try:
+                status = os.stat(path)
+                if status.st_size > LARGEST_HEADER:
+                    raise InputError(f"it is larger than the limit of {LARGEST_HEADER >> 20} MB")
+                self._read[path] = _header(path, self._encoding, status.st_mtime_ns, status.st_size)
+            except (OSError, InputError) as error:
+                self._read[path] = Missing(f"{shown_path(path)} cannot be read: {error}")
+        return self._read[path]
+
+    def has(self, name: HeaderName, includer: str) -> bool | None:
+        if not name.path or name.is_in_doubt:
+            return None
+        if self._as_a_compiler(name, includer):
+            return True
+        # Any other header with angles may lie among the compiler's own.
+        is_absent = self._is_exact and not name.is_angled and not library_of(name.path)
+        return False if is_absent and not self.matches(name, includer) else None
+
+    def report(self, includer: str, line: int, why: str) -> None:
+        if self._report and why not in self._reported:
+            self._reported.add(why)
+            place = f"{shown_path(includer)}:{line}" if line else shown_path(includer)
+            self._report(f"{place}: {why}, so the macros after it are in doubt")
+
+    def _search(self, name: HeaderName, includer: str) -> list[str]:
+        paths = self._as_a_compiler(name, includer) or self._in_project(name, includer)
+        if not paths and not library_of(name.path):
+            paths = _first_in(_SYSTEM_FOLDERS, name.path) if not name.is_next else []
+        if not paths and name.is_partial and (rest := name.path.partition("/")[2]):
+            return self._search(name._replace(path=rest), includer)
+        return paths
+
+    def _as_a_compiler(self, name: HeaderName, includer: str) -> list[str]:
+        folders = self._folders
+        if name.is_next:
+            holder = next((at for at, folder in enumerate(folders) if includer.startswith(folder + "/")), -1)
+            return [path for path in _first_in(folders[holder + 1 :], name.path) if path != includer]
+        return _first_in(folders if name.is_angled else (os.path.dirname(includer), *folders), name.path)
+
+    def _in_project(self, name: HeaderName, includer: str) -> list[str]:
+        path = os.path.normpath(name.path)
+        has_folder = "/" in path
+        # A project's `math.h` is not the one that `<math.h>` means.
+        if name.is_next or path.startswith(("/", "..")) or (name.is_angled and not has_folder and library_of(path)):
+            return []
+        paths = []
+        if has_folder:  # A library's headers name each other from a folder above them all.
+            above = [folder for folder in folders_up_from(os.path.dirname(includer)) if folder != "/"]
+            paths = _first_in((*above, *self.implied), path)
+        if not paths:
+            listing = _listing(self._root, int(time.monotonic() / _SECONDS_A_LISTING_HOLDS))
+            paths = [each for each in listing.get(os.path.basename(path), ()) if each.endswith("/" + path)]
+            paths = list({os.path.realpath(each): each for each in paths if each != includer}.values())
+        if len(paths) == 1:
+            self.implied[paths[0].removesuffix("/" + path) or "/"] = None
+        return paths
+
+
+def _first_in(folders: Iterable[str], name: str) -> list[str]:
+    """Only a regular file counts: a pipe or a device might never end."""
+    for folder in folders:
+        if os.path.isfile(path := os.path.join(folder, name)):
+            # Above a link to a folder, `..` is not what the text says.
+            plain = os.path.normpath(path)
+            return [plain if ".." not in name or os.path.realpath(plain) == os.path.realpath(path) else path]
+    return []
+
+
+@lru_cache(maxsize=4096)
+def _header(path: str, encoding: str, _time: int, size: int) -> Header:
+    # The kernel's own files claim to be empty, and reading some of them waits for ever.
+    return Header(path, "".join(Input(path, encoding).chunks()) if size else "")
+
+
+@lru_cache(maxsize=2)
+def _listing(root: str, _period: int) -> dict[str, list[str]]:
+    """The project's files by name. Of a project too large to list, no match is known to be the only one."""
+    from hlview.source.folders import files_under
+
+    paths = list(islice(files_under(root), MOST_PROJECT_FILES + 1))
+    by_name = defaultdict(list)
+    for path in paths if len(paths) <= MOST_PROJECT_FILES else ():
+        by_name[os.path.basename(path)].append(path)
+    return by_name
+
+
+def shown_path(path: str) -> str:
+    """From the working folder, if it lies below it."""
+    return path.removeprefix(os.getcwd().rstrip("/") + "/")

@@ -1,0 +1,84 @@
+"""Sets the preprocessor up for a file of a project."""
+
+import os
+
+from hlview.base.settings import Settings
+from hlview.config.files import settings_for
+from hlview.project.flags import Flags, flags_for, given_flags
+from hlview.project.header_files import HeaderFiles, Report, shown_path
+from hlview.project.libraries import library_of
+from hlview.project.roots import project_root
+from hlview.structure.preprocessor.compilers import Compiler
+from hlview.structure.preprocessor.following import Headers, Library, Missing, Preprocessor
+from hlview.structure.preprocessor.header_names import HeaderName
+from hlview.structure.preprocessor.headers import Header
+from hlview.structure.preprocessor.table import MacroTable
+
+_LANGUAGES_OF_X = {"cu": "cuda", "cuda": "cuda", "hip": "hip", "cl": "opencl"}
+
+
+class _Unread:
+    """For a sweep over many files, which has no time for their headers."""
+
+    def open(self, name: HeaderName, includer: str, line: int) -> Header | Library | Missing:
+        return (name.is_angled and library_of(name.path)) or Missing(f"{name.written} was not read")
+
+    def has(self, name: HeaderName, includer: str) -> bool | None:
+        return None
+
+    def report(self, includer: str, line: int, why: str) -> None:
+        pass
+
+
+class Build:
+    """How one file is compiled. With `use_database`, one that was only found makes the flags exact too."""
+
+    def __init__(
+        self,
+        name: str,
+        settings: Settings,
+        headers: bool = True,
+        use_database: bool = False,
+        report: Report | None = None,
+    ) -> None:
+        self.path = os.path.abspath(name or "-")
+        self._settings = settings_for(name, settings)
+        self._reads_headers = headers
+        self._report = report
+        self._given = given_flags(name, settings)
+        self.flags = flags_for(name, settings, report) if headers else self._given
+        self.is_exact = settings.exact or bool(self.flags.database and (use_database or settings.compile_commands))
+        if not headers:  # A database may add to the flags.
+            self.is_exact = False
+        elif report and settings.compile_commands and not self.is_exact:
+            report(f"{shown_path(self.path)} is not in {settings.compile_commands}, so its flags are unknown")
+
+    def header_files(self, flags: Flags | None = None) -> HeaderFiles:
+        folders = (flags or self.flags).include
+        return HeaderFiles(folders, project_root(self.path), self._settings.encoding, self.is_exact, self._report)
+
+    def preprocessor(self, language: str, keeps_history: bool = False) -> Preprocessor:
+        def for_strings() -> Preprocessor:
+            """A kernel in a string is compiled as the program runs, so its host's build says nothing about it."""
+            compiler = Compiler("cuda", self._archs(self._given), self._settings.exact, is_at_run_time=True)
+            kernels = Preprocessor(self.path, MacroTable(compiler, keeps_history), self._headers(self._given))
+            kernels.take_flags(self._given.defines, self._given.undefines, "{}")
+            return kernels
+
+        flags = self.flags
+        language = _LANGUAGES_OF_X.get(flags.language, language)
+        compiler = Compiler(language, self._archs(flags), self.is_exact, flags.compiler, flags.options)
+        preprocessor = Preprocessor(self.path, MacroTable(compiler, keeps_history), self._headers(flags), for_strings)
+        preprocessor.take_flags(flags.defines, flags.undefines, f"{{}} in {os.path.basename(flags.database)}")
+        preprocessor.take_flags(self._given.defines, self._given.undefines, "{}")
+        for forced in flags.forced:
+            if os.path.realpath(forced) != os.path.realpath(self.path):
+                preprocessor.include(HeaderName(f'"{forced}"', forced), 0)
+        return preprocessor
+
+    def _archs(self, flags: Flags) -> tuple[str, ...]:
+        """Of several options the last counts. A database's architectures are all compiled for."""
+        return flags.archs[-1:] if self._given.archs else flags.archs
+
+    def _headers(self, flags: Flags) -> Headers:
+        return self.header_files(flags) if self._reads_headers else _Unread()

@@ -1,0 +1,23 @@
+"""Where a project starts."""
+
+import os
+from collections.abc import Iterator
+
+from hlview.config.files import PROJECT_FILE
+
+DATABASE = "compile_commands.json"
+_MARKS = (PROJECT_FILE, DATABASE, ".git")
+
+
+def project_root(path: str = "") -> str:
+    """The nearest marked folder at or above `path`, or else the folder of `path`. Nothing means the working folder."""
+    path = os.path.abspath("" if path == "-" else path)
+    start = path if os.path.isdir(path) else os.path.dirname(path)
+    marked = (folder for folder in folders_up_from(start) if any(os.path.exists(f"{folder}/{m}") for m in _MARKS))
+    return next(marked, start)
+
+
+def folders_up_from(folder: str) -> Iterator[str]:
+    yield folder
+    while folder != (folder := os.path.dirname(folder)):
+        yield folder

@@ -1,0 +1,254 @@
+"""Follows a file's directives, and those of its headers, as a compiler would: but in three values."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Protocol
+
+from hlview.structure.preprocessor.branches import Conditionals, Group
+from hlview.structure.preprocessor.conditions import Condition
+from hlview.structure.preprocessor.given import as_definition
+from hlview.structure.preprocessor.header_names import HeaderName, header_name
+from hlview.structure.preprocessor.headers import INCLUDES, Header, restored_in_code, tested_name
+from hlview.structure.preprocessor.macros import Macro, Meaning, Undefined, first_name, parse_macro
+from hlview.structure.preprocessor.table import ONCE, MacroTable, Outcome
+from hlview.structure.preprocessor.tokens import tokens_of
+
+# As in gcc and clang.
+DEEPEST_INCLUDE = 200
+# A header may include itself on purpose, but not for long.
+MOST_NESTED_REPEATS = 8
+# Directives followed and doubts merged. A file with all of CUTLASS needs a twentieth of it.
+MOST_STEPS = 1_000_000
+
+_ONCE_READ = Meaning(Macro("once", ""))
+
+
+class Library(NamedTuple):
+    """A header of a toolkit or of the system, which need not be read. Its own macros start with `prefixes`."""
+
+    prefixes: tuple[str, ...] = ()
+
+
+class Missing(NamedTuple):
+    why: str
+
+
+class Headers(Protocol):
+    def open(self, name: HeaderName, includer: str, line: int) -> Header | Library | Missing: ...
+
+    def has(self, name: HeaderName, includer: str) -> bool | None: ...
+
+    def report(self, includer: str, line: int, why: str) -> None: ...
+
+
+class Branch(NamedTuple):
+    """How one `#if`, `#elif` or `#else` of the viewed file came out. `truth` is that of its own condition."""
+
+    name: str
+    operand: str
+    group_line: int
+    is_live: bool | None
+    truth: bool | None
+    used: dict[str, Meaning]
+
+
+class _Doubt:
+    """The branches of one group that may have been taken."""
+
+    def __init__(self, line: int) -> None:
+        self.line = line
+        self.outcomes: list[Outcome] = []
+        self.deciders: frozenset[str] = frozenset()
+        self.is_likely = self.has_likely = False
+        # Whether some macros are defined, if the conditions so far were false.
+        self.implied: dict[str, bool] = {}
+
+
+class Preprocessor(Conditionals):
+    """`for_strings` makes the one that follows kernels in the file's strings."""
+
+    follows_macros = True
+
+    def __init__(
+        self, path: str, table: MacroTable, headers: Headers, for_strings: Callable[[], Preprocessor] | None = None
+    ) -> None:
+        super().__init__()
+        self.table = table
+        self.branches: dict[int, Branch] | None = None
+        self.in_strings: Preprocessor | None = None
+        self.string_lines: list[tuple[int, int]] = []
+        self._path = path
+        self._headers = headers
+        self._for_strings = for_strings
+        self._being_read: list[Header] = []
+        self._doubts: dict[Group, _Doubt] = {}
+        self._defined_by: dict[Header, Outcome] = {}
+        self._last: tuple[Condition, bool | None] | None = None
+        self._steps = 0
+
+    def take_flags(self, defines: Iterable[str], undefines: Iterable[str], why: str) -> None:
+        for define in defines:
+            if macro := parse_macro(as_definition(define), why=why.format(f"-D {define}")):
+                self.table.set(macro.name, Meaning(macro))
+        for name in undefines:
+            self.table.set(name, Meaning(Undefined(why.format(f"-U {name}"))))
+
+    @property
+    def _file(self) -> str:
+        return self._being_read[-1].path if self._being_read else self._path
+
+    def follow(self, name: str, operand: str, line: int) -> None:
+        if not self._being_read:
+            self.table.line = line
+        super().follow(name, operand, line)
+
+    def glance_at(self, code: str) -> None:
+        self.table.untrusted.update(restored_in_code(code))
+
+    def truth(self, name: str, operand: str, line: int) -> bool | None:
+        if name.endswith("def"):
+            operand = f"{'!' * name.endswith('ndef')}defined {first_name(operand)}"
+        condition = Condition(operand, self.table.meaning_of, self._has_header)
+        self._last = condition, condition.truth() if self._steps < MOST_STEPS else None
+        self._steps += condition.effort
+        return self._last[1]
+
+    def entered_branch(self, group: Group, name: str, operand: str, line: int) -> None:
+        doubt = self._doubts.get(group) or self._doubts.setdefault(group, _Doubt(line))
+        (condition, truth), self._last = self._last or (None, name == "else" or None), None
+        used = condition.used if condition else {}
+        if self.branches is not None and not self._being_read:
+            self.branches[line] = Branch(name, operand, doubt.line, group.is_live, truth, used)
+        if group.is_live is not None:
+            return
+        if truth is None:
+            doubt.deciders = doubt.deciders.union(*(meaning.deciders for meaning in used.values()))
+        doubt.is_likely = not doubt.has_likely and bool(truth or (condition and condition.likely_truth()))
+        doubt.has_likely |= doubt.is_likely
+        macro, must_be_defined = tested_name(name, operand)
+        self._begin_branch(doubt.implied | ({macro: must_be_defined} if macro else {}))
+        if macro and len(doubt.implied) < 8:
+            doubt.implied[macro] = not must_be_defined
+
+    def left_branch(self, group: Group) -> None:
+        if group.is_live is None:
+            doubt = self._doubts[group]
+            doubt.outcomes.insert(0 if doubt.is_likely else len(doubt.outcomes), self.table.end_branch())
+
+    def closed(self, group: Group) -> None:
+        doubt = self._doubts.pop(group)
+        if group.was_taken is None:  # Perhaps none of the branches was.
+            self._begin_branch(doubt.implied)
+            doubt.outcomes.insert(len(doubt.outcomes) if doubt.has_likely else 0, self.table.end_branch())
+        self._merge(doubt.outcomes, doubt.deciders)
+
+    def _begin_branch(self, implied: dict[str, bool]) -> None:
+        self.table.begin_branch()
+        for name, is_defined in implied.items():
+            self.table.narrow(name, is_defined)
+
+    def _merge(self, outcomes: list[Outcome], deciders: frozenset[str]) -> None:
+        self._steps += sum(map(len, outcomes)) * len(outcomes)
+        if self._steps < MOST_STEPS:
+            self.table.merge(outcomes, deciders)
+
+    def obey(self, name: str, operand: str, line: int) -> None:
+        if self._steps >= MOST_STEPS:
+            return
+        if name == "define":
+            macro = self._being_read[-1].macros[line] if self._being_read else parse_macro(operand, self._path, line)
+            if macro:
+                self.table.set(macro.name, Meaning(macro))
+        elif name == "undef" and (undefined := first_name(operand)):
+            self.table.set(undefined, Meaning(Undefined("", self._file, line)))
+        elif name in INCLUDES:
+            self.include(header_name(name, operand, self.table.meaning_of), line)
+        elif name == "pragma":
+            self._pragma([token.text for token in tokens_of(operand)])
+
+    def _pragma(self, texts: list[str]) -> None:
+        if texts == ["once"]:
+            self.table.set(ONCE + os.path.realpath(self._file), _ONCE_READ)
+        elif len(texts) > 3 and texts[0] in ("push_macro", "pop_macro"):
+            (self.table.push if texts[0] == "push_macro" else self.table.pop)(texts[2].strip('\\"'))
+
+    def _has_header(self, operand: str) -> bool | None:
+        return self._headers.has(header_name("include", operand, self.table.meaning_of), self._file)
+
+    def include(self, name: HeaderName, line: int) -> None:
+        found = self._headers.open(name, self._file, line)
+        if isinstance(found, Library):
+            self.table.compiler.add_vocabulary(found.prefixes)
+            self.table.note_library()
+        elif isinstance(found, Missing):
+            self._lose_track(found.why, line)
+        else:
+            self._guarded([ONCE + found.real_path, *filter(None, [found.guard])], found, line)
+
+    def _lose_track(self, why: str, line: int) -> None:
+        self.table.lose_track(why)
+        self._headers.report(self._file, line, why)
+
+    def _guarded(self, guards: list[str], header: Header, line: int) -> None:
+        """A guard that nothing has set is taken to be undefined, even where other macros are unknown."""
+        states = [self.table.as_set(guard) for guard in guards]
+        if any(state.is_defined for state in states):
+            return
+        if len(self._being_read) >= DEEPEST_INCLUDE or self._being_read.count(header) >= MOST_NESTED_REPEATS:
+            self._lose_track(f"includes of {os.path.basename(header.path)} go round in a circle or too deep", line)
+            return
+        is_first = all(state.is_defined is False for state in states)
+        if is_first and not self.table.is_in_doubt:
+            self._read(header)
+            return
+        self.table.begin_branch()
+        self._read(header)
+        outcome = self.table.end_branch()
+        # If a branch in doubt has read it already, what it defined then holds instead.
+        earlier = self._defined_by.get(header, outcome)
+        always = {
+            name: entry
+            for name, entry in earlier.items()
+            if name in outcome and entry[0].choices == outcome[name][0].choices
+        }
+        self._defined_by[header] = always = self.table.lasting(always)
+        deciders = frozenset[str]().union(*(state.deciders for state in states))
+        self._merge([outcome] if is_first else [outcome, always], deciders)
+
+    def _read(self, header: Header) -> None:
+        around, self.open = self.open, []
+        self._being_read.append(header)
+        self.table.untrusted.update(header.restored)
+        self._steps += len(header.directives) + 1
+        for directive in header.directives:
+            self.follow(*directive)
+        self._close_all()
+        self._being_read.pop()
+        self.open = around
+        if self._steps >= MOST_STEPS and not self._being_read:
+            self._lose_track("the headers hold too many directives to follow", self.table.line)
+
+    def _close_all(self) -> None:
+        """What a header or a string leaves open ends with it."""
+        self.dead_depth = min(self.dead_depth, 1)
+        while self.open:
+            super().follow("endif", "", 0)
+
+    def for_kernel_in_string(self, line: int) -> Conditionals:
+        if self._for_strings is None:
+            return Conditionals()
+        kernels = self.in_strings = self.in_strings or self._for_strings()
+        kernels.branches = self.branches
+        kernels.table.line = line
+        kernels.table.begin_branch()
+        kernels.string_lines.append((line, line))
+        return kernels
+
+    def end_of_string(self, line: int) -> None:
+        """A program may join its strings, so what one defines may or may not hold in the next."""
+        self.table.line = line + 1
+        self._close_all()
+        self._merge([self.table.end_branch(), {}], frozenset())
+        self.string_lines[-1] = self.string_lines[-1][0], line

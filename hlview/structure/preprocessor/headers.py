@@ -1,0 +1,127 @@
+"""The directives of a header. Nothing else in it matters to the preprocessor, so it is not scanned."""
+
+import os
+
+from hlview.base.patterns import pattern
+from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
+from hlview.structure.preprocessor.macros import Macro, first_name, parse_macro
+from hlview.structure.preprocessor.tokens import name_and_operand, tokens_of
+
+_SPLICE = r"\\ [ \t]*+ \n"
+_BLOCK_COMMENT = r"/\* [^*]*+ (?: \*++ (?!/) [^*]*+ )*+ (?: \*++ / )?"
+# A comment or a literal, in which a `#` means nothing.
+_HIDING = rf"""
+    // [^\n\\]*+ (?: \\ (?: [ \t]*+ \n )? [^\n\\]*+ )*+
+    | {_BLOCK_COMMENT}
+    | (?: (?<=\bR) | (?<=\b[uUL]R) | (?<=\bu8R) )
+      " (?P<DELIMITER> [^\s()\\"]{{0,16}}+ ) \( (?s: .*? \) (?P=DELIMITER) " | .*+ )
+    | " [^"\\\n]*+ (?: (?: {_SPLICE} | \\.? ) [^"\\\n]*+ )*+ "?
+    | (?<=[0-9a-fA-F]) ' (?=\w\w | \w[^'])
+    | ' (?: [^'\\\n]++ | \\(?s:.) )*+ '
+"""
+_TO_NEXT_DIRECTIVE = pattern(rf"""
+    (?> (?: [^/"'\#]++ | {_HIDING.replace("DELIMITER", "outer")} | [/'] )* )
+    (?: (?P<directive> \#
+        (?: [ \t]*+ include [ \t]*+ <[^>\n]*+> )?
+        (?> (?: [^\n/"'\\]++ | {_SPLICE} | {_HIDING.replace("DELIMITER", "inner")} | [/'\\] )* ) ) | \Z )
+""")
+_DIGRAPH = pattern(r"(?m: ^ ([ \t]*+) %: )")
+_PRAGMA = pattern(r"\b (?: once | push_macro | pop_macro ) \b")
+_RESTORED = pattern(r"""(pragma [ \t]++)? pop_macro \s*+ \( \s*+ \\?" (\w++)""")
+INCLUDES = ("include", "include_next", "import")
+_FOLLOWED = {*OPENERS, *ALTERNATIVES, *INCLUDES, "endif", "define", "undef"}
+
+# A directive's name, its operand, and its line.
+Directive = tuple[str, str, int]
+
+
+def directives_in(text: str) -> list[Directive]:
+    """Those that bear on macros."""
+    text = _DIGRAPH.sub(r"\1#", text) if "%:" in text else text
+    directives = []
+    line, counted = 1, 0
+    for match in _TO_NEXT_DIRECTIVE.finditer(text):
+        start = match.start("directive")
+        if start < 0:
+            break
+        before = text[max(match.start(), text.rfind("\n", match.start(), start) + 1) : start].strip()
+        if before and not (before.endswith("*/") and (before.startswith("/*") or "/*" not in before)):
+            continue
+        name, operand = name_and_operand(match["directive"])
+        if name in _FOLLOWED or (name == "pragma" and _PRAGMA.search(operand)):
+            line, counted = line + text.count("\n", counted, start), start
+            directives.append((name, operand, line))
+    return directives
+
+
+def restored_in_code(text: str) -> list[str]:
+    """The macros that a `_Pragma` may restore. It can stand anywhere, even in a macro, so they are never certain."""
+    return [name for is_directive, name in _RESTORED.findall(text) if not is_directive] if "pop_macro" in text else []
+
+
+class Header:
+    """`guard` is the macro that keeps it from being read twice, and `directives` are those inside the guard."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.real_path = os.path.realpath(path)
+        directives = directives_in(text)
+        self.guard, inside = _unwrapped(directives)
+        self.directives = _without_idle_groups(inside)
+        self.restored = restored_in_code(text)
+        self.macros: dict[int, Macro | None] = {
+            line: parse_macro(operand, path, line) for name, operand, line in directives if name == "define"
+        }
+
+
+def _unwrapped(directives: list[Directive]) -> tuple[str, list[Directive]]:
+    once = [each for each in directives[:1] if each[0] == "pragma" and first_name(each[1]) == "once"]
+    rest = directives[len(once) :]
+    if len(rest) < 3 or not (guard := name_tested_for_absence(*rest[0][:2])):
+        return "", directives
+    depth = 0
+    for index, (name, _, _) in enumerate(rest):
+        depth += (name in OPENERS) - (name == "endif")
+        if (depth == 1 and name in ALTERNATIVES) or (not depth) != (index == len(rest) - 1):
+            return "", directives
+    macro = parse_macro(rest[1][1]) if rest[1][0] == "define" else None
+    if macro is None or macro.name != guard:
+        return "", directives
+    # `#ifndef TILE`, `#define TILE 16` has the same shape, but gives a default that a flag may beat.
+    is_guard = not macro.body or guard.upper().strip("_").endswith(("_H", "_HPP", "_CUH", "_CL", "INCLUDED"))
+    return (guard, once + rest[1:-1]) if is_guard else ("", directives)
+
+
+def tested_name(name: str, operand: str) -> tuple[str, bool]:
+    """If a condition only asks whether one macro is defined: the macro, and the answer that makes it true."""
+    if name.endswith("def"):
+        return first_name(operand), not name.endswith("ndef")
+    if "defined" not in operand or "&" in operand or "|" in operand:
+        return "", False
+    texts = [token.text for token in tokens_of(operand)]
+    test = texts[1:] if texts[:1] == ["!"] else texts
+    is_simple = test[:1] == ["defined"] and (len(test) == 2 or (len(test) == 4 and test[1::2] == ["(", ")"]))
+    return (test[len(test) // 2], test is texts) if is_simple else ("", False)
+
+
+def name_tested_for_absence(name: str, operand: str) -> str:
+    macro, must_be_defined = tested_name(name, operand) if name in OPENERS else ("", False)
+    return "" if must_be_defined else macro
+
+
+def _without_idle_groups(directives: list[Directive]) -> list[Directive]:
+    """Most conditionals in a header hold only code, and need not be evaluated."""
+    kept: list[Directive] = []
+    starts: list[int] = []
+    last_deed = -1
+    for directive in directives:
+        name = directive[0]
+        if name in OPENERS:
+            starts.append(len(kept))
+        elif name == "endif" and starts and (start := starts.pop()) > last_deed:
+            del kept[start:]
+            continue
+        elif name not in ALTERNATIVES:
+            last_deed = len(kept)
+        kept.append(directive)
+    return kept

@@ -1,0 +1,151 @@
+"""The macros at one point of a compilation, with whatever doubt the way there has left."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from operator import itemgetter
+
+from hlview.structure.preprocessor.compilers import Compiler
+from hlview.structure.preprocessor.macros import Choice, Meaning, Opaque, Undefined, any_of, unknown
+
+# A meaning, and the tick at which it was set.
+Entry = tuple[Meaning, int]
+# What a branch has changed.
+Outcome = dict[str, Entry]
+
+# Names that no macro can have. They are kept like macros, so that a branch's end undoes them too.
+_LOST = "\0lost"
+_LIBRARY = "\0library"
+_PUSHED = "\0pushed "
+ONCE = "\0once "
+_NEVER_SET = Meaning(Undefined())
+
+
+class _Saved(Choice):
+    """The top of a macro's `push_macro` stack."""
+
+    def __init__(self, meaning: Meaning, below: Meaning) -> None:
+        super().__init__()
+        self.meaning = meaning
+        self.below = below
+
+
+class MacroTable:
+    """With `keeps_history`, it can also say what a name meant at any earlier `line` of the file that is viewed."""
+
+    def __init__(self, compiler: Compiler, keeps_history: bool = False) -> None:
+        self.compiler = compiler
+        self.line = 0
+        self.untrusted: set[str] = set()
+        self._entries: dict[str, Entry] = {}
+        self._tick = 0
+        self._only_choices: dict[str, tuple[Choice, ...]] = {}
+        # For each open branch that is in doubt, the entries that it has replaced.
+        self._replaced: list[dict[str, Entry | None]] = []
+        self._history: dict[str, list[tuple[int, Entry | None]]] | None = defaultdict(list) if keeps_history else None
+
+    def meaning_of(self, name: str, line: int | None = None) -> Meaning:
+        """Now, or just before `line`."""
+        entry = self._entry(name, line)
+        meaning, tick = entry or (self.compiler.meaning_of(name), 0)
+        if name in self.untrusted:
+            return any_of((meaning, unknown(name, "a _Pragma may restore it")))
+        if (lost := self._entry(_LOST, line)) and lost[1] > tick and (entry or not self.compiler.settles(name)):
+            return any_of((meaning, lost[0]))
+        if meaning.choices[0].line and meaning.is_defined is False and self.compiler.may_define(name):
+            library = self._entry(_LIBRARY, line)
+            if library and library[1] > tick:
+                return any_of((meaning, unknown(name, "a library's header may define it again")))
+        return meaning
+
+    def as_set(self, name: str) -> Meaning:
+        """Only what the flags and the directives that were read have said."""
+        entry = self._entries.get(name)
+        return entry[0] if entry else _NEVER_SET
+
+    def set(self, name: str, meaning: Meaning) -> None:
+        if self._only_choices.setdefault(name, meaning.choices) != meaning.choices:
+            self._only_choices[name] = ()
+        self._tick += 1
+        self._change(name, (meaning, self._tick))
+
+    def narrow(self, name: str, is_defined: bool) -> None:
+        self._tick += 1
+        self._change(name, (self.meaning_of(name).narrowed(is_defined), self._tick))
+
+    def lose_track(self, why: str) -> None:
+        """Something that cannot be read may have changed any macro."""
+        self.set(_LOST, Meaning(Undefined(why), Opaque(why)))
+
+    def note_library(self) -> None:
+        self.set(_LIBRARY, _NEVER_SET)
+
+    def push(self, name: str) -> None:
+        self.set(_PUSHED + name, Meaning(_Saved(self.meaning_of(name), self._stack(name))))
+
+    def pop(self, name: str) -> None:
+        stack, now = self._stack(name), self.meaning_of(name)
+        if unseen := [top for top in stack.choices if isinstance(top, Opaque)]:
+            self.set(name, unknown(name, unseen[0].why))
+            return
+        tops = [top if isinstance(top, _Saved) else _Saved(now, _NEVER_SET) for top in stack.choices]
+        self.set(name, any_of((top.meaning for top in tops), stack.deciders))
+        self.set(_PUSHED + name, any_of((top.below for top in tops), stack.deciders))
+
+    def _stack(self, name: str) -> Meaning:
+        stack, tick = self._entry_or_default(_PUSHED + name)
+        lost = self._entries.get(_LOST)
+        return any_of((stack, lost[0])) if lost and lost[1] > tick else stack
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self._replaced)
+
+    def begin_branch(self) -> None:
+        self._replaced.append({})
+
+    def end_branch(self) -> Outcome:
+        """Undoes all since `begin_branch`."""
+        replaced = self._replaced.pop()
+        outcome = {name: self._entries[name] for name in replaced}
+        for name, entry in replaced.items():
+            self._store(name, entry)
+        return outcome
+
+    def merge(self, outcomes: list[Outcome], deciders: frozenset[str]) -> None:
+        """One of the `outcomes` has happened, most likely the first."""
+        for name in {name: None for outcome in outcomes for name in outcome}:
+            entries = [outcome.get(name) or self._entry_or_default(name) for outcome in outcomes]
+            if name in (_LOST, _LIBRARY):
+                self._change(name, max(entries, key=itemgetter(1)))
+            else:
+                self._change(name, (any_of(map(itemgetter(0), entries), deciders), min(map(itemgetter(1), entries))))
+
+    def lasting(self, outcome: Outcome) -> Outcome:
+        """The definitions in `outcome` that nothing else, in any branch, has ever changed."""
+        return {name: entry for name, entry in outcome.items() if entry[0].choices == self._only_choices.get(name)}
+
+    def _default(self, name: str) -> Meaning:
+        return _NEVER_SET if name.startswith("\0") else self.compiler.meaning_of(name)
+
+    def _entry_or_default(self, name: str) -> Entry:
+        return self._entries.get(name) or (self._default(name), 0)
+
+    def _entry(self, name: str, line: int | None) -> Entry | None:
+        if line is None or self._history is None:
+            return self._entries.get(name)
+        changes = self._history.get(name, [])
+        count = bisect_left(changes, line, key=itemgetter(0))
+        return changes[count - 1][1] if count else None
+
+    def _change(self, name: str, entry: Entry) -> None:
+        if self._replaced:
+            self._replaced[-1].setdefault(name, self._entries.get(name))
+        self._store(name, entry)
+
+    def _store(self, name: str, entry: Entry | None) -> None:
+        if entry:
+            self._entries[name] = entry
+        else:
+            del self._entries[name]
+        if self._history is not None:
+            self._history[name].append((self.line, entry))
