@@ -41,7 +41,7 @@ class Program:
         forms = [f"{left} {pick(SIGNS)} {right}"] * 4 + [f"({left})", f"!{left}", f"({left} ? {right} : 2)"]
         plain = self.expression(depth - 1, NAMES[1:])
         tests = [f"defined({pick(NAMES)})", f"!defined {pick(NAMES)}", f"defined({pick(NAMES)}) && {left}"]
-        return pick(forms + (tests + [f"F({plain})", f"G({plain}, {pick(NAMES)})"]) * (names is NAMES))
+        return pick(forms + [*tests, f"F({plain})", f"G({plain}, {pick(NAMES)})"] * (names is NAMES))
 
     def directive(self, name, operand=""):
         forms = ["#{} {}"] * 8 + ["  # {} {} // note", "# /* a */ {} /* b\n*/ {}", "#\\\n{} \\\n {}", "/* c */ #{} {}"]

@@ -20,7 +20,7 @@ _FIELDS = {
     "-rdc": "-rdc=", "--relocatable-device-code": "-rdc=", "--options-file": "file", "-optf": "file",
     "-o": "idle", "-MF": "idle", "-MT": "idle", "-MQ": "idle",
     **dict.fromkeys("-Xcompiler -Xptxas -Xlinker -Xcudafe -Xfatbin -Xclang -mllvm -ccbin".split(), "other"),
-    **dict.fromkeys("-include-pch --compiler-options --ptxas-options --compiler-bindir -target -isysroot".split(), "other"),
+    **dict.fromkeys("-include-pch --compiler-options --ptxas-options --compiler-bindir -target".split(), "other"),
 }  # fmt: skip
 _JOINED = re.compile(r"(-[IDUO]|-isystem|-iquote|-idirafter)(.+)", re.DOTALL)
 _VALUES = {

@@ -103,9 +103,10 @@ class _Parser:
 
 
 def _chosen(condition: bool | None, first: Number | None, second: Number | None) -> Number | None:
-    # The arm that is not taken still decides whether the result is unsigned.
     if first is None or second is None or first.may_be_more or second.may_be_more:
-        return None
+        # The arm that is not taken still decides whether the result is unsigned. A bound is safe with either.
+        taken = None if condition is None else first if condition else second
+        return Number(taken.value, may_be_more=True) if taken and taken.value > 0 else None
     if condition is None and first.value != second.value:
         return None
     return Number((first if condition else second).value, first.is_unsigned or second.is_unsigned)

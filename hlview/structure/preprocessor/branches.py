@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
+from hlview.syntax.c.directives import head_of
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.dimmed import Dimmed
 from hlview.syntax.engine.spans import Spans, interleave
@@ -185,14 +186,9 @@ def _starts_line(block: Spans, index: int) -> bool:
 
 def _parts(block: Spans, start: int, end: int, follows_macros: bool) -> tuple[str, str]:
     """A directive's name and operand. An operand that only macros could give a meaning to may be left out."""
-    name = directive_name[block.words[start]]
-    if not name.isalpha() or block.gaps[start + 1].startswith("\\"):  # A comment or a splice is in the way.
-        from hlview.structure.preprocessor.tokens import name_and_operand
-
-        name, operand = name_and_operand(block.words[start] + _code(block, start + 1, end))
-        return name, operand if follows_macros or name in ("if", "elif") else ""
-    is_wanted = follows_macros or (name in ("if", "elif") and not _NOT_LITERAL.search(block.kinds, start + 1, end))
-    return name, _code(block, start + 1, end) if is_wanted else ""
+    name, first = head_of(block, start)
+    is_wanted = follows_macros or (name in ("if", "elif") and not _NOT_LITERAL.search(block.kinds, first, end))
+    return name, _code(block, first, end) if is_wanted else ""
 
 
 def _code(block: Spans, first: int, end: int) -> str:

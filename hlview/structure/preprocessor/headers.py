@@ -5,7 +5,7 @@ import os
 from hlview.base.patterns import pattern
 from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.preprocessor.macros import Macro, first_name, parse_macro
-from hlview.structure.preprocessor.tokens import name_and_operand, tokens_of
+from hlview.structure.preprocessor.tokens import spliced, tokens_of
 
 _SPLICE = r"\\ [ \t]*+ \n"
 _BLOCK_COMMENT = r"/\* [^*]*+ (?: \*++ (?!/) [^*]*+ )*+ (?: \*++ / )?"
@@ -25,6 +25,7 @@ _TO_NEXT_DIRECTIVE = pattern(rf"""
         (?: [ \t]*+ include [ \t]*+ <[^>\n]*+> )?
         (?> (?: [^\n/"'\\]++ | {_SPLICE} | {_HIDING.replace("DELIMITER", "inner")} | [/'\\] )* ) ) | \Z )
 """)
+_HEAD = pattern(r"(?: \# | %: ) (?: \s++ | /\* (?s:.*?) \*/ )*+ (\w*+)")
 _DIGRAPH = pattern(r"(?m: ^ ([ \t]*+) %: )")
 _PRAGMA = pattern(r"\b (?: once | push_macro | pop_macro ) \b")
 _RESTORED = pattern(r"""(pragma [ \t]++)? pop_macro \s*+ \( \s*+ \\?" (\w++)""")
@@ -33,6 +34,12 @@ _FOLLOWED = {*OPENERS, *ALTERNATIVES, *INCLUDES, "endif", "define", "undef"}
 
 # A directive's name, its operand, and its line.
 Directive = tuple[str, str, int]
+
+
+def name_and_operand(directive: str) -> tuple[str, str]:
+    directive = spliced(directive)
+    head = _HEAD.match(directive)
+    return (head[1], directive[head.end() :]) if head else ("", "")
 
 
 def directives_in(text: str) -> list[Directive]:

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from hlview.base.patterns import pattern
 
 SPLICE = pattern(r"\\ [ \t\f\v]*+ \n")
-_HEAD = pattern(r"(?: \# | %: ) (?: \s++ | /\* (?s:.*?) \*/ )*+ (\w*+)")
 _TOKEN = pattern(r"""
     ( (?: \s++ | //[^\n]*+ | /\* (?s: .*? \*/ | .*+ ) )*+ )
     ( (?:u8|[uUL])? R" (?P<delimiter>[^\s()\\"]{0,16}+) \( (?s: .*? \) (?P=delimiter) " | .*+ )
@@ -38,12 +37,6 @@ def spliced(text: str) -> str:
 
 def tokens_of(text: str) -> list[Token]:
     return [Token(token, bool(blank)) for blank, token, _ in _TOKEN.findall(spliced(text)) if token]
-
-
-def name_and_operand(directive: str) -> tuple[str, str]:
-    directive = spliced(directive)
-    head = _HEAD.match(directive)
-    return (head[1], directive[head.end() :]) if head else ("", "")
 
 
 def is_name(text: str) -> bool:
