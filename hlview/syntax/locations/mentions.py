@@ -47,6 +47,10 @@ _NOT_A_HIT = re.compile(rf" (?:In|At|cannot|undefined|{SEVERITY}:) |(?: \S+:)? i
 # Under a heading that names the file, as `rg --pretty` and `git grep --heading` write.
 _HEADED_HIT = re.compile(rf"(?P<line>{_NUMBER})(?:(?<=\d):(?P<column>{_NUMBER})(?=:))?(?P<sign>[:=-])")
 
+# What compilers put beside and under the source that they quote.
+MARGIN = re.compile(r" *+(?:(?P<line>\d{1,9}|\+\+\+) |(?<= ))\|(?: |$)")
+CARET = re.compile(r"[ \t~]*+\^[ ~]*+$")
+
 
 class Mention(NamedTuple):
     """`line` and `column` are 0 where not given, and `path` is empty under a heading."""

@@ -7,7 +7,7 @@ from hlview.syntax.diff.line_codes import coded, decoded
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.fragments import Fragment, FragmentScanner
-from hlview.syntax.locations.mentions import SEVERITY, Mention, is_heading, mention_in, severity_named
+from hlview.syntax.locations.mentions import CARET, MARGIN, SEVERITY, Mention, is_heading, mention_in, severity_named
 
 _SEVERITY_KINDS = {"error": k.INVALID, "warning": k.LABEL, "note": k.TYPE}
 _PART_KINDS = {"revision": k.CONSTANT, "path": k.HEADER, "line": k.NUMBER, "column": k.NUMBER}
@@ -16,8 +16,6 @@ _UNPLACED = re.compile(
     r"|=====+ (?P<finding>(?i:error|fatal|warn(?:ing)?)(?=:)|Invalid|Uninitialized|Barrier error|Program hit|Leaked)"
 )
 _SCOPE = re.compile(r"(?P<path>[^\s:][^:]{0,1000}): (?:In|At) ")
-_MARGIN = re.compile(r" *(?P<line>\d{1,9}|\+\+\+)? \|(?: |$)")
-_CARET = re.compile(r"[ \t~]*+\^[ ~]*+$")
 
 
 def location_spans(
@@ -56,14 +54,14 @@ class _Reader:
 
     def _start_of(self, index: int, line: str, following: str) -> str:
         """The line, coded, up to any source that it quotes. That is set aside."""
-        if _CARET.match(line):
+        if CARET.match(line):
             return coded(self._caret_kind, line)
-        if _CARET.match(following) and self._path:
+        if CARET.match(following) and self._path:
             return self._quote(index, line, 0)
         self._is_headed = self._is_headed and bool(line)
         if (mention := mention_in(line)) and (mention.path or self._is_headed):
             return self._mention(index, line, mention)
-        if margin := _MARGIN.match(line):
+        if margin := MARGIN.match(line):
             rest = line[margin.end() :]
             start = coded(k.COMMENT, margin[0])
             return start + (self._quote(index, rest, 0) if margin["line"] else coded(self._caret_kind, rest))
