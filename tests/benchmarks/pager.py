@@ -20,6 +20,8 @@ Empty().run()
 """
 # The language shows in the status line once the first colours have come.
 COLOURED = rb"CUDA"
+DOWN, ESCAPE, ERASE = "\x1b[B", "\x1b", "\x15"
+MANY = 5000
 
 
 def seconds_until(terminal, pattern, start):
@@ -49,6 +51,87 @@ def latencies(terminal, presses):
     return sorted(times)[int(0.95 * len(times))]
 
 
+def answer_time(terminal, keys):
+    """Until the last byte before the terminal falls quiet, so that a repaint in two steps counts whole."""
+    start = time.perf_counter()
+    assert terminal.send(keys).read(10), keys
+    last = time.perf_counter()
+    while terminal.read(0.04):
+        last = time.perf_counter()
+    return last - start
+
+
+def percentile(terminal, keys):
+    return sorted(answer_time(terminal, key) for key in keys)[int(0.95 * len(keys))]
+
+
+def until_idle(terminal):
+    """Keys are answered, and the scan has ended."""
+    seconds_until(terminal.send("="), b"characters", 0)
+    while terminal.read(0.3) or len(family(terminal.process.pid)) > 1:
+        pass
+
+
+def first_screens(inputs, files):
+    for size, path in files.items():
+        bat = ["bat", "-l", "cpp", "--paging=always", path]
+        # bat's first screen is there when its fortieth line is.
+        pairs = [(time_to(inputs, ["hlview", path], COLOURED), time_to(inputs, bat, rb" 40\x1b")) for _ in range(9)]
+        ours, theirs = map(min, zip(*pairs, strict=True))
+        row(f"first coloured screen, {size}", milliseconds(ours), f"{ours / theirs:.2f}x bat's time")
+        empty_app = ["python", "-c", EMPTY_APP]
+        pairs = [
+            (time_to(inputs, ["hlview", path], b"characters", "="), time_to(inputs, empty_app, b"ready"))
+            for _ in range(5)
+        ]
+        ours, empty = map(min, zip(*pairs, strict=True))
+        row(f"ready for keys, {size}", milliseconds(ours), f"{ours / empty:.2f}x an empty Textual app's time")
+
+
+def split_screen(inputs, path):
+    """One pane has every function folded, and the other is unfolded and has context."""
+    with opened(inputs, ["hlview", path]) as terminal:
+        until_idle(terminal)
+        for keys in ("{", "s", "}", "5]", "9j"):
+            answer_time(terminal, keys)
+        tasks = {
+            "a line": "j" * 60,
+            "a page": "f" * 40,
+            "folding": "Z" * 40,
+            "changing pane": "\t" * 41,
+            "a page of folds": "ffbb" * 10,
+        }
+        for title, keys in tasks.items():
+            row(
+                f"two panes, folds and context: {title}, 95th percentile",
+                milliseconds(percentile(terminal, keys)),
+                "30 ms allowed",
+            )
+
+
+def long_lists(inputs):
+    kernel = "__global__ void scale_{0}_rows_of_a_tile(float* p) {{\n  p[threadIdx.x] *= factor;\n}}\n"
+    folder = inputs.folder / "many"
+    folder.mkdir(exist_ok=True)
+    for number in range(MANY):
+        (folder / f"file_{number}.txt").touch()
+    path = inputs.write("many.cu", "".join(map(kernel.format, range(MANY))).encode())
+    for title, key in {"the outline": "o", "the file finder": "\x14", "the tree": "\t"}.items():
+        with opened(inputs, ["hlview", path, *[folder] * (key != "o")]) as terminal:
+            until_idle(terminal)
+            if key != "o":
+                answer_time(terminal, "e")
+            row(f"opening {title}, {MANY:,} entries", milliseconds(answer_time(terminal, key)), "100 ms allowed")
+            row("moving in it, 95th percentile", milliseconds(percentile(terminal, [DOWN] * 60)), "30 ms allowed")
+            row("a page in it, 95th percentile", milliseconds(percentile(terminal, ["\x1b[6~"] * 30)), "30 ms allowed")
+            if key != "\t":
+                row(
+                    "typing in it, 95th percentile",
+                    milliseconds(percentile(terminal, f"le_12{ERASE}" * 6)),
+                    "30 ms allowed",
+                )
+
+
 def family(pid):
     return [
         pid,
@@ -76,13 +159,12 @@ def cpu_seconds(pid):
 def run(inputs):
     header("what", "hlview", "against")
     files = {"2.4 MB": inputs.large, "24 MB": inputs.huge}
-    for size, path in files.items():
-        pairs = [
-            (time_to(inputs, ["hlview", path], COLOURED), time_to(inputs, ["python", "-c", EMPTY_APP], b"ready"))
-            for _ in range(7)
-        ]
-        ours, empty = map(min, zip(*pairs, strict=True))
-        row(f"first coloured screen, {size}", milliseconds(ours), f"{ours / empty:.2f}x an empty Textual app's time")
+    medium = next(
+        path for path in inputs.written_cuda if path.suffix == ".cu" and 24_000 < path.stat().st_size < 26_000
+    )
+    first_screens(inputs, {"25 KB": medium, "24 MB": inputs.huge})
+    split_screen(inputs, inputs.cuda)
+    long_lists(inputs)
 
     marked = inputs.write("marked.cu", inputs.large.read_bytes() + b"\n__global__ void the_end() {}\n")
     text, colours = (
@@ -102,13 +184,13 @@ def run(inputs):
         "scrolling by a page": ("", [("f", b"%d/" % (49 * page + 50)) for page in range(40)]),
         "typing a search": ("/", [(key, b"/") for key in "float\x15const\x15tid" * 3]),
         "the next match": ("/float\r", [("n", b"match")] * 40),
-        "switching theme": ("t", [("\x1b[B", name.encode()) for name in themes[themes.index("dark") + 1 :][:40]]),
+        "switching theme": ("t", [(DOWN, name.encode()) for name in themes[themes.index("dark") + 1 :][:40]]),
     }
     for title, (first_keys, presses) in tasks.items():
         results = []
         for path, is_scanning in ((inputs.large, False), (inputs.huge, True)):
             with opened(inputs, ["hlview", "-S", path]) as terminal:
-                seconds_until(terminal, COLOURED, 0)
+                seconds_until(terminal.send("="), b"characters", 0)
                 while not is_scanning and len(family(terminal.process.pid)) > 1:
                     terminal.read(0.1)
                 terminal.send(first_keys).read(0.5)
@@ -118,7 +200,7 @@ def run(inputs):
     for size, path in files.items():
         with opened(inputs, ["hlview", path]) as terminal:
             pid, peak = terminal.process.pid, 0
-            seconds_until(terminal, COLOURED, 0)
+            seconds_until(terminal.send("="), b"characters", 0)
             while len(family(pid)) > 1:
                 with suppress(OSError, TypeError):  # The scanner has just ended.
                     peak = max(peak, megabytes(pid))
