@@ -42,7 +42,7 @@ class LineNumbers(Column):
 
     def printed(self, numbers: range, styled: Callable[[str, str], str]) -> Iterable[str]:
         # One template for all, since a Python step for each line would show in the time to print.
-        return map(styled("gutter", f"{{:>{self.width}}}").format, numbers)
+        return map(styled("gutter", f"{{:{self.width}}}").format, numbers)
 
 
 class Gutter:

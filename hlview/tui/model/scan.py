@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from threading import Thread
+from typing import Any
 
 from hlview.base.settings import Settings
 from hlview.structure.facts import Facts, News
@@ -66,6 +67,9 @@ class Scan(Findings):
     def _on_painted(self, language: str, title: str, painted: str) -> None:
         self.language, self.language_title = language, title
         self.painted.append(painted)
+
+    def _on_notes(self, notes: list[Any]) -> None:
+        self.notes += notes
 
     def _on_facts(self, news: News) -> None:
         self.facts.take(news)

@@ -9,6 +9,8 @@ from hlview.tui.model.lines import Lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from hlview.structure.facts import Facts
     from hlview.structure.symbols import Symbol
 
@@ -27,6 +29,7 @@ class Findings:
         self.painted = Lines(painted)
         self.language, self.language_title = language, language_title
         self.facts = facts
+        self.notes: list[Any] = []
         self.error = ""
         self.is_done = True
 

@@ -17,6 +17,7 @@ from hlview.syntax.languages.registry import DIFF
 
 # Each is handled by the `_on_…` method of `Scan` that has its name.
 PAINTED = "painted"  # The language's name and title, and the kinds of the next lines.
+NOTES = "notes"  # What a diff says about its own lines.
 FACTS = "facts"  # What is new among the symbols, regions and includes. They come before their lines' kinds.
 FAILED = "failed"  # Why.
 
@@ -43,5 +44,7 @@ def _scan() -> None:
         language = highlighter.language
         if language is not DIFF:
             _send(FACTS, reader.add(block))
+        if notes := getattr(block, "notes", None):
+            _send(NOTES, notes)
         _send(PAINTED, language.name, language.title, block.painted())
     _send(FACTS, reader.finish())
