@@ -10,6 +10,9 @@ def main() -> None:
         sys.exit("hlview: Windows is not supported; run it under WSL, or over ssh")
     # Printing makes few cycles, and collecting often would walk every list of words again and again.
     gc.set_threshold(100_000)
+    from hlview.base.stored_code import use_stored_code
+
+    use_stored_code()
     from hlview.cli.run import run
 
     status = run(sys.argv[1:])

@@ -21,7 +21,25 @@ RANGES = {
 def test_the_quick_reader_agrees_with_typer():
     chance = random.Random(3)
     flags = list(option_table()[1])
-    values = ["4", "-1", "99999", "auto", "never", "json", "ptx", "a.cu", "", "-", "--", "-n", "--out", "1_0", "=x"]
+    values = [
+        "4",
+        "-1",
+        "99999",
+        "auto",
+        "never",
+        "json",
+        "ptx",
+        "a.cu",
+        "",
+        "-",
+        "--",
+        "-n",
+        "--out",
+        "1_0",
+        "=x",
+        "n",
+        "pp",
+    ]
     agreed = 0
     for _ in range(600):
         arguments = []

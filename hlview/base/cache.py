@@ -1,7 +1,7 @@
 """Remembers the results of slow, pure start-up work from one run to the next.
 
-Compiling patterns, parsing TOML and importing Rich cost more than showing a small file does. The file opens with a
-checksum of its contents and of the code that wrote them, so damage or an upgrade only costs a rebuild.
+Compiling patterns, parsing TOML and importing Rich cost more than showing a small file does. Checksums cover each
+value and the code that computed it, so damage or an upgrade only costs a rebuild.
 """
 
 from __future__ import annotations
@@ -27,9 +27,71 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _PREFIX = "start-up-"
 _MOST_ENTRIES = 1000
 _MOST_INSTALLS = 4
-_CHECKSUM_SIZE = 4
+_WORD = 4
+_LARGEST_INDEX = 1 << 24
 
-_unsaved: list[Hashable] = []
+
+class _Store:
+    """The file is a header, an index and the values. Only the index and the values that are asked for are read."""
+
+    def __init__(self) -> None:
+        self._stamp = _code_stamp()  # Now, so that an upgrade during this run is not credited with our results.
+        self._index: dict[Hashable, tuple[int, int, int]] = {}  # Each value's offset, size and checksum.
+        self._unsaved: dict[Hashable, bytes] = {}
+        try:
+            self._file = os.open(_path(), os.O_RDONLY | os.O_NONBLOCK)
+            header = os.read(self._file, 2 * _WORD)
+            checksum, size = int.from_bytes(header[:_WORD]), min(int.from_bytes(header[_WORD:]), _LARGEST_INDEX)
+            index = os.read(self._file, size)
+        except OSError:
+            return
+        if index and checksum == zlib.crc32(index, self._stamp):
+            self._index, self._values_start = marshal.loads(index), len(header) + size
+
+    def get(self, key: Hashable) -> bytes | None:
+        if key in self._unsaved or key not in self._index:
+            return self._unsaved.get(key)
+        offset, size, checksum = self._index[key]
+        try:
+            data = os.pread(self._file, size, self._values_start + offset)
+        except OSError:
+            return None
+        return data if zlib.crc32(data) == checksum else None
+
+    def put(self, key: Hashable, value: Any) -> None:
+        try:
+            data = marshal.dumps(value)
+        except ValueError:  # Such as a date in a TOML file, which is a mistake that the caller will report.
+            return
+        if not self._unsaved:
+            atexit.register(self._save)
+        self._unsaved[key] = data
+
+    def _contents(self) -> bytes:
+        keys = [*self._index, *self._unsaved] if len(self._index) < _MOST_ENTRIES else list(self._unsaved)
+        values = {key: data for key in keys if (data := self.get(key))}
+        places, offset = {}, 0
+        for key, data in values.items():
+            places[key] = offset, len(data), zlib.crc32(data)
+            offset += len(data)
+        index = marshal.dumps(places)
+        header = zlib.crc32(index, self._stamp).to_bytes(_WORD) + len(index).to_bytes(_WORD)
+        return b"".join((header, index, *values.values()))
+
+    def _save(self) -> None:
+        draft = f"{_path()}.{os.getpid()}"
+        try:
+            os.makedirs(cache_folder(), mode=0o700, exist_ok=True)
+            with open(draft, "wb") as file:
+                file.write(self._contents())
+            os.replace(draft, _path())
+            _remove_leftovers()
+        except OSError:
+            if os.path.exists(draft):
+                os.remove(draft)
+
+
+_store = cache(_Store)
 
 
 def remember(key: Hashable, compute: Callable[[], T]) -> T:
@@ -37,14 +99,14 @@ def remember(key: Hashable, compute: Callable[[], T]) -> T:
 
     Both go to disk: they must be plain data, and hold nothing that the user typed or viewed.
     """
-    entries = _entries()
-    if key not in entries:
-        if len(entries) >= _MOST_ENTRIES:
-            entries.clear()
-        entries[key] = compute()
-        _unsaved.append(key)
-    value: T = entries[key]
-    return value
+    value: Any
+    if data := _store().get(key):
+        value = marshal.loads(data)
+    else:
+        value = compute()
+        _store().put(key, value)
+    result: T = value
+    return result
 
 
 def _path() -> str:
@@ -60,44 +122,11 @@ def _change_times(folder: str) -> Iterator[int]:
             yield from _change_times(entry.path)
 
 
-@cache
 def _code_stamp() -> int:
     """Changes with any file of the package, and when a library is installed or upgraded."""
     libraries = [path for path in sys.path if path.endswith("-packages") and os.path.isdir(path)]
     times = sum(_change_times(_PACKAGE)) + sum(os.stat(path).st_ctime_ns for path in set(libraries))
     return zlib.crc32(f"{times} {sys.version}".encode())
-
-
-def _checksum(data: bytes) -> bytes:
-    return zlib.crc32(data, _code_stamp()).to_bytes(_CHECKSUM_SIZE)
-
-
-@cache
-def _entries() -> dict[Hashable, Any]:
-    try:
-        _code_stamp()  # Now, so that an upgrade during this run is not credited with what the old code computes.
-        with open(_path(), "rb") as file:
-            checksum, data = file.read(_CHECKSUM_SIZE), file.read()
-        return dict(marshal.loads(data)) if checksum == _checksum(data) else {}
-    except OSError:
-        return {}
-
-
-@atexit.register
-def _save() -> None:
-    if not _unsaved:
-        return
-    draft = f"{_path()}.{os.getpid()}"
-    try:
-        data = marshal.dumps(_entries())
-        os.makedirs(cache_folder(), mode=0o700, exist_ok=True)
-        with open(draft, "wb") as file:
-            file.write(_checksum(data) + data)
-        os.replace(draft, _path())
-        _remove_leftovers()
-    except (OSError, ValueError):
-        if os.path.exists(draft):
-            os.remove(draft)
 
 
 def _remove_leftovers() -> None:

@@ -1,12 +1,11 @@
 """Reads a command line.
 
-Importing Typer takes 50 ms, longer than showing a file. So its definitions are remembered as a table, and `getopt`
-reads a line that plainly fits them. All else goes to Typer: mistakes, help and completion. A test holds the two equal.
+Importing Typer takes 50 ms, longer than showing a file. So its definitions are remembered as a table, and a line that
+plainly fits them is read here. All else goes to Typer: mistakes, help and completion. A test holds the two equal.
 """
 
 from __future__ import annotations
 
-import getopt
 import os
 from types import SimpleNamespace
 
@@ -14,6 +13,7 @@ from hlview.base.cache import remember
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
     from hlview.cli.options import Options
@@ -35,15 +35,15 @@ def read_plain_options(arguments: list[str]) -> Options | None:
         return None
     defaults, flags = remember("options", _table)
     values = dict(defaults)
+    files: list[str] = []
     try:
-        pairs, files = _pairs(arguments, flags)
-        for flag, text in pairs:
+        for flag, text in _pairs(arguments, flags, files):
             name, form, allowed = flags[flag]
             values[name] = _value(values[name], text, form, allowed)
             if name == "define" and values["undefine"]:  # As for a compiler, the later of -U and -D wins.
                 macro = text.partition("=")[0].partition("(")[0]
                 values["undefine"] = [other for other in values["undefine"] if other != macro]
-    except (getopt.GetoptError, ValueError):
+    except (LookupError, ValueError):
         return None
     options: Any = SimpleNamespace(**values | {"files": files or None})
     typed: Options = options
@@ -56,16 +56,24 @@ def _table() -> tuple[dict[str, Any], Flags]:
     return option_table()
 
 
-def _pairs(arguments: list[str], flags: Flags) -> tuple[list[tuple[str, str]], list[str]]:
-    takes_value = {flag: form not in ("switch", "count") for flag, (_, form, _) in flags.items()}
-    short = "".join(flag[1] + ":" * takes for flag, takes in takes_value.items() if len(flag) == 2)
-    long = [flag[2:] + "=" * takes for flag, takes in takes_value.items() if len(flag) > 2]
-    pairs, files = getopt.gnu_getopt(arguments, short, long)
-    # getopt alone would take `--out` for `--outline`, and under POSIXLY_CORRECT an option after a file for a file.
-    unknown = {argument.partition("=")[0] for argument in arguments if argument[:2] == "--"} - {*flags, "--"}
-    if "POSIXLY_CORRECT" in os.environ or any(flag.startswith(start) for start in unknown for flag in flags):
-        raise ValueError
-    return pairs, files
+def _pairs(arguments: list[str], flags: Flags, files: list[str]) -> Iterator[tuple[str, str]]:
+    """Each flag with its value, while the rest goes to `files`. `getopt` would add a twentieth to the run."""
+    waiting = arguments[::-1]
+    while waiting and (argument := waiting.pop()) != "--":
+        if not argument.startswith("-") or argument == "-":
+            files.append(argument)
+            continue
+        is_long = argument.startswith("--")
+        flag, has_rest, rest = argument.partition("=") if is_long else (argument[:2], argument[2:], argument[2:])
+        if flags[flag][1] not in ("switch", "count"):
+            yield flag, rest if has_rest else waiting.pop()
+            continue
+        if has_rest and (is_long or rest.startswith("-")):
+            raise ValueError
+        if has_rest:  # More short flags, as in -fn.
+            waiting.append("-" + rest)
+        yield flag, ""
+    files += reversed(waiting)
 
 
 def _value(so_far: Any, text: str, form: str, allowed: tuple[Any, ...]) -> object:
