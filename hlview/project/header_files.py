@@ -18,6 +18,7 @@ from hlview.structure.preprocessor.headers import Header
 LARGEST_HEADER = 1 << 24
 MOST_PROJECT_FILES = 100_000
 _SYSTEM_FOLDERS = ("/usr/local/include", "/usr/include")
+_MOST_REPORTS = 3
 _SECONDS_A_LISTING_HOLDS = 10
 
 Report = Callable[[str], None]
@@ -79,7 +80,7 @@ class HeaderFiles:
         return False if is_absent and not self.matches(name, includer) else None
 
     def report(self, includer: str, line: int, why: str) -> None:
-        if self._report and why not in self._reported:
+        if self._report and why not in self._reported and len(self._reported) < _MOST_REPORTS:
             self._reported.add(why)
             place = f"{shown_path(includer)}:{line}" if line else shown_path(includer)
             self._report(f"{place}: {why}, so the macros after it are in doubt")

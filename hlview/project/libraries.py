@@ -16,7 +16,8 @@ LISTED_HEADERS = """
 """.split()
 _SYSTEM = re.compile(
     r"[a-z_]+|(?:sys|bits|asm|linux|mach|mach-o|netinet|experimental|ext|sanitizer|tr1)/.*|\w*intrin\.h|arm_\w+\.h"
-    r"|(?:altivec|riscv_vector|cxxabi|windows|winsock2|io|direct|process|stdc-predef|TargetConditionals)\.h"
+    r"|(?:altivec|riscv_vector|wasm_simd128|cxxabi|stdc-predef|TargetConditionals|crt_externs)\.h"
+    r"|(?i:win(?:dows|sock2?|base|evt|nt|reg)|ws2tcpip|psapi|sysinfoapi|shlobj|io|direct|process|sal|tchar|conio)\.h"
 )
 # A pattern for a toolkit's headers, and how the names start that are not in the lists.
 _TOOLKITS = {
@@ -33,6 +34,7 @@ _TOOLKITS = {
     r"(?:hip|roc)(?:blas|blaslt|cub|fft|prim|rand|solver|sparse|thrust|wmma)(?:/.*|\w*\.h(?:pp)?)": (
         "HIPBLAS HIPCUB HIPFFT HIPRAND HIPSOLVER HIPSPARSE ROC"
     ),
+    r"mu(?:sa|blas|dnn)\w*\.h": "MUSA MUBLAS MUDNN",
     r"(?:CL|OpenCL|sycl)/.*|opencl-c(?:-base)?\.h": "CL_ cl_ SYCL_",
     r"(?:simd|Metal\w*)/.*": "METAL_",
 }

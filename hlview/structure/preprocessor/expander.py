@@ -23,10 +23,6 @@ class ExpansionError(InputError):
     pass
 
 
-class UnclosedCall(ExpansionError):
-    """The text ends inside a macro's arguments."""
-
-
 def expand(text: str, lookup: Lookup, most_tokens: int = MOST_TOKENS) -> str:
     return spelling(Expander(lookup, most_tokens).expanded(tokens_of(text)))
 
@@ -38,7 +34,9 @@ class Expander:
         self.spent = 0
         self._active: set[str] = set()
         self._outermost = ""
+        # How many arguments the token being read lies in.
         self.depth = 0
+        self.used: dict[str, Macro] = {}
 
     def expanded(self, tokens: list[Token]) -> list[Token]:
         waiting: Waiting = [*reversed(tokens)]
@@ -50,6 +48,7 @@ class Expander:
                 continue
             if not self._active and not self.depth:
                 self._outermost = macro.name
+            self.used[macro.name] = macro
             replacement = self._replacement(macro, self._arguments(macro, waiting) if macro.takes_arguments else {})
             if replacement:
                 replacement[0] = replacement[0].spaced(token.is_spaced)
@@ -64,6 +63,16 @@ class Expander:
         """What a token that is no macro becomes. A condition has its own operators to read here."""
         return token
 
+    def more_tokens(self, is_in_call: bool) -> list[Token]:
+        """What follows the text, for a call that is still open at its end or may open after it."""
+        return []
+
+    def _next_in_call(self, waiting: Waiting) -> Token | None:
+        if (token := self.next_token(waiting)) or self.depth:
+            return token
+        waiting += reversed(self.more_tokens(is_in_call=True))
+        return self.next_token(waiting)
+
     def next_token(self, waiting: Waiting) -> Token | None:
         while waiting:
             token = waiting.pop()
@@ -77,6 +86,8 @@ class Expander:
         while waiting and isinstance(ended := waiting[-1], str):
             self._active.discard(ended)
             waiting.pop()
+        if not waiting and not self.depth:
+            waiting += reversed(self.more_tokens(is_in_call=False))
         return bool(waiting) and isinstance(token := waiting[-1], Token) and token.text == "("
 
     def _arguments(self, macro: Macro, waiting: Waiting) -> dict[str, list[Token]]:
@@ -84,14 +95,14 @@ class Expander:
         waiting.pop()
         arguments: list[list[Token]] = [[]]
         depth = 0
-        while (token := self.next_token(waiting)) and (depth or token.text != ")"):
+        while (token := self._next_in_call(waiting)) and (depth or token.text != ")"):
             if token.text == "," and not depth and not (macro.is_variadic and len(arguments) == len(names)):
                 arguments.append([])
             else:
                 depth += (token.text == "(") - (token.text == ")")
                 arguments[-1].append(token)
         if token is None:
-            raise UnclosedCall(f"the call of {macro.name} is never closed")
+            raise ExpansionError(f"the call of {macro.name} is never closed")
         self._spend(sum(map(len, arguments)) + len(arguments))
         if not names and arguments == [[]]:
             return {}

@@ -14,6 +14,7 @@ from hlview.structure.preprocessor.headers import INCLUDES, Header, restored_in_
 from hlview.structure.preprocessor.macros import Macro, Meaning, Undefined, first_name, parse_macro
 from hlview.structure.preprocessor.table import ONCE, MacroTable, Outcome
 from hlview.structure.preprocessor.tokens import tokens_of
+from hlview.structure.preprocessor.trace import Branch, Trace
 
 # As in gcc and clang.
 DEEPEST_INCLUDE = 200
@@ -43,17 +44,6 @@ class Headers(Protocol):
     def report(self, includer: str, line: int, why: str) -> None: ...
 
 
-class Branch(NamedTuple):
-    """How one `#if`, `#elif` or `#else` of the viewed file came out. `truth` is that of its own condition."""
-
-    name: str
-    operand: str
-    group_line: int
-    is_live: bool | None
-    truth: bool | None
-    used: dict[str, Meaning]
-
-
 class _Doubt:
     """The branches of one group that may have been taken."""
 
@@ -76,7 +66,7 @@ class Preprocessor(Conditionals):
     ) -> None:
         super().__init__()
         self.table = table
-        self.branches: dict[int, Branch] | None = None
+        self.trace: Trace | None = None
         self.in_strings: Preprocessor | None = None
         self.string_lines: list[tuple[int, int]] = []
         self._path = path
@@ -91,9 +81,9 @@ class Preprocessor(Conditionals):
     def take_flags(self, defines: Iterable[str], undefines: Iterable[str], why: str) -> None:
         for define in defines:
             if macro := parse_macro(as_definition(define), why=why.format(f"-D {define}")):
-                self.table.set(macro.name, Meaning(macro))
+                self.table.assign(macro.name, Meaning(macro))
         for name in undefines:
-            self.table.set(name, Meaning(Undefined(why.format(f"-U {name}"))))
+            self.table.assign(name, Meaning(Undefined(why.format(f"-U {name}"))))
 
     @property
     def _file(self) -> str:
@@ -103,6 +93,8 @@ class Preprocessor(Conditionals):
         if not self._being_read:
             self.table.line = line
         super().follow(name, operand, line)
+        if self.trace is not None and not self._being_read:
+            self.trace.note(line, self.dead_depth > 0)
 
     def glance_at(self, code: str) -> None:
         self.table.untrusted.update(restored_in_code(code))
@@ -119,9 +111,10 @@ class Preprocessor(Conditionals):
         doubt = self._doubts.get(group) or self._doubts.setdefault(group, _Doubt(line))
         (condition, truth), self._last = self._last or (None, name == "else" or None), None
         used = condition.used if condition else {}
-        if self.branches is not None and not self._being_read:
-            self.branches[line] = Branch(name, operand, doubt.line, group.is_live, truth, used)
+        if self.trace is not None and not self._being_read:
+            self.trace.branches[line] = Branch(name, operand, doubt.line, group.is_live, truth, used)
         if group.is_live is not None:
+            doubt.is_likely = group.is_live
             return
         if truth is None:
             doubt.deciders = doubt.deciders.union(*(meaning.deciders for meaning in used.values()))
@@ -139,6 +132,8 @@ class Preprocessor(Conditionals):
 
     def closed(self, group: Group) -> None:
         doubt = self._doubts.pop(group)
+        if self.trace is not None and not self._being_read:
+            self.trace.ends[self.table.line] = doubt.line
         if group.was_taken is None:  # Perhaps none of the branches was.
             self._begin_branch(doubt.implied)
             doubt.outcomes.insert(len(doubt.outcomes) if doubt.has_likely else 0, self.table.end_branch())
@@ -160,9 +155,11 @@ class Preprocessor(Conditionals):
         if name == "define":
             macro = self._being_read[-1].macros[line] if self._being_read else parse_macro(operand, self._path, line)
             if macro:
-                self.table.set(macro.name, Meaning(macro))
+                if self.open and self._doubts[self.open[-1]].implied.get(macro.name):
+                    self.table.defaulted.add(macro.name)
+                self.table.assign(macro.name, Meaning(macro))
         elif name == "undef" and (undefined := first_name(operand)):
-            self.table.set(undefined, Meaning(Undefined("", self._file, line)))
+            self.table.assign(undefined, Meaning(Undefined("", self._file, line)))
         elif name in INCLUDES:
             self.include(header_name(name, operand, self.table.meaning_of), line)
         elif name == "pragma":
@@ -170,7 +167,7 @@ class Preprocessor(Conditionals):
 
     def _pragma(self, texts: list[str]) -> None:
         if texts == ["once"]:
-            self.table.set(ONCE + os.path.realpath(self._file), _ONCE_READ)
+            self.table.assign(ONCE + os.path.realpath(self._file), _ONCE_READ)
         elif len(texts) > 3 and texts[0] in ("push_macro", "pop_macro"):
             (self.table.push if texts[0] == "push_macro" else self.table.pop)(texts[2].strip('\\"'))
 
@@ -183,7 +180,10 @@ class Preprocessor(Conditionals):
             self.table.compiler.add_vocabulary(found.prefixes)
             self.table.note_library()
         elif isinstance(found, Missing):
-            self._lose_track(found.why, line)
+            self.table.lose_track(found.why)
+            # Another platform's headers are not expected to be here.
+            if not name.is_angled or all(doubt.is_likely for doubt in self._doubts.values()):
+                self._headers.report(self._file, line, found.why)
         else:
             self._guarded([ONCE + found.real_path, *filter(None, [found.guard])], found, line)
 
@@ -240,7 +240,7 @@ class Preprocessor(Conditionals):
         if self._for_strings is None:
             return Conditionals()
         kernels = self.in_strings = self.in_strings or self._for_strings()
-        kernels.branches = self.branches
+        kernels.trace = self.trace
         kernels.table.line = line
         kernels.table.begin_branch()
         kernels.string_lines.append((line, line))

@@ -26,6 +26,7 @@ _TO_NEXT_DIRECTIVE = pattern(rf"""
         (?> (?: [^\n/"'\\]++ | {_SPLICE} | {_HIDING.replace("DELIMITER", "inner")} | [/'\\] )* ) ) | \Z )
 """)
 _HEAD = pattern(r"(?: \# | %: ) (?: \s++ | /\* (?s:.*?) \*/ )*+ (\w*+)")
+_VISIBLE = pattern(r"[^\n\\] | \\(?!\n)")
 _DIGRAPH = pattern(r"(?m: ^ ([ \t]*+) %: )")
 _PRAGMA = pattern(r"\b (?: once | push_macro | pop_macro ) \b")
 _RESTORED = pattern(r"""(pragma [ \t]++)? pop_macro \s*+ \( \s*+ \\?" (\w++)""")
@@ -59,6 +60,11 @@ def directives_in(text: str) -> list[Directive]:
             line, counted = line + text.count("\n", counted, start), start
             directives.append((name, operand, line))
     return directives
+
+
+def without_comments(text: str) -> str:
+    """Each comment turns to blanks, so that every place stays where it was."""
+    return pattern(_HIDING).sub(lambda each: _VISIBLE.sub(" ", each[0]) if each[0][0] == "/" else each[0], text)
 
 
 def restored_in_code(text: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterable
 from operator import itemgetter
 
 from hlview.structure.preprocessor.compilers import Compiler
@@ -36,6 +37,8 @@ class MacroTable:
         self.compiler = compiler
         self.line = 0
         self.untrusted: set[str] = set()
+        # The macros that the project defines only if they are not defined yet.
+        self.defaulted: set[str] = set()
         self._entries: dict[str, Entry] = {}
         self._tick = 0
         self._only_choices: dict[str, tuple[Choice, ...]] = {}
@@ -62,7 +65,12 @@ class MacroTable:
         entry = self._entries.get(name)
         return entry[0] if entry else _NEVER_SET
 
-    def set(self, name: str, meaning: Meaning) -> None:
+    def switches(self, deciders: Iterable[str]) -> list[str]:
+        """Of some unknown macros, those meant to be given: a project works the others out from them."""
+        names = sorted(deciders)
+        return [name for name in names if name not in self._only_choices or name in self.defaulted] or names
+
+    def assign(self, name: str, meaning: Meaning) -> None:
         if self._only_choices.setdefault(name, meaning.choices) != meaning.choices:
             self._only_choices[name] = ()
         self._tick += 1
@@ -74,22 +82,22 @@ class MacroTable:
 
     def lose_track(self, why: str) -> None:
         """Something that cannot be read may have changed any macro."""
-        self.set(_LOST, Meaning(Undefined(why), Opaque(why)))
+        self.assign(_LOST, Meaning(Undefined(why), Opaque(why)))
 
     def note_library(self) -> None:
-        self.set(_LIBRARY, _NEVER_SET)
+        self.assign(_LIBRARY, _NEVER_SET)
 
     def push(self, name: str) -> None:
-        self.set(_PUSHED + name, Meaning(_Saved(self.meaning_of(name), self._stack(name))))
+        self.assign(_PUSHED + name, Meaning(_Saved(self.meaning_of(name), self._stack(name))))
 
     def pop(self, name: str) -> None:
         stack, now = self._stack(name), self.meaning_of(name)
         if unseen := [top for top in stack.choices if isinstance(top, Opaque)]:
-            self.set(name, unknown(name, unseen[0].why))
+            self.assign(name, unknown(name, unseen[0].why))
             return
         tops = [top if isinstance(top, _Saved) else _Saved(now, _NEVER_SET) for top in stack.choices]
-        self.set(name, any_of((top.meaning for top in tops), stack.deciders))
-        self.set(_PUSHED + name, any_of((top.below for top in tops), stack.deciders))
+        self.assign(name, any_of((top.meaning for top in tops), stack.deciders))
+        self.assign(_PUSHED + name, any_of((top.below for top in tops), stack.deciders))
 
     def _stack(self, name: str) -> Meaning:
         stack, tick = self._entry_or_default(_PUSHED + name)
@@ -117,8 +125,11 @@ class MacroTable:
             entries = [outcome.get(name) or self._entry_or_default(name) for outcome in outcomes]
             if name in (_LOST, _LIBRARY):
                 self._change(name, max(entries, key=itemgetter(1)))
-            else:
-                self._change(name, (any_of(map(itemgetter(0), entries), deciders), min(map(itemgetter(1), entries))))
+                continue
+            before, merged = self._entry_or_default(name)[0], any_of(map(itemgetter(0), entries), deciders)
+            if set(merged.choices) == set(before.choices):  # It was only tested.
+                merged = Meaning(*merged.choices, deciders=before.deciders)
+            self._change(name, (merged, min(map(itemgetter(1), entries))))
 
     def lasting(self, outcome: Outcome) -> Outcome:
         """The definitions in `outcome` that nothing else, in any branch, has ever changed."""
