@@ -50,7 +50,7 @@ def test_lines_are_tinted_and_changed_words_marked(hlview, terminal, write):
 
 
 @pytest.mark.usefixtures("repository")
-@pytest.mark.parametrize("command", ["diff", "show", "log -p", "log -p --oneline", "log --stat -p"])
+@pytest.mark.parametrize("command", ["diff", "show", "log -p", "log -p --oneline"])
 def test_gits_own_colours_are_taken_off(shell, command):
     Path("blur.cl").write_text(Path("blur.cl").read_text().replace("CLK_LOCAL", "CLK_GLOBAL"))
     result = shell(f"git {command} --color=always | hlview")

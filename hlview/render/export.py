@@ -2,7 +2,7 @@
 
 import html
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rich.color import Color
 from rich.terminal_theme import DEFAULT_TERMINAL_THEME, TerminalTheme
@@ -12,14 +12,15 @@ from hlview.base.stand_ins import one_line, visible
 from hlview.errors import UsageError
 from hlview.render import layout
 from hlview.render.formats import Format, ListingFormat
-from hlview.render.listing import Markup
-from hlview.render.look import Look
-from hlview.render.themes import INTERFACE
+from hlview.render.look import INPUT_STYLE, Look
+from hlview.render.markup import Markup
+from hlview.render.theme import INTERFACE
 from hlview.structure.excerpts import Excerpt
 from hlview.syntax.engine.kinds import CLASSES
 
 MOST_SVG_LINES = 5000
 _SVG_COLUMNS = 240
+_ENTITIES = (("&amp;", "\1"), ("&lt;", "\2"), ("&gt;", "\3"))
 _FONTS = 'ui-monospace, "DejaVu Sans Mono", Menlo, Consolas, monospace'
 _HTML_HEAD = """<!DOCTYPE html>
 <html>
@@ -68,15 +69,33 @@ def _css_class(name: str) -> str:
 
 
 class _HtmlMarkup(Markup):
+    closer = "</span>"
+    codes = r"( (?: < [^>]*+ > )++ )"
+
     def escape(self, text: str) -> str:
         return html.escape(visible(text), quote=False)
 
     def wrappers(self, *names: str) -> tuple[str, str]:
+        if names[0].startswith(INPUT_STYLE):
+            rules = self.look.styles[names[0]].get_html_style(_page_colours(self.look))
+            return (f'<span style="{rules}">', "</span>") if rules else ("", "")
         classes = " ".join(_css_class(name) for name in names if self.look.styles[name] or name == "gutter")
         return (f'<span class="{classes}">', "</span>") if classes else ("", "")
 
-    def tinted(self, name: str, painted_line: str, padding: int) -> str:
-        return f'<span class="line {_css_class(name)}">{painted_line}</span>'
+    def tinted(self, name: str, encoded: str, padding: int) -> str:
+        return f'<span class="line {_css_class(name)}">{encoded}</span>'
+
+    def cell(self, tint: str, encoded: str, padding: int) -> str:
+        return f'<span class="{_css_class(tint)}">{encoded}{" " * padding}</span>' if tint else encoded + " " * padding
+
+    def rows(self, encoded: str, starts: Sequence[int]) -> list[str]:
+        """While it is cut, each entity is one character: a control, which escaped text never has."""
+        for entity, control in _ENTITIES:
+            encoded = encoded.replace(entity, control)
+        text = "\n".join(super().rows(encoded, starts))
+        for entity, control in _ENTITIES:
+            text = text.replace(control, entity)
+        return text.split("\n")
 
 
 class HtmlFormat(ListingFormat):
@@ -84,11 +103,11 @@ class HtmlFormat(ListingFormat):
         super().__init__(_HtmlMarkup(look), settings, settings.terminal_width, has_headers, on_terminal=False)
 
     def start(self, title: str) -> str:
-        look = self._markup.look
+        look = self.markup.look
         colours = _page_colours(look)
         names = (name for name in (*CLASSES, *INTERFACE) if look.styles[name] and name != "canvas")
         return _HTML_HEAD.format(
-            title=self._markup.escape(one_line(title)),
+            title=self.markup.escape(one_line(title)),
             foreground=colours.foreground_color.hex,
             background=colours.background_color.hex,
             fonts=_FONTS,

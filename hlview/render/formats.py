@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
 
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import CONTROLS, has_controls, one_line
-from hlview.render.listing import Listing, Markup
-from hlview.render.painter import Painter
+from hlview.render.encoder import Encoder
+from hlview.render.listing import Listing
+from hlview.render.markup import Markup
 from hlview.structure.excerpts import Excerpt
 from hlview.syntax.engine.kinds import class_of
 
@@ -30,7 +32,7 @@ class ListingFormat(Format):
     def __init__(
         self, markup: Markup, settings: Settings, columns: int | None, has_headers: bool, on_terminal: bool
     ) -> None:
-        self._markup = markup
+        self.markup = markup
         self._settings = settings
         self._columns = columns
         self._has_headers = has_headers
@@ -40,11 +42,15 @@ class ListingFormat(Format):
         self._files = 0
 
     def file(self, name: str, excerpts: Iterable[Excerpt], changes: Mapping[int, str]) -> Iterator[str]:
-        listing = Listing(self._markup, self._settings, self._columns, changes)
-        header = "\n" * bool(self._files) + self._markup.styled("header", one_line(name)) + "\n"
+        listing = Listing(self.markup, self._settings, self._columns, changes)
+        header = "\n" * bool(self._files) + self.markup.styled("header", one_line(name)) + "\n"
         header *= self._has_headers
         last = "\n"
         for excerpt in excerpts:
+            if type(listing) is Listing and hasattr(excerpt.spans, "covering"):
+                from hlview.render.noted_listing import NotedListing
+
+                listing = NotedListing(self.markup, self._settings, self._columns, changes)
             if text := listing.render(excerpt):
                 yield header + text
                 header, last, self._files = "", text, self._files + 1
@@ -68,20 +74,25 @@ class JsonFormat(Format):
 
     def __init__(self, names_files: bool) -> None:
         self._names_files = names_files
-        self._painter = Painter(_json_wrappers, json_escaped)
+        self._encoder = Encoder(_json_wrappers, json_escaped)
 
     def file(self, name: str, excerpts: Iterable[Excerpt], changes: Mapping[int, str]) -> Iterator[str]:
         for excerpt in excerpts:
-            lines = self._painter.paint(excerpt.spans).split("\n")
+            lines = self._encoder.encode(excerpt.spans).split("\n")
             if not lines[-1]:
                 lines.pop()
             extras = {"file": name if self._names_files else None, "function": excerpt.function}
             more = "".join(f', "{key}": "{json_escaped(value)}"' for key, value in extras.items() if value is not None)
             more = more.replace("\n", "\\n")
+            rests = [more] * len(lines)
+            if hasattr(excerpt.spans, "covering"):
+                from hlview.render.noted_json import with_notes
+
+                lines, rests = with_notes(excerpt, lines, more)
             text = "".join(
                 [
-                    f'{{"line": {number}, "spans": [["text", "{line}"]]{more}}}\n'
-                    for number, line in enumerate(lines, excerpt.number)
+                    f'{{"line": {number}, "spans": [["text", "{line}"]]{rest}}}\n'
+                    for number, line, rest in zip(count(excerpt.number), lines, rests)
                 ]
             )
             yield text.replace('["text", ""], ', "").replace(', ["text", ""]', "").replace('["text", ""]', "")

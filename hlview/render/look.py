@@ -4,18 +4,34 @@ from __future__ import annotations
 
 from hlview.base.cache import remember
 from hlview.base.memo import Memo
-from hlview.render.themes import Theme
+from hlview.base.patterns import pattern
+from hlview.render.theme import Theme
 from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine import letters
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rich.style import Style
 
 RESET = "\x1b[0m"
-# The tint of a line that opens with one of these kinds.
-TINTS = {k.ADDED_SIGN: "added", k.REMOVED_SIGN: "removed"}
-_PARTS = {k.ADDED_SIGN: "added.sign", k.REMOVED_SIGN: "removed.sign", k.FILE_HEADER: "header"}
+# A style that came with the input is named by this and its letter.
+INPUT_STYLE = "input:"
+# The tint of a line whose sign has one of these kinds. Neighbouring blocks of moved lines alternate.
+TINTS = {
+    k.ADDED_SIGN: "added", k.REMOVED_SIGN: "removed", k.MOVED_FROM_SIGN: "moved.from", k.MOVED_TO_SIGN: "moved.to",
+    k.MOVED_FROM_SIGN.translate(k.AS_REMOVED): "moved.from.other",
+    k.MOVED_TO_SIGN.translate(k.AS_ADDED): "moved.to.other",
+}  # fmt: skip
+SIGN = f"[{''.join(TINTS)}]"
+_SIGN_STYLES = {kind: tint.removesuffix(".other") + ".sign" for kind, tint in TINTS.items()}
 _CHANGES = ("", "added.word", "removed.word")
+_WIDEST_GRAPH = 400
+
+
+def tint_of(painted: str) -> str:
+    """The style of a whole line with these kinds, or nothing. A graph may stand before the sign."""
+    sign = pattern(SIGN).search(painted, 0, _WIDEST_GRAPH)
+    return TINTS[sign[0]] if sign else ""
 
 
 class Look:
@@ -34,18 +50,34 @@ class Look:
     @staticmethod
     def names_for(kind: str) -> list[str]:
         """The styles that make up a kind's, lowest first."""
-        names = [_PARTS.get(k.unchanged(kind)) or k.class_of(kind), _CHANGES[ord(kind) >> 8]]
+        if ord(kind) in letters.FREE:
+            return [INPUT_STYLE + kind]
+        if kind in _SIGN_STYLES:
+            return [_SIGN_STYLES[kind]]
+        names = ["header" if kind == k.FILE_HEADER else k.class_of(kind), _CHANGES[letters.variant_of(kind)]]
         return list(filter(None, names))
 
     def code(self, name: str) -> str:
         """The escape code that turns a style on."""
+        if name.startswith(INPUT_STYLE) and self.theme:
+            from hlview.render.input_colours import code_of
+
+            return code_of(name[-1], self.theme, self.depth) or self._rendered(name)
         return self._codes.get(name, "")
+
+    def _rendered(self, name: str) -> str:
+        return self._style(name).render("\0").partition("\0")[0]
 
     def _style(self, name: str) -> Style:
         from rich.color import ColorSystem
         from rich.style import Style
 
-        parsed = Style.parse(self._specs.get(name, ""))
+        spec = self._specs.get(name, "")
+        if name.startswith(INPUT_STYLE) and self.theme:
+            from hlview.render.input_colours import spec_of
+
+            spec = spec_of(name[-1], self.theme)
+        parsed = Style.parse(spec)
         system = {"standard": ColorSystem.STANDARD, "256": ColorSystem.EIGHT_BIT}.get(self.depth, ColorSystem.TRUECOLOR)
         # A parsed style is shared, and keeps the codes of the first depth that it was rendered at. So build a new one.
         return Style(
@@ -62,4 +94,4 @@ class Look:
     def _all_codes(self) -> dict[str, str]:
         assert self.theme is not None
         self.theme.check()
-        return {name: self._style(name).render("\0").partition("\0")[0] for name in self._specs}
+        return {name: self._rendered(name) for name in self._specs}

@@ -6,7 +6,7 @@ from pygments.styles import get_style_by_name
 from pygments.token import string_to_tokentype
 from rich.color import Color, blend_rgb
 
-from hlview.render.themes import Theme
+from hlview.render.theme import Theme
 
 _TOKENS = {
     "comment": "Comment", "comment.doc": "String.Doc", "comment.tag": "Comment.Special", "string": "String",

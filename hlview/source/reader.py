@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import codecs
-import io
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 import webencodings
 
 from hlview.base import terminal
 from hlview.errors import InputError, UsageError
-from hlview.source.git_colours import without_git_colours
 
 LONGEST_LINE = 1 << 24
 _READ_SIZE = 1 << 16
@@ -20,6 +19,13 @@ _BINARY_PROBE = 8000
 # A pipe counts as slow once it has kept us waiting this long for fewer than this many bytes.
 _STALL_SECONDS, _STALL_BYTES = 0.15, 1 << 12
 _FOLLOW_SECONDS = 0.1
+_LOGS = (".log", ".out", ".err")
+_SAVED_FROM_GIT = (".diff", ".patch", ".txt", "")
+# How compressed files begin, and the command that unpacks each.
+_PACKED = (
+    (b"\x1f\x8b", "gzip"), (b"\xfd7zXZ\0", "xz"), (b"\x28\xb5\x2f\xfd", "zstd"), (b"\x04\x22\x4d\x18", "lz4"),
+    *((b"BZh%d1AY&SY" % level, "bzip2") for level in range(1, 10)),
+)  # fmt: skip
 
 # The decoder marks a bad byte with a lone surrogate, which no good input can hold.
 _UNDECODED = "\udfff"
@@ -37,9 +43,15 @@ def encoding_named(name: str) -> webencodings.Encoding:
 
 
 class Input:
-    """One file, or standard input for "-". `name` is what the user is shown, and what suggests the language."""
+    """One file, or standard input for "-". `name` is what the user is shown, and what suggests the language.
 
-    def __init__(self, path: str, encoding: str = "utf-8", name: str | None = None) -> None:
+    A `language` that the user named makes it source, whose escape sequences are shown and not read.
+    """
+
+    def __init__(
+        self, path: str, encoding: str = "utf-8", name: str | None = None, language: str | None = None
+    ) -> None:
+        self._language = language
         self.path = path
         self.name = name or ("" if path == "-" else path)
         self.encoding = encoding
@@ -67,9 +79,12 @@ class Input:
         return f"some bytes are not valid {self.encoding} and show as \ufffd; name the file's encoding with --encoding"
 
     def chunks(self) -> Iterator[str]:
-        """Whole lines, ending in LF but perhaps for the last. An empty chunk means that more is slow to come."""
+        """Whole lines, ending in LF but perhaps for the last. An empty chunk means that more is slow to come.
+
+        A chunk of another program's output may be a `tool_output.Annotated`.
+        """
         try:
-            yield from _whole_lines(without_git_colours(self._decoded(), is_stdin=self.path == "-"))
+            yield from self._cleaned(_whole_lines(self._decoded()))
         except IsADirectoryError:
             raise InputError("is a folder; browsing needs a terminal, and --outline lists what is in it") from None
         except OSError as error:
@@ -77,16 +92,33 @@ class Input:
         except UnicodeError as error:
             raise InputError(f"cannot be read as {self.encoding}: {error}") from None
 
+    def _cleaned(self, chunks: Iterator[str]) -> Iterator[str]:
+        head = next(chunks, None)
+        if head is None:
+            return iter(())
+        chunks = chain([head], chunks)
+        extension = os.path.splitext(self.path)[1].lower()
+        is_piped = self.path == "/dev/stdin" or not (extension or self.is_regular_file)
+        reads_colours = (is_piped or extension in _LOGS) and not self._language
+        if not is_piped and not reads_colours and "@@ -" not in head and extension not in _SAVED_FROM_GIT:
+            return map(_with_line_feeds, chunks)
+        from hlview.source.tool_output import cleaned, is_coloured_by_git
+
+        if self._language in (None, "diff", "patch") and (is_piped or extension in _SAVED_FROM_GIT):
+            reads_colours = reads_colours or (is_piped and not head) or is_coloured_by_git(head)
+        return cleaned(chunks, reads_colours, may_be_blame=is_piped and self._language not in ("text", "plain", "txt"))
+
     def _decoded(self) -> Iterator[str | None]:
-        decoder = webencodings.IncrementalDecoder(encoding_named(self.encoding), errors="hlview")
+        decode = None
         size = 0
         for data in self._reads():
             if data is None:
                 yield None
                 continue
-            text = decoder.decode(data, final=not data)
+            decode = decode or _decoder(self.encoding, data)
+            text = decode(data, not data)
             if size < _BINARY_PROBE and "\0" in text[: _BINARY_PROBE - size]:
-                raise InputError("binary file: it holds NUL bytes (for UTF-16 or UTF-32, use --encoding)")
+                raise InputError(_why_binary(data))
             size += len(text)
             if _UNDECODED in text:
                 self.had_bad_bytes, text = True, text.replace(_UNDECODED, "\ufffd")
@@ -110,24 +142,84 @@ class Input:
                 return
 
 
+class TextInput(Input):
+    """Text that hlview made itself."""
+
+    def __init__(self, text: str, name: str) -> None:
+        super().__init__("", name=name)
+        self.text = text
+
+    def chunks(self) -> Iterator[str]:
+        start = 0
+        while start < len(self.text):
+            end = self.text.find("\n", start + _READ_SIZE) + 1 or len(self.text)
+            yield self.text[start:end]
+            start = end
+
+
+def text_of(data: bytes, encoding: str) -> str:
+    """A whole file's text, as `Input` would read it."""
+    try:
+        return _with_line_feeds(_decoder(encoding, data)(data, True).replace(_UNDECODED, "\ufffd"))
+    except UnicodeError as error:
+        raise InputError(f"cannot be read as {encoding}: {error}") from None
+
+
+def _decoder(encoding: str, head: bytes) -> Callable[[bytes, bool], str]:
+    """A byte-order mark overrules `encoding`."""
+    for start, command in _PACKED:
+        if head.startswith(start):
+            raise InputError(f"is compressed with {command}; unpack it with `{command} -dc FILE | hlview`")
+    named = encoding_named(encoding)
+    # The web has no UTF-32, so its decoder would take that mark for UTF-16's.
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return codecs.getincrementaldecoder("utf-32")("hlview").decode
+    if named.codec_info.name in ("utf-16", "utf-32"):  # Without a mark, the first character's zeros give the order.
+        named = encoding_named(named.codec_info.name + ("-be" if head.startswith(b"\0") else "-le"))
+    decode: Callable[[bytes, bool], str] = webencodings.IncrementalDecoder(named, errors="hlview").decode
+    return decode
+
+
+def _why_binary(head: bytes) -> str:
+    """Advises an encoding only if that makes text of it."""
+    if head.startswith(b"PK\3\4") or head[257:262] == b"ustar":
+        return "binary file: it is an archive; unpack it first"
+    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
+        text = head[:400].decode(encoding, "replace")
+        is_text = all(character.isprintable() or character.isspace() for character in text)
+        if is_text and 2 * sum(map(str.isascii, text)) > len(text):
+            return f"binary file, unless it is {encoding[:6].upper()} text: try --encoding {encoding}"
+    return "binary file: it holds NUL bytes"
+
+
+def _with_line_feeds(chunk: str) -> str:
+    return chunk.replace("\r\n", "\n").replace("\r", "\n") if "\r" in chunk else chunk
+
+
 def _whole_lines(pieces: Iterable[str | None]) -> Iterator[str]:
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    """Returns are still in the lines."""
     unfinished: list[str] = []
     size = 0
     for piece in pieces:
         if piece is None:
             yield ""
             continue
-        lines, line_end, rest = newlines.decode(piece).rpartition("\n")
-        if line_end:
-            yield "".join((*unfinished, lines, line_end))
+        end = piece.rfind("\n") + 1 or _after_lone_return(piece)
+        if end:
+            yield "".join((*unfinished, piece[:end]))
             unfinished, size = [], 0
-        unfinished.append(rest)
-        size += len(rest)
+        unfinished.append(piece[end:])
+        size += len(piece) - end
         if size > LONGEST_LINE:
             raise InputError(f"a line is longer than the limit of {LONGEST_LINE >> 20} MB")
-    if last := "".join(unfinished) + newlines.decode("", final=True):
+    if last := "".join(unfinished):
         yield last
+
+
+def _after_lone_return(piece: str) -> int:
+    """A return at the very end, or before a colour, may yet turn out to be half of a CRLF."""
+    end = piece.rfind("\r", 0, -1) + 1
+    return 0 if piece.startswith("\x1b", end) else end
 
 
 def _pipe_reads(descriptor: int) -> Iterator[bytes | None]:

@@ -15,17 +15,20 @@ _GAP_TOKEN = re.compile(r"\s+|[^\s\w()\[\]{};,]+|.")
 _gap_tokens = Memo(lambda gap: [(gap_runs(token)[0][0], token) for token in _GAP_TOKEN.findall(gap)])
 
 
-def mark_changes(lines: list[str], removed: list[int], added: list[int]) -> None:
+def mark_changes(lines: list[str], removed: list[int], added: list[int]) -> list[tuple[int, int]]:
     """Pairs similar lines from the two lists of indexes, in order, and rewrites them in `lines`."""
     old = new = 0
+    pairs = []
     while old < len(removed) and new < len(added):
         spare = (len(added) - new) - (len(removed) - old)
         for skip in range(min(abs(spare), _FARTHEST_PARTNER) + 1):
             pair = (old, new + skip) if spare > 0 else (old + skip, new)
             if _mark_pair(lines, removed[pair[0]], added[pair[1]]):
                 old, new = pair
+                pairs.append((removed[old], added[new]))
                 break
         old, new = old + 1, new + 1
+    return pairs
 
 
 def _mark_pair(lines: list[str], old_index: int, new_index: int) -> bool:

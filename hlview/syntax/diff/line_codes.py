@@ -1,12 +1,14 @@
 """Spans written as one string a line, so that lines can be reordered and edited with string methods.
 
-A word is written `\\r kind \\r word \\r`, and a gap as itself. Text holds no `\\r` once it has been read.
+A word is written `\\r kind \\r word \\r`, and a gap as itself. A return in the text is written as RETURN.
 """
 
+from hlview.base.memo import Memo
 from hlview.syntax.engine.spans import Spans
 
 MARK = "\r"
-_OPENERS = {chr(code): f"{MARK}{chr(code)}{MARK}" for code in range(256)}
+RETURN = "\udffd"  # A lone surrogate, which no decoded text has.
+_OPENERS = Memo(lambda kind: f"{MARK}{kind}{MARK}")
 
 
 def coded(kind: str, word: str) -> str:

@@ -1,0 +1,117 @@
+"""`--compare`: two files, or two functions, as a diff."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hlview.base import terminal
+from hlview.base.background import background
+from hlview.base.output import complain, write
+from hlview.base.settings import Settings
+from hlview.cli.print_files import print_inputs
+from hlview.config.files import settings_for
+from hlview.errors import InputError, UsageError
+from hlview.project.reading import highlighter_for
+from hlview.render.choice import look_for
+from hlview.source.comparison import Comparison, lines_of, unified_diff
+from hlview.source.places import Place
+from hlview.source.reader import Input
+from hlview.structure.facts import facts_of
+from hlview.structure.symbols import Symbol, is_named, no_such_function
+
+_USAGE = "--compare takes two files, or one or two files and two functions: --compare -k old -k new FILE"
+
+
+class _Side(NamedTuple):
+    name: str
+    text: str
+
+
+def run(subject: str, paths: list[str], settings: Settings) -> int:
+    names = settings.kernels
+    if len(paths) not in (1, 2) or len(names) > 2 or 2 not in (len(paths), len(names)):
+        raise UsageError(_USAGE)
+    sides = {path: _read(path, settings) for path in paths}
+    old, new = sides[paths[0]], sides[paths[-1]]
+    pairs = _functions(old, new, settings) if names else []
+    titles = [f"{name} in {side.name}" for name, side in zip((names[0], names[-1]), (old, new), strict=True)] if names else [old.name, new.name]
+
+    def comparison(context: int | None) -> Comparison:
+        diffs = [_of_functions(old, new, *pair) for pair in pairs] or [unified_diff(old.text, new.text, old.name, new.name, context=context)]
+        return Comparison("".join(diffs), (titles[0], titles[1]), {old.name: old.text})
+
+    if not pairs and old.text == new.text:
+        complain(f"{old.name} and {new.name} have the same text")
+        return 0
+    # The named language is that of the code.
+    languages = {"*": settings.language} if settings.language else settings.languages
+    return _show(comparison(3), lambda: comparison(None), settings.but(language="diff", languages=languages, kernels=()))
+
+
+def _show(printed: Comparison, paged: Callable[[], Comparison], settings: Settings) -> int:
+    on_terminal = os.isatty(terminal.STDOUT)
+    if settings.interactive and not on_terminal:
+        raise UsageError("--interactive needs a terminal")
+    pager = None if settings.pager in ("never", "builtin", "hlview") else settings.pager
+    may_page = on_terminal and "never" not in (settings.paging, settings.pager) and not terminal.is_dumb()
+    if pager and not settings.interactive and (may_page or settings.paging == "always"):
+        from hlview.cli.other_pager import other_pager
+
+        look = look_for(settings, background)
+        with other_pager(pager, Place(printed.name), quits_if_short=settings.paging == "auto") as write_to_pager:
+            return print_inputs([printed], settings, look, write_to_pager, several=False)
+    if settings.format == "ansi" and (settings.interactive or (may_page and not _fits(printed, settings))):
+        from hlview.tui.launch import run_pager
+
+        return run_pager([Place(printed.name)], [paged()], settings.but(side_by_side=True))
+    return print_inputs([printed], settings, look_for(settings, background), write, several=False)
+
+
+def _fits(comparison: Comparison, settings: Settings) -> bool:
+    columns, rows = terminal.size()
+    width = max(1, columns // (1 + settings.side_by_side) - 10)
+    lines = comparison.text.split("\n", rows)
+    return settings.paging == "auto" and sum(1 + len(line.expandtabs()) // width for line in lines) < rows
+
+
+def _read(path: str, settings: Settings) -> _Side:
+    source = Input(path, settings.encoding, language=settings.language or "text")
+    try:
+        text = "".join(source.chunks())
+    except InputError as error:
+        raise InputError(f"{source.title}: {error}") from None
+    if source.had_bad_bytes:
+        complain(f"{source.title}: {source.bad_bytes_notice()}")
+    return _Side(source.name or settings.file_name or source.title, text)
+
+
+def _functions(old: _Side, new: _Side, settings: Settings) -> list[tuple[Symbol, Symbol]]:
+    """Overloads are paired in order. One name twice in one file means its first two definitions."""
+    old_name, new_name = settings.kernels[0], settings.kernels[-1]
+    olds, news = _named(old, old_name, settings), _named(new, new_name, settings)
+    if old is new and old_name == new_name:
+        if len(olds) < 2:
+            raise InputError(f"{old.name} defines '{old_name}' only once")
+        olds, news = olds[:1], olds[1:]
+    if len(olds) != len(news):
+        lines = (", ".join(str(each.line) for each in found) for found in (olds, news))
+        complain("comparing the first of each: '{}' is at line {}, and '{}' at line {}".format(old_name, next(lines), new_name, next(lines)))
+        return [(olds[0], news[0])]
+    return list(zip(olds, news, strict=True))
+
+
+def _named(side: _Side, name: str, settings: Settings) -> list[Symbol]:
+    functions = facts_of(highlighter_for(side.name, settings_for(side.name, settings)).spans([side.text])).functions
+    if found := [function for function in functions if is_named(function, name)]:
+        return found
+    raise InputError(f"{side.name}: {no_such_function(name, (function.name for function in functions))}")
+
+
+def _of_functions(old: _Side, new: _Side, first: Symbol, second: Symbol) -> str:
+    old_text, new_text = (
+        "".join(lines_of(side.text)[function.start - 1 : function.end or None]).removesuffix("\n") + "\n"
+        for side, function in ((old, first), (new, second))
+    )
+    return unified_diff(old_text, new_text, old.name, new.name, context=None, first_numbers=(first.start, second.start))

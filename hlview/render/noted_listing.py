@@ -1,0 +1,154 @@
+"""Lays out a diff or a blame: tints, the source's own numbers, two sides, a compact margin."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+
+from hlview.base import terminal
+from hlview.base.patterns import pattern
+from hlview.base.settings import Settings
+from hlview.render import layout
+from hlview.render.listing import Listing
+from hlview.render.look import SIGN, TINTS
+from hlview.render.margins import blame_pieces, digits_of, numbers_of
+from hlview.render.markup import Markup
+from hlview.render.rows import RowFitter
+from hlview.structure.excerpts import Excerpt
+from hlview.syntax.diff.word_diffs import with_brackets
+from hlview.syntax.notes import NO_FILE, Blamed, Hunk, Note, Noted, side_by_side
+
+DIVIDER = "\u2502"
+
+
+class _Lines:
+    """Some lines: encoded, as text, and the tints by index."""
+
+    def __init__(self, encoded: list[str], texts: list[str], tints: dict[int, str]) -> None:
+        self.encoded = encoded
+        self.texts = texts
+        self.tints = tints
+
+    def between(self, start: int, end: int) -> _Lines:
+        tints = {index - start: self.tints[index] for index in range(start, end) if index in self.tints}
+        return _Lines(self.encoded[start:end], self.texts[start:end], tints)
+
+
+class NotedListing(Listing):
+    def __init__(self, markup: Markup, settings: Settings, columns: int | None, changes: Mapping[int, str]) -> None:
+        if settings.side_by_side and not columns:
+            stated = os.environ.get("FZF_PREVIEW_COLUMNS") or os.environ.get("COLUMNS", "")
+            columns = int(stated) if stated.isdecimal() and len(stated) < 5 else terminal.nearest_width()
+        super().__init__(markup, settings, columns, changes)
+        self._number_wrappers = markup.wrappers("gutter")
+
+    def render(self, excerpt: Excerpt) -> str:
+        spans, first = excerpt.spans, excerpt.number - 1
+        if not isinstance(spans, Noted) or self._settings.only:
+            return super().render(excerpt)
+        notes = spans.covering
+        if not self._markup.look.theme and any(isinstance(note, Hunk) and not note.sign_width for note in notes):
+            spans = with_brackets(spans)
+        output = self._markup.encoder.encode(spans)
+        encoded = output.removesuffix("\n").split("\n") if output else []
+        line_indexes = spans.line_indexes()
+        tints = {line_indexes[sign.start()]: TINTS[sign[0]] for sign in pattern(SIGN).finditer(spans.kinds)}
+        needs_texts = (
+            self._columns or self._settings.tabs or self._has_numbers or isinstance(notes and notes[0], Blamed)
+        )
+        texts = spans.text().split("\n")[: len(encoded)] if needs_texts else [""] * len(encoded)
+        lines = _Lines(encoded, texts, tints | self._highlights(excerpt.number, len(encoded)))
+        return "\n".join(self._rows(lines, notes, first)) + "\n" * output.endswith("\n")
+
+    def _rows(self, lines: _Lines, notes: list[Note], first: int) -> list[str]:
+        rows: list[str] = []
+        done = 0
+        for note, start, end in self._with_margins(notes, first, len(lines.encoded)):
+            rows += self._plain(lines.between(done, start))
+            inside, skipped, done = lines.between(start, end), first + start - note.index, end
+            if isinstance(note, Blamed):
+                rows += self._blamed(inside, note, skipped)
+            elif self._settings.side_by_side and has_two_sides(note):
+                rows += self._two_sides(inside, note, skipped)
+            else:
+                rows += self._numbered(inside, note, skipped)
+        return rows + self._plain(lines.between(done, len(lines.encoded)) if done else lines)
+
+    def _with_margins(self, notes: list[Note], first: int, count: int) -> Iterator[tuple[Hunk | Blamed, int, int]]:
+        """Each note that gives lines a margin, and which of the `count` lines from index `first` on those are."""
+        for note in notes:
+            if isinstance(note, Blamed) or (
+                isinstance(note, Hunk) and (self._has_numbers or self._settings.side_by_side)
+            ):
+                start, end = max(0, note.index - first), min(count, note.end - first)
+                if start < end:
+                    yield note, start, end
+
+    def _plain(self, lines: _Lines) -> list[str]:
+        self._fitter(0).fit(lines.encoded, lines.texts, lines.tints, "\n")
+        return lines.encoded
+
+    def _beside(self, gutters: list[str], width: int, lines: _Lines) -> list[str]:
+        self._fitter(width).fit(lines.encoded, lines.texts, lines.tints, "\n" + " " * width)
+        return list(map(str.__add__, gutters, lines.encoded))
+
+    def _numbered(self, lines: _Lines, hunk: Hunk, skipped: int) -> list[str]:
+        (opener, closer), digits = self._number_wrappers, digits_of(hunk)
+        olds, news = (numbers[skipped:] for numbers in numbers_of(hunk))
+        gutters = [
+            f"{opener}{old or '':>{digits}} {new or '':>{digits}}{closer} " for old, new in zip(olds, news, strict=True)
+        ]
+        return self._beside(gutters, 2 * digits + 2, lines)
+
+    def _blamed(self, lines: _Lines, blamed: Blamed, skipped: int) -> list[str]:
+        """Without colours or a width we stand in for `cat`, and leave git's margin as it is."""
+        offsets = range(skipped, skipped + len(lines.encoded))
+        if not (self._columns or self._markup.look.theme):
+            return [
+                self._markup.escape(blamed.margins[offset][0]) + line
+                for offset, line in zip(offsets, lines.encoded, strict=True)
+            ]
+        margins = [blame_pieces(blamed.margins, offset, self._columns or 0, offset == skipped) for offset in offsets]
+        gutters = ["".join([self._markup.styled(*piece) for piece in pieces]) for pieces in margins]
+        return self._beside(gutters, sum(layout.width_of(text) for _, text in margins[-1]), lines)
+
+    def _two_sides(self, lines: _Lines, hunk: Hunk, skipped: int) -> list[str]:
+        digits = digits_of(hunk) if self._has_numbers or self._settings.style is None else 0
+        half = max(digits + 3, ((self._columns or 0) - 1) // 2)
+        width = half - digits - bool(digits)
+        cells = self._cells(lines, width)
+        (opener, closer), divider = self._number_wrappers, self._markup.styled("gutter", DIVIDER)
+        no_number, blank = " " * (half - width), " " * width
+        olds, news = (
+            [f"{opener}{number:>{digits}}{closer} " if number and digits else no_number for number in numbers]
+            for numbers in numbers_of(hunk)
+        )
+        rows = []
+        for old, new in side_by_side(hunk):
+            left, right = cells.get(old - skipped, []), cells.get(new - skipped, [])
+            old_number, new_number = olds[old] if left else no_number, news[new] if right else no_number
+            for left_row, right_row in zip_longest(left, right):
+                rows.append(f"{old_number}{left_row or blank}{divider}{new_number}{right_row or blank}")
+                old_number = new_number = no_number
+        return rows
+
+    def _cells(self, lines: _Lines, width: int) -> dict[int, list[str]]:
+        """Each line's rows, tinted and filled to the width."""
+        fitter = RowFitter(self._markup, width, True, self._settings.tabs or layout.TAB_WIDTH)
+        awkward, cell, tints = fitter.awkward(lines.texts), self._markup.cell, lines.tints
+        cells = {}
+        for index, (encoded, text) in enumerate(zip(lines.encoded, lines.texts, strict=True)):
+            tint = tints.get(index, "")
+            if index in awkward:
+                cells[index] = [
+                    cell(tint, row, width - used) for row, used in zip(*fitter.rows(encoded, text), strict=True)
+                ]
+            else:
+                cells[index] = [cell(tint, encoded, width - len(text)) if tint else encoded + " " * (width - len(text))]
+        return cells
+
+
+def has_two_sides(hunk: Hunk) -> bool:
+    """A word diff has both in each line, a merge has more, and a new or deleted file is better off with the width."""
+    return hunk.sign_width == 1 and NO_FILE not in (hunk.file.old_path, hunk.file.new_path)

@@ -1,0 +1,74 @@
+"""A theme as it is held: styles for classes and for the interface, and the palette that they draw on."""
+
+from __future__ import annotations
+
+from hlview.base import terminal
+from hlview.errors import UsageError, suggestion
+from hlview.syntax.engine.kinds import CLASSES
+
+INTERFACE = (
+    "canvas", "gutter", "gutter.current", "header", "highlight", "added", "added.sign", "added.word", "removed",
+    "removed.sign", "removed.word", "modified.sign", "status", "status.accent", "status.error", "panel",
+    "panel.selected", "match", "match.current", "selection", "cursor", "bracket", "moved", "moved.from",
+    "moved.from.sign", "moved.from.other", "moved.to", "moved.to.sign", "moved.to.other",
+)  # fmt: skip
+_ATTRIBUTES = ("bold", "dim", "italic", "underline", "reverse", "strike", "on", "not", "none")
+
+
+class Theme:
+    """`styles` maps classes, and `interface` the names in INTERFACE, to styles in Rich's words."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.description = ""
+        self.appearance = "any"  # The background that it is made for: dark, light or any.
+        self.has_own_canvas = False
+        self.styles: dict[str, str] = {}
+        self.interface: dict[str, str] = {}
+        # A colour at 24 bits, and at 256 colours.
+        self.palette: dict[str, tuple[str, str]] = {}
+        # The file that set each entry, for messages.
+        self.origins: dict[str, str] = {}
+
+    def resolved(self, depth: str) -> tuple[dict[str, str], dict[str, str]]:
+        """A style for every class and for every part of the interface, with the palette's names replaced."""
+        palette = {name: colours[depth != terminal.TRUE_COLOUR] for name, colours in self.palette.items()}
+
+        def resolve(table: dict[str, str], name: str) -> str:
+            while name and name not in table:
+                name = name.rpartition(".")[0]
+            return " ".join(palette.get(word, word) for word in table.get(name, "").split())
+
+        return {name: resolve(self.styles, name) for name in CLASSES}, {
+            name: resolve(self.interface, name) for name in INTERFACE
+        }
+
+    def check(self) -> None:
+        """Raises an error that names the first word that is neither a colour nor an attribute."""
+        from rich.color import ANSI_COLOR_NAMES, Color, ColorParseError
+        from rich.errors import StyleSyntaxError
+        from rich.style import Style
+
+        def fail(key: str, problem: str) -> UsageError:
+            return UsageError(f"{self.origins.get(key, self.name)}: '{key}': {problem}")
+
+        def check_colour(key: str, word: str) -> None:
+            try:
+                Color.parse(word)
+            except (ColorParseError, ValueError):
+                raise fail(
+                    key, f"unknown colour '{word}'{suggestion(word, (*self.palette, *_ATTRIBUTES, *ANSI_COLOR_NAMES))}"
+                ) from None
+
+        for name, colours in self.palette.items():
+            for colour in colours:
+                check_colour(f"palette.{name}", colour)
+        for section, table in (("styles", self.styles), ("interface", self.interface)):
+            for name, style in table.items():
+                for word in style.split():
+                    if word not in self.palette and word not in _ATTRIBUTES:
+                        check_colour(f"{section}.{name}", word)
+                try:
+                    Style.parse(" ".join(self.palette.get(word, (word,))[0] for word in style.split()))
+                except StyleSyntaxError as error:
+                    raise fail(f"{section}.{name}", str(error)) from None

@@ -1,0 +1,126 @@
+"""Finds the places in a file from which a scan gives the same as one from its top.
+
+Every text here starts at such a place, and each place is the start of a line.
+"""
+
+import re
+
+from hlview.base.patterns import pattern
+from hlview.syntax.c import lexer
+from hlview.syntax.languages.language import Language, ScannedLanguage
+
+_RAW_OPENER = r'R" ([^\s()\\"]{0,16}+) \('
+_IS_CODE = r"""(?: [^"'/]++ | " (?:[^"\\]|\\.)*+ " | ' (?:[^'\\]|\\.){1,4} ' | ' | /\* .*? \*/ | / (?!/) )*+"""
+_DIRECTIVE = rf"""{lexer.COMMENT} | R" (?P<delimiter> [^\s()\\"]{{0,16}}+ ) \( (?s: .*? \) (?P=delimiter) " | .*+ )
+    | {lexer.QUOTED} | (?P<directive> \# (?: [^\n/"\\]++ | {lexer.COMMENT} | {lexer.QUOTED} | \\\n? | / )*+ )"""
+_PYTHON_STRING = r"""\# [^\n]*+ | ("{3}|'{3}) (?: [^"'\\]++ | \\(?s:.) | (?!\1) ["'] )*+ \1?
+                   | (["']) (?: [^"'\\\n]++ | \\(?s:.) | (?!\2) ["'] )*+ \2?"""
+_FENCES = (('"""', '"""'), ("```", "```"), ("/*", "*/"), ("<!--", "-->"))
+
+
+class Resumer:
+    """For languages that Pygments scans: a blank line that is not inside a long string or comment."""
+
+    ending = "\n\n"
+    # What to put where text was left out, to end whatever stood before it.
+    separator = "\n"
+    # Beyond these distances any line will do, so that a table of megabytes is not scanned for each hunk in it.
+    farthest_back, farthest_ahead = 1 << 11, 1 << 8
+
+    def opened_at(self, text: str, end: int) -> int:
+        """Where the comment or string that `end` lies in begins, or -1."""
+        for opener, closer in _FENCES:
+            if opener == closer and text.count(opener, 0, end) % 2:
+                return text.rfind(opener, 0, end)
+            start = max(text.rfind(blank + opener, 0, end) for blank in " \n") + 1 if opener != closer else 0
+            if (start or (opener != closer and text.startswith(opener))) and text.find(closer, start, end) < 0:
+                return start
+        return -1
+
+    def suits(self, text: str, place: int) -> bool:
+        return True
+
+    def last_place(self, text: str) -> int:
+        end = len(text)
+        while end > 0:
+            place = self._place_before(text, end)
+            if (end := self.opened_at(text, place)) < 0:
+                return place
+        return 0
+
+    def _place_before(self, text: str, end: int) -> int:
+        limit, before = max(0, end - self.farthest_back), end
+        while (found := text.rfind(self.ending, limit, before)) >= 0:
+            if self.suits(text, found + len(self.ending)):
+                return found + len(self.ending)
+            before = found + len(self.ending) - 1
+        place = text.rfind("\n", 0, limit) + 1
+        while text.endswith("\\\n", 0, place):
+            place = text.rfind("\n", 0, place - 1) + 1
+        return place
+
+    def next_place(self, text: str, start: int) -> int:
+        """The first that is far enough after `start` for the text before it to scan rightly, or else the end."""
+        for _ in range(8):
+            found = text.find(self.ending, max(0, start - len(self.ending)), start + self.farthest_ahead)
+            place = found + len(self.ending) if found >= 0 else text.find("\n", start + self.farthest_ahead) + 1
+            if not place:
+                break
+            if not text.endswith("\\\n", 0, place) and self.opened_at(text, place) < 0:
+                return place
+            start = 2 * place - start + len(self.ending) + 16
+        return len(text)
+
+    def directives_in(self, text: str) -> str:
+        """What in text that is left out still bears on the text after it."""
+        return ""
+
+
+class _Statements(Resumer):
+    """No rule looks past a semicolon, and only directives reach further."""
+
+    ending = separator = ";\n"
+    farthest_back, farthest_ahead = 1 << 15, 1 << 11
+
+    def opened_at(self, text: str, end: int) -> int:
+        raw = text.rfind('R"', 0, end)
+        while raw >= 0 and not (opener := pattern(_RAW_OPENER).match(text, raw)):
+            raw = text.rfind('R"', 0, raw)
+        if raw >= 0 and opener and text.find(f'){opener[1]}"', raw, end) < 0:
+            return raw
+        comment = text.rfind("/*", 0, end)
+        while comment >= 0 and not pattern(_IS_CODE).fullmatch(text, text.rfind("\n", 0, comment) + 1, comment):
+            comment = text.rfind("/*", 0, comment)
+        return comment if comment >= 0 and text.find("*/", comment + 2, end) < 0 else -1
+
+    def suits(self, text: str, place: int) -> bool:
+        return "//" not in text[text.rfind("\n", 0, place - 1) + 1 : place]
+
+    def directives_in(self, text: str) -> str:
+        return "".join([found[1] + "\n" for found in pattern(_DIRECTIVE).findall(text) if found[1]])
+
+
+class _Python(Resumer):
+    """Only strings carry on from line to line, and the header that makes a function a kernel."""
+
+    def __init__(self, has_kernels: bool) -> None:
+        self._has_kernels = has_kernels
+        self.ending = "\n\n" if has_kernels else "\n"
+        self.farthest_back = 1 << 15
+
+    def opened_at(self, text: str, end: int) -> int:
+        last: re.Match[str] | None = None
+        for last in pattern(_PYTHON_STRING).finditer(text, 0, end):  # noqa: B007
+            pass
+        return last.start() if last and last.end() == end else -1
+
+    def suits(self, text: str, place: int) -> bool:
+        if self._has_kernels:
+            return text[place : place + 20].lstrip(" ").startswith(("@", "def ", "class "))
+        return not text[max(0, place - 40) : place].rstrip().endswith(tuple("([{,=+%\\"))
+
+
+def resumer_for(language: Language) -> Resumer:
+    if isinstance(language, ScannedLanguage):
+        return _Statements()
+    return _Python(language.name != "python") if language.lexer == "python" else Resumer()
