@@ -36,10 +36,16 @@ def run(subject: str, paths: list[str], settings: Settings) -> int:
     sides = {path: _read(path, settings) for path in paths}
     old, new = sides[paths[0]], sides[paths[-1]]
     pairs = _functions(old, new, settings) if names else []
-    titles = [f"{name} in {side.name}" for name, side in zip((names[0], names[-1]), (old, new), strict=True)] if names else [old.name, new.name]
+    titles = (
+        [f"{name} in {side.name}" for name, side in zip((names[0], names[-1]), (old, new), strict=True)]
+        if names
+        else [old.name, new.name]
+    )
 
     def comparison(context: int | None) -> Comparison:
-        diffs = [_of_functions(old, new, *pair) for pair in pairs] or [unified_diff(old.text, new.text, old.name, new.name, context=context)]
+        diffs = [_of_functions(old, new, *pair) for pair in pairs] or [
+            unified_diff(old.text, new.text, old.name, new.name, context=context)
+        ]
         return Comparison("".join(diffs), (titles[0], titles[1]), {old.name: old.text})
 
     if not pairs and old.text == new.text:
@@ -47,7 +53,9 @@ def run(subject: str, paths: list[str], settings: Settings) -> int:
         return 0
     # The named language is that of the code.
     languages = {"*": settings.language} if settings.language else settings.languages
-    return _show(comparison(3), lambda: comparison(None), settings.but(language="diff", languages=languages, kernels=()))
+    return _show(
+        comparison(3), lambda: comparison(None), settings.but(language="diff", languages=languages, kernels=())
+    )
 
 
 def _show(printed: Comparison, paged: Callable[[], Comparison], settings: Settings) -> int:
@@ -96,8 +104,9 @@ def _functions(old: _Side, new: _Side, settings: Settings) -> list[tuple[Symbol,
             raise InputError(f"{old.name} defines '{old_name}' only once")
         olds, news = olds[:1], olds[1:]
     if len(olds) != len(news):
-        lines = (", ".join(str(each.line) for each in found) for found in (olds, news))
-        complain("comparing the first of each: '{}' is at line {}, and '{}' at line {}".format(old_name, next(lines), new_name, next(lines)))
+        name, found = (old_name, olds) if len(olds) > 1 else (new_name, news)
+        lines = ", ".join(str(each.line) for each in found)
+        complain(f"'{name}' is defined at lines {lines}; comparing the first")
         return [(olds[0], news[0])]
     return list(zip(olds, news, strict=True))
 
