@@ -12,6 +12,7 @@ from hlview.base import terminal
 from hlview.base.settings import Settings
 from hlview.project.reading import highlighter_for
 from hlview.render import layout
+from hlview.render.gutter import Gutter, LineNumbers
 from hlview.render.look import Look
 from hlview.render.themes import load_theme
 from hlview.syntax.engine.kinds import class_of
@@ -61,13 +62,13 @@ class Code:
             else terminal.TRUE_COLOUR
         )
         look = Look(self._theme, depth)
-        digits = len(str(len(self._lines))) + 2 if self._line_numbers else 0
+        gutter = Gutter([LineNumbers(len(str(len(self._lines))))] if self._line_numbers else [])
         for number, (line, painted) in enumerate(self._lines, 1):
             shown, kinds = layout.displayed(line, painted, layout.TAB_WIDTH)
-            starts = layout.row_starts(shown, max(2, options.max_width - digits))
+            starts = layout.row_starts(shown, max(2, options.max_width - gutter.width))
             for start, end in pairwise((*starts, len(shown))):
-                if digits:
-                    yield Segment(f"{'' if start else number}  ".rjust(digits), look.styles["gutter"])
+                for style, piece in gutter.blank() if start else gutter.pieces(number):
+                    yield Segment(piece, look.styles[style])
                 for kind, piece in runs(shown[start:end], kinds[start:end]):
                     yield Segment(piece, Style.combine(map(look.styles.__getitem__, look.names_for(kind))))
                 yield Segment.line()

@@ -142,10 +142,3 @@ class Modes:
             termios.tcsetattr(self._descriptor, termios.TCSANOW, modes)
         except termios.error:  # It has hung up.
             return
-
-
-def background() -> str | None:
-    from importlib import import_module
-
-    found: str | None = import_module("hlview.base.background").background()
-    return found

@@ -1,22 +1,19 @@
-"""Decides how a call is answered: an outline, printing, our pager or another."""
+"""Decides how files are shown: as an outline, as a listing, or for less."""
 
 from __future__ import annotations
 
 import os
+from functools import partial
 
 from hlview.base import terminal
-from hlview.base.background import background
-from hlview.base.output import write
 from hlview.base.settings import Settings
-from hlview.cli.print_files import Write, print_inputs
+from hlview.cli.destination import Write, deliver
+from hlview.cli.print_files import print_inputs
 from hlview.errors import UsageError
-from hlview.render.choice import look_for
 from hlview.render.look import Look
 from hlview.source.compiled import is_compiled
 from hlview.source.places import Place, places_named
 from hlview.source.reader import Input
-
-_NO_OTHER_PAGER = ("never", "builtin", "hlview", "")
 
 
 def view(arguments: list[str], settings: Settings) -> int:
@@ -35,31 +32,22 @@ def view(arguments: list[str], settings: Settings) -> int:
 
         if find_spec("hlview.cli.show_binary"):
             return int(import_module("hlview.cli.show_binary").run("", arguments, settings))
-    if settings.pager in _NO_OTHER_PAGER:
-        settings = settings.but(pager=None, paging="never" if settings.pager == "never" else settings.paging)
-    on_terminal = os.isatty(terminal.STDOUT)
-    if settings.interactive and not on_terminal:
-        raise UsageError("--interactive needs a terminal")
-    is_listing = settings.format == "ansi" and not settings.outline and (settings.interactive or not settings.only)
-    may_page = settings.interactive or (settings.paging != "never" and on_terminal and not terminal.is_dumb())
-    if settings.pager and not settings.interactive and (may_page or settings.paging == "always"):
-        from hlview.cli.other_pager import other_pager
+    is_listing = not settings.outline and (settings.interactive or not settings.only)
+    page = partial(_print_or_page, places, settings) if is_listing else None
+    return deliver(settings, partial(_print, places, settings, several), page, places[0])
 
-        look = look_for(settings, background)
-        with other_pager(settings.pager, places[0], quits_if_short=settings.paging == "auto") as write_to_pager:
-            return _print(places, settings, look, write_to_pager, several)
-    if is_listing and may_page:
-        from hlview.cli.print_or_page import print_or_page
 
-        return print_or_page(places, settings)
-    return _print(places, settings, look_for(settings, background), write, several)
+def _print_or_page(places: list[Place], settings: Settings) -> int:
+    from hlview.cli.print_or_page import print_or_page
+
+    return print_or_page(places, settings)
 
 
 def input_for(path: str, settings: Settings) -> Input:
-    return Input(path, settings.encoding, settings.file_name)
+    return Input(path, settings.encoding, settings.file_name, settings.language)
 
 
-def _print(places: list[Place], settings: Settings, look: Look, write: Write, several: bool) -> int:
+def _print(places: list[Place], settings: Settings, several: bool, look: Look, write: Write) -> int:
     inputs = [input_for(place.path, settings) for place in places]
     if settings.outline or settings.only or settings.kernels:
         from hlview.cli.print_outlines import print_outlines

@@ -6,8 +6,8 @@ from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line
 from hlview.config.theme_files import theme_names
 from hlview.errors import UsageError
-from hlview.render.listing import Markup
 from hlview.render.look import Look
+from hlview.render.markup import Markup
 from hlview.render.themes import load_theme
 from hlview.syntax.languages.registry import CUDA
 
@@ -38,5 +38,5 @@ def run(_subject: str, _paths: list[str], settings: Settings) -> int:
             continue
         suits = "any background" if theme.appearance == "any" else f"{theme.appearance} background"
         about = markup.styled("gutter", one_line("; ".join(filter(None, (theme.description, suits)))))
-        write(f"{markup.styled('header', one_line(name))}  {about}\n{markup.painter.paint(sample)}\n")
+        write(f"{markup.styled('header', one_line(name))}  {about}\n{markup.encoder.encode(sample)}\n")
     return status

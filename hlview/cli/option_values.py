@@ -12,7 +12,7 @@ from hlview.config.files import load_settings, merged
 from hlview.errors import UsageError
 from hlview.source.reader import encoding_named
 from hlview.structure.excerpts import feature_kinds
-from hlview.structure.preprocessor.branches import known_macros
+from hlview.structure.preprocessor.given import check_arch, check_defines
 from hlview.syntax.languages.registry import language_named
 
 TYPE_CHECKING = False
@@ -122,8 +122,9 @@ def _take_paging(options: Options, given: Settings) -> None:
 def _check(settings: Settings) -> None:
     encoding_named(settings.encoding)
     feature_kinds(settings.only)
-    for arch in settings.archs or (settings.arch,):
-        known_macros(settings.defines, settings.undefines, arch)
+    check_defines(settings.defines + settings.undefines)
+    for arch in settings.archs:
+        check_arch(arch)
     if settings.language is not None:
         language_named(settings.language)
     if settings.compile_commands is not None and not os.path.exists(settings.compile_commands):

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 
 from hlview.base import terminal
+from hlview.base.output import complain
 from hlview.base.settings import Settings
+from hlview.cli.destination import Write
 from hlview.errors import InputError
 from hlview.project.reading import spans_of
 from hlview.render.formats import Format, JsonFormat, ListingFormat
-from hlview.render.listing import Markup
 from hlview.render.look import Look
+from hlview.render.markup import Markup
 from hlview.source.each_input import for_each
 from hlview.source.reader import Input
 from hlview.structure.excerpts import LinePicker
 
-Write = Callable[[str], None]
+__all__ = ["Write", "print_inputs"]
 
 
 def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Write, several: bool) -> int:
@@ -30,7 +31,7 @@ def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Wri
             from hlview.source.changes import changed_lines
 
             changes = changed_lines(source)
-        excerpts = picker.excerpts(spans_of(source, settings, picker.needs_outline))
+        excerpts = picker.excerpts(spans_of(source, settings, picker.needs_outline, report=complain))
         for piece in output.file(source.title, excerpts, changes):
             write(piece)
 

@@ -9,7 +9,7 @@ from hlview.errors import InputError
 from hlview.project.reading import highlighter_for
 from hlview.render.choice import look_for
 from hlview.render.formats import ListingFormat
-from hlview.render.listing import Markup
+from hlview.render.markup import Markup
 from hlview.source.reader import Input
 from hlview.structure.excerpts import LinePicker
 from hlview.syntax.languages.registry import PLAIN

@@ -16,6 +16,7 @@ from hlview.errors import InputError
 from hlview.project.reading import spans_of
 from hlview.render import layout
 from hlview.render.choice import look_for
+from hlview.render.gutter import PRINTED_DIGITS
 from hlview.source.places import Place
 from hlview.source.reader import Input
 from hlview.structure.excerpts import LinePicker
@@ -30,7 +31,8 @@ class _Screen:
 
     def __init__(self, settings: Settings, files: int) -> None:
         columns, rows = terminal.size()
-        self._columns = max(2, columns - (layout.NUMBER_WIDTH + 2) * settings.shows("numbers"))
+        gutter_width = (PRINTED_DIGITS + 2) * (settings.shows("numbers") or settings.side_by_side)
+        self._columns = max(2, columns // (1 + settings.side_by_side) - gutter_width)
         self._rows_left = rows - 1 - (2 * files - 1) * (files > 1 or settings.shows("header"))
 
     def take(self, lines: list[str]) -> None:
@@ -45,7 +47,7 @@ class _Rewindable(Input):
     """An input that is measured as it is read, and can be read from the start again by the pager."""
 
     def __init__(self, path: str, settings: Settings) -> None:
-        super().__init__(path, settings.encoding, settings.file_name)
+        super().__init__(path, settings.encoding, settings.file_name, settings.language)
         self.move_off_stdin()
         self.screen: _Screen | None = None
         self._ranges = settings.ranges

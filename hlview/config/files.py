@@ -10,7 +10,7 @@ from hlview.config.theme_files import theme_named
 from hlview.config.toml_files import flattened, read_toml
 from hlview.errors import UsageError, suggestion
 from hlview.source.reader import encoding_named
-from hlview.structure.preprocessor.branches import known_macros
+from hlview.structure.preprocessor.given import check_arch, check_defines
 from hlview.syntax.languages.registry import language_named
 
 TYPE_CHECKING = False
@@ -162,12 +162,12 @@ def _theme(value: object) -> str:
 
 
 def _defines(value: object) -> tuple[str, ...]:
-    known_macros(_texts(value), (), None)
+    check_defines(_texts(value))
     return _texts(value)
 
 
 def _arch(value: object) -> str:
-    known_macros((), (), _text(value))
+    check_arch(_text(value))
     return _text(value)
 
 
