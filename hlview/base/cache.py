@@ -35,7 +35,7 @@ class _Store:
     """The file is a header, an index and the values. Only the index and the values that are asked for are read."""
 
     def __init__(self) -> None:
-        self._stamp = _code_stamp()  # Now, so that an upgrade during this run is not credited with our results.
+        self._stamp = code_stamp()  # Now, so that an upgrade during this run is not credited with our results.
         self._index: dict[Hashable, tuple[int, int, int]] = {}  # Each value's offset, size and checksum.
         self._unsaved: dict[Hashable, bytes] = {}
         try:
@@ -122,7 +122,8 @@ def _change_times(folder: str) -> Iterator[int]:
             yield from _change_times(entry.path)
 
 
-def _code_stamp() -> int:
+@cache
+def code_stamp() -> int:
     """Changes with any file of the package, and when a library is installed or upgraded."""
     libraries = [path for path in sys.path if path.endswith("-packages") and os.path.isdir(path)]
     times = sum(_change_times(_PACKAGE)) + sum(os.stat(path).st_ctime_ns for path in set(libraries))

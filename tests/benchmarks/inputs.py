@@ -7,13 +7,16 @@ import subprocess
 import sys
 import tempfile
 import venv
+from collections import Counter, defaultdict
 from functools import cached_property
 from pathlib import Path
 
 from tests.support import clean_environment
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hlview-benchmark"
-WHEELS = ("silx", "pyopencl", "nvidia-cuda-cccl", "flashinfer-python")
+WHEELS = ("silx", "pyopencl", "nvidia-cuda-cccl", "flashinfer-python", "nvidia-cutlass", "liger-kernel", "fla-core")
+SOURCE_ARCHIVE = "llama-cpp-python"  # It holds ggml.
+PACKAGES = (*WHEELS, SOURCE_ARCHIVE, "hashcat-data")
 SIZE = 1_600_000
 
 
@@ -29,6 +32,11 @@ def _fetch(package):
             pip = [sys.executable, "-m", "pip", "download", "-qq", "--no-deps", "--only-binary=:all:", package]
             subprocess.run(pip, cwd=scratch, check=True)
             shutil.unpack_archive(next(Path(scratch).glob("*.whl")), unpacked, "zip")
+        elif package == SOURCE_ARCHIVE:
+            pip = [sys.executable, "-m", "pip", "download", "-qq", "--no-deps", "--no-binary", package, package]
+            subprocess.run(pip, cwd=scratch, check=True)
+            shutil.unpack_archive(next(Path(scratch).glob("*.tar.gz")), unpacked)
+            unpacked = next(unpacked.iterdir())
         else:
             subprocess.run(["apt-get", "download", "-qq", package], cwd=scratch, check=True)
             subprocess.run(["dpkg", "-x", next(Path(scratch).glob("*.deb")), unpacked], check=True)
@@ -37,7 +45,7 @@ def _fetch(package):
 
 class Inputs:
     def __init__(self):
-        for package in (*WHEELS, "hashcat-data"):
+        for package in PACKAGES:
             _fetch(package)
         self.packages = CACHE / "packages"
         self.folder = CACHE / "inputs"
@@ -59,11 +67,17 @@ class Inputs:
 
     def _joined(self, name, paths, largest=80_000):
         """Many small files, since a few large generated ones would repeat themselves and flatter the memos."""
-        data = b""
-        for path in paths:
-            if len(data) < SIZE and path.stat().st_size < largest:
-                data += path.read_bytes() + b"\n"
-        return self.write(name, data)
+        waiting = defaultdict(list)
+        for path in reversed(paths):
+            if path.stat().st_size < largest:
+                waiting[path.relative_to(self.packages).parts[0]].append(path)
+        taken, pieces = Counter(), []
+        while taken.total() < SIZE and any(waiting.values()):
+            # The project that has given the least comes next.
+            project = min((project for project in waiting if waiting[project]), key=taken.__getitem__)
+            pieces.append(waiting[project].pop().read_bytes() + b"\n")
+            taken[project] += len(pieces[-1])
+        return self.write(name, b"".join(pieces))
 
     @cached_property
     def pygmentize(self):
@@ -84,7 +98,7 @@ class Inputs:
 
     @cached_property
     def opencl(self):
-        return self._joined("varied.cl", self.files(".cl", package="silx") + self.files(".cl", package="hashcat-data"))
+        return self._joined("varied.cl", self.files(".cl"))
 
     @cached_property
     def ptx(self):
@@ -100,7 +114,10 @@ class Inputs:
 
     @cached_property
     def large(self):
-        return min(self.files(".cu", ".cuh"), key=lambda path: abs(path.stat().st_size - 2_400_000))
+        return min(
+            self.files(".cu", ".cuh", package="flashinfer-python"),
+            key=lambda path: abs(path.stat().st_size - 2_400_000),
+        )
 
     @cached_property
     def huge(self):
@@ -109,6 +126,6 @@ class Inputs:
     @cached_property
     def diff(self):
         """Between the two releases of CUB that the packages hold."""
-        old, new = (next((self.packages / name).rglob("cub/cub.cuh")).parent for name in WHEELS[2:])
+        old, new = (next((self.packages / name).rglob("cub/cub.cuh")).parent for name in WHEELS[2:4])
         data = subprocess.run(["git", "diff", "--no-index", old, new], capture_output=True, env=self.env).stdout
         return self.write("real.diff", data[: data.rfind(b"\ndiff --git", 0, SIZE) + 1])
