@@ -3,6 +3,8 @@
 Pygments imports every plug-in for every look-up by file name, so the scanner is loaded only when it is used.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -10,7 +12,11 @@ from itertools import accumulate, chain
 from operator import itemgetter
 
 from pygments.lexer import Lexer
-from pygments.token import _TokenType, string_to_tokentype
+from pygments.token import string_to_tokentype
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pygments.token import _TokenType
 
 # Only standard types, so that every style sheet has a colour for them.
 _TOKENS = {

@@ -64,4 +64,4 @@ def lexer_for_script(head: str) -> Lexer | None:
 def foreign_languages() -> list[Any]:
     """Until its callers have moved to `registry.all_languages`."""
     languages = __import__("sys").modules["hlview.syntax.languages.registry"].all_languages()
-    return [language for language, _ in languages if language.lexer]
+    return [language for language, _ in languages if language.lexer and not language.has_outline]

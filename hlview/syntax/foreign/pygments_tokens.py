@@ -1,15 +1,20 @@
 """Runs a Pygments lexer, and puts its tokens into our classes."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Iterator
 from functools import cache
 
 from pygments.lexer import Lexer
-from pygments.token import _TokenType
 
 from hlview.base.cpu_limit import CpuLimit
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pygments.token import _TokenType
 
 _KINDS = {
     "Comment": k.COMMENT, "Comment.Preproc": k.PREPROCESSOR, "Comment.PreprocFile": k.HEADER,

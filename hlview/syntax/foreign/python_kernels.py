@@ -6,7 +6,7 @@ from collections.abc import Callable
 from hlview.base.patterns import pattern
 from hlview.syntax.engine.spans import Spans
 
-_STRING = pattern(r"""
+STRING_OR_COMMENT = pattern(r"""
     \# [^\n]*+
     | (?P<quote> "{3} | '{3} ) (?P<long> (?> (?: [^"'\\]++ | \\(?s:.) | (?!(?P=quote)) ["'] )* ) ) (?: (?P=quote) | \Z )
     | (?P<mark> ["'] ) (?P<short> (?> (?: [^"'\\\n]++ | \\(?s:.) | (?!(?P=mark)) ["'] )* ) ) (?P=mark)?
@@ -25,7 +25,7 @@ def with_embedded_kernels(spans: Spans, scan_kernel: ScanKernel) -> Spans:
     kernels: list[Spans] = []
     offsets: list[int] = []
     done, last_sign = 0, ""
-    for string in _STRING.finditer(text):
+    for string in STRING_OR_COMMENT.finditer(text):
         before, done = text[done : string.start()].rstrip("rRuUfFbB"), string.end()
         last_sign = before.rstrip()[-1:] or last_sign
         group = "long" if string["quote"] else "short"

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from hlview.syntax.languages.dialect import GPU_DIALECTS, dialect_of_string
 from hlview.syntax.languages.evidence import Signs, is_c
 from hlview.syntax.languages.language import Language, likeliest
-from hlview.syntax.languages.records import CPP, DIFF, PLAIN, TRIED_ON_ANY_TEXT
+from hlview.syntax.languages.records import CPP, GRAPHICS_GLSL, PLAIN, TRIED_ON_ANY_TEXT
 from hlview.syntax.languages.registry import BY_EXTENSION, foreign_for_file, foreign_for_script, language_named
 
 # A template or a leftover is in the language of the name before these.
-_WRAPPERS = ("in", "orig", "bak", "jinja", "j2")
+_WRAPPERS = ("in", "orig", "bak", "jinja", "j2", "tmpl")
 # A name that says little leaves more to the text than one that has a rare second meaning.
 _LONG_HEAD, _SHORT_HEAD = 1 << 18, 1 << 13
 
@@ -52,19 +52,17 @@ def is_final(language: Language) -> bool:
 def language_of(by_name: Language | None, head: str) -> Language:
     if by_name is None:
         return _language_by_text(head)
-    return likeliest(by_name.may_be, head) or by_name
+    rival = likeliest(by_name.may_be, head)
+    return (likeliest([by_name, rival], head) or rival) if rival and not by_name.is_default else rival or by_name
 
 
 def _language_by_text(head: str) -> Language:
-    if likeliest([DIFF], head):
-        return DIFF
     language = foreign_for_script(head) if head.startswith("#!") else None
     language = language or next((each for each in TRIED_ON_ANY_TEXT if likeliest([each], head)), None)
     if language:
         return language_of(language, head)
-    if is_c(head):
-        return dialect_of_string(head) or language_of(CPP, head)
-    return dialect_of_string(head) or PLAIN
+    language = dialect_of_string(head) or likeliest([GRAPHICS_GLSL], head)
+    return language or (language_of(CPP, head) if is_c(head) else PLAIN)
 
 
 def may_hold_kernels(path: str, patterns: Mapping[str, str], chunks: Iterable[str]) -> bool:

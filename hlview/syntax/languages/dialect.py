@@ -17,6 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
+    from hlview.syntax.c.scanner import CFamilyScanner
     from hlview.syntax.engine.blocks import BlockScanner
     from hlview.syntax.languages.language import Evidence
 
@@ -25,8 +26,9 @@ GPU_DIALECTS: list[Dialect] = []
 
 
 class Dialect(ScannedLanguage):
-    """`traits` are for the scanner: swizzles, no host side, extra rules.
+    """`traits` are for the scanner: swizzles, no host side.
 
+    `rules`: a file in `dialects/`, which may hold extra `RULES`, a `revise` function and a `Scanner` of its own.
     `wraps_itself`: the language has no raw strings, so one in such a file wraps its code for a C++ host to include.
     `string_marker`: a string that starts so is in this dialect, whatever else it holds.
     """
@@ -40,6 +42,7 @@ class Dialect(ScannedLanguage):
         *,
         words: str,
         traits: Traits,
+        rules: str = "",
         evidence: Evidence | None = None,
         may_be: Iterable[Language] = (),
         is_default: bool = False,
@@ -51,19 +54,32 @@ class Dialect(ScannedLanguage):
             words=words, evidence=evidence, may_be=may_be, is_default=is_default, has_outline=True,
         )  # fmt: skip
         self.traits = traits
+        self.rules = rules
         self.wraps_itself = wraps_itself
         self.string_marker = string_marker
         if evidence:
             GPU_DIALECTS.append(self)
 
     def scanner(self, extra_words: Mapping[str, str], embedded: bool = False) -> BlockScanner:
-        from hlview.syntax.c.scanner import CFamilyScanner
-
         def scan_embedded(text: str) -> Spans | None:
             return None if embedded else scan_kernel(text, extra_words, self if self.wraps_itself else None)
 
         vocabulary = _vocabulary(*self.words)
-        return CFamilyScanner({**vocabulary, **extra_words} if extra_words else vocabulary, self.traits, scan_embedded)
+        scanner, traits = _with_rules(self.traits, self.rules)
+        return scanner({**vocabulary, **extra_words} if extra_words else vocabulary, traits, scan_embedded)
+
+
+@cache
+def _with_rules(traits: Traits, rules: str) -> tuple[type[CFamilyScanner], Traits]:
+    from hlview.syntax.c.scanner import CFamilyScanner
+
+    if not rules:
+        return CFamilyScanner, traits
+    from importlib import import_module
+
+    own = vars(import_module("hlview.syntax.languages.dialects." + rules))
+    traits.extra_rules, traits.revise = lambda: own.get("RULES", {}), own.get("revise", traits.revise)
+    return own.get("Scanner", CFamilyScanner), traits
 
 
 @cache

@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping
 
+    from hlview.syntax.asm.listings import ListingScanner
     from hlview.syntax.engine.blocks import BlockScanner
     from hlview.syntax.engine.spans import Spans
 
@@ -18,6 +19,20 @@ class Ptx(ScannedLanguage):
         from hlview.syntax.asm.ptx import PtxScanner
 
         return PtxScanner()
+
+
+class Assembly(Language):
+    """Has an instruction on each line. The file of its name in `asm/` describes it, as `SYNTAX`."""
+
+    def scanner(self, extra_words: Mapping[str, str]) -> ListingScanner:
+        from importlib import import_module
+
+        from hlview.syntax.asm.listings import ListingScanner
+
+        return ListingScanner(import_module("hlview.syntax.asm." + self.name).SYNTAX)
+
+    def stream(self, chunks: Iterable[str], extra_words: Mapping[str, str]) -> Iterator[Spans]:
+        return self.scanner(extra_words).stream(chunks)
 
 
 class Lexed(Language):
@@ -40,3 +55,13 @@ class Python(Lexed):
         from hlview.syntax.foreign.python_kernels import with_embedded_kernels
 
         return (with_embedded_kernels(block, lambda code: scan_kernel(code, extra_words)) for block in blocks)
+
+
+class DevicePython(Python):
+    """Python whose own functions may be kernels."""
+
+    def refined(self, text: str, blocks: Iterator[Spans], extra_words: Mapping[str, str]) -> Iterator[Spans]:
+        from hlview.syntax.engine.marks import marked
+        from hlview.syntax.foreign.python_devices import device_marks
+
+        return super().refined(text, marked(blocks, device_marks(text)), extra_words)

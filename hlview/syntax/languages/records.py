@@ -10,7 +10,7 @@ from hlview.syntax.languages.dialect import GPU_DIALECTS, Dialect
 from hlview.syntax.languages.evidence import DECISIVE, is_diff, is_lisp, is_python
 from hlview.syntax.languages.language import Language
 from hlview.syntax.languages.library_words import with_library_words
-from hlview.syntax.languages.other_scanners import Lexed, Ptx, Python
+from hlview.syntax.languages.other_scanners import Assembly, DevicePython, Lexed, Ptx, Python
 
 # Languages that Pygments lexes, and that need more said of them than its table does.
 
@@ -18,13 +18,23 @@ LISP = Lexed(
     "common-lisp", "Common Lisp", lexer="common-lisp", evidence=lambda text: DECISIVE * is_lisp(text, signs.OPENCL)
 )
 
+GRAPHICS_GLSL = Lexed(
+    "glsl-graphics",
+    "GLSL, graphics stages",
+    "vert frag geom tesc tese mesh task rgen rint rahit rchit rmiss rcall",
+    lexer="glsl",
+    evidence=signs.GRAPHICS_GLSL,
+)
+HLSL = Lexed("hlsl", "HLSL", "hlsl hlsli fx fxh", lexer="hlsl", evidence=signs.HLSL)
+WGSL = Lexed("wgsl", "WebGPU Shading Language", "wgsl", lexer="wgsl", evidence=signs.WGSL)
+
 # C and its dialects
 
 _CUDA_HOST = "cuda-host-headers cuda-host"
 _HIP_HOST = "hip-host-headers hip-host"
 _OPENCL_HOST = "opencl-host-headers opencl-host"
 _HOSTS = f"{_CUDA_HOST} {_HIP_HOST} {_OPENCL_HOST}"
-_CUDA = "c cpp cuda-headers cuda libraries"
+_CUDA = "c cpp cuda-headers cuda new-libraries barriers"
 _PLAIN_TRAITS = Traits(revise=with_library_words)
 
 CUDA = Dialect(
@@ -35,7 +45,7 @@ OPENCL = Dialect(
     "OpenCL C",
     "cl clh opencl",
     "opencl-c",
-    words=f"{_OPENCL_HOST} c opencl-headers opencl libraries opencl-libraries",
+    words=f"{_OPENCL_HOST} c opencl-headers opencl new-libraries opencl-libraries",
     traits=Traits(swizzles=True, host_side=False, revise=with_library_words),
     evidence=signs.OPENCL,
     may_be=[LISP],
@@ -45,12 +55,42 @@ OPENCL = Dialect(
 HIP = Dialect(
     "hip", "HIP", "hip", words=f"{_CUDA_HOST} {_HIP_HOST} {_CUDA} hip", traits=_PLAIN_TRAITS, evidence=signs.HIP
 )
+METAL = Dialect(
+    "metal",
+    "Metal",
+    "metal",
+    "msl",
+    words="c cpp metal",
+    traits=Traits(swizzles=True, host_side=False),
+    rules="metal",
+    evidence=signs.METAL,
+)
+GLSL = Dialect(
+    "glsl",
+    "GLSL compute",
+    "comp glsl",
+    words="glsl",
+    traits=Traits(swizzles=True, host_side=False),
+    rules="glsl",
+    evidence=signs.GLSL,
+    may_be=[GRAPHICS_GLSL, HLSL],
+    wraps_itself=True,
+)
+SYCL = Dialect(
+    "sycl",
+    "SYCL",
+    "sycl",
+    words=f"{_HOSTS} c cpp new-libraries sycl",
+    traits=Traits(),
+    rules="sycl",
+    evidence=signs.SYCL,
+)
 C = Dialect("c", "C", "c", words=f"{_HOSTS} c", traits=_PLAIN_TRAITS, may_be=GPU_DIALECTS, is_default=True)
 CPP = Dialect(
     "cpp",
     "C++",
     "cpp cc cxx c++ h hpp hh hxx h++ inc inl ipp tpp tcc",
-    words=f"{_HOSTS} c cpp libraries",
+    words=f"{_HOSTS} c cpp new-libraries",
     traits=_PLAIN_TRAITS,
     may_be=GPU_DIALECTS,
     is_default=True,
@@ -59,20 +99,34 @@ CPP = Dialect(
 # Assembly
 
 PTX = Ptx("ptx", "PTX", "ptx", words="ptx", evidence=signs.PTX, has_outline=True)
+SASS = Assembly("sass", "SASS", "sass", words="sass", evidence=signs.SASS, has_outline=True)
+AMDGCN = Assembly("amdgcn", "AMD GCN", "amdgcn gcn isa", words="amdgcn", evidence=signs.AMDGCN, has_outline=True)
+# These two have the extension first, so a listing must show what it is.
+SASS_CSS = Lexed("sass-css", "Sass style sheet", "sass", lexer="sass", may_be=[SASS], is_default=True)
+GAS = Lexed("gas", "GAS", "s", lexer="gas", may_be=[AMDGCN, SASS, PTX], is_default=True)
 
 # Python
 
-PYTHON = Python("python", "Python", "py", lexer="python", evidence=is_python)
+TRITON = DevicePython("triton", "Triton", lexer="python", words="triton", evidence=signs.TRITON, has_outline=True)
+NUMBA = DevicePython("numba", "Numba CUDA", lexer="python", words="numba", evidence=signs.NUMBA, has_outline=True)
+PYTHON = Python("python", "Python", "py", lexer="python", evidence=is_python, may_be=[TRITON, NUMBA], is_default=True)
 
 # The pipeline has readers of its own for the first two, since they hold code of other languages.
 
+
+def _is_tool_output(text: str) -> bool:
+    from hlview.syntax.locations.evidence import is_tool_output
+
+    return is_tool_output(text)
+
+
 DIFF = Language("diff", "Diff", "diff patch", evidence=is_diff)
-LOCATIONS = Language("locations", "Locations")
+LOCATIONS = Language("locations", "Locations", evidence=_is_tool_output)
 PLAIN = Language("text", "Plain text", "", "plain txt", is_default=True)
 
 # In the order that `--list-languages` shows them.
-OWN_LANGUAGES = (CUDA, OPENCL, HIP, PTX, C, CPP, DIFF, LOCATIONS, PLAIN)
+OWN_LANGUAGES = (CUDA, OPENCL, HIP, METAL, GLSL, SYCL, TRITON, NUMBA, PTX, SASS, AMDGCN, C, CPP, DIFF, LOCATIONS, PLAIN)
 # Each stands in for its lexer's row of Pygments' table.
-LEXED_LANGUAGES = (PYTHON, LISP)
-# A text with no name, no `#!` line and no sign of a diff is in the first of these that it shows. After them comes C.
-TRIED_ON_ANY_TEXT = (PYTHON, PTX)
+LEXED_LANGUAGES = (PYTHON, LISP, GRAPHICS_GLSL, HLSL, WGSL, SASS_CSS, GAS)
+# A text with no name and no `#!` line is in the first of these that it shows. After them comes C.
+TRIED_ON_ANY_TEXT = (DIFF, LOCATIONS, PYTHON, SASS, PTX, AMDGCN, WGSL, HLSL)

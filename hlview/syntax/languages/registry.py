@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 # Other stages need no import but this module.
 __all__ = ["CUDA", "DIFF", "LOCATIONS", "OWN_LANGUAGES", "PLAIN", "Language", "ScannedLanguage"]
 
-_RECORDS = (*LEXED_LANGUAGES, *OWN_LANGUAGES)
+_RECORDS = (*OWN_LANGUAGES, *LEXED_LANGUAGES)
 BY_EXTENSION = {extension: language for language in _RECORDS for extension in language.extensions}
-_BY_NAME = BY_EXTENSION | {name: language for language in _RECORDS for name in (language.name, *language.aliases)}
+_BY_NAME = {extension: language for language in OWN_LANGUAGES for extension in language.extensions}
+_BY_NAME |= {name: language for language in _RECORDS for name in (language.name, *language.aliases)}
 
 
 def language_named(name: str) -> Language:

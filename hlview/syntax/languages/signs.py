@@ -31,3 +31,74 @@ PTX = Signs(
     r"(?m: ^ [ \t]*+ \. (?: version [ \t]++ \d++\.\d | (?:visible [ \t]++ \.)? entry [ \t] ) )",
     anywhere=True,
 )
+METAL = Signs(
+    "metal|threadgroup|_in_grid|simdgroup|device |[[kernel",
+    r"""  < metal_\w++ > | u (?<!\wu) sing \s++ namespace \s++ metal \s*+ ;
+        | \[\[ [ ]?+ (?: kernel [],] | thread\w+_in_\w++ [ ]?\]\] | buffer \( [^()\n]{1,40}+ \) [ ]?\]\] )
+        | t (?<![\w.]t) hread (?: group_barrier \s*+ \( | (?:group)? _position_in_(?:grid|threadgroup) \.[xyz] )
+        | s (?<![\w.]s) imdgroup_(?: barrier | load | multiply_accumulate ) \s*+ \(
+        | d (?<=[(,\s]d) evice [ ] (?:const[ ])?+ (?!const\b|and\b|or\b) \w++ [ ]?+ [*&] [ ]?+ \w++ [ ]?+
+          (?: [,)=] | \[\[ )
+    """,
+    weight=4,  # Its kernels start as OpenCL's do.
+)
+GLSL = Signs(
+    "local_size_|Invocation|gl_WorkGroup",
+    r"""  l (?<!\wl) ayout \s*+ \( \s*+ local_size_[xyz]
+        | g (?<!\wg) l_ (?: (?:Global|Local)Invocation(?:ID|Index) | WorkGroupID ) \b """,
+)
+# A file that only sets up queues and buffers stays C++.
+SYCL = Signs(
+    "sycl|SYCL|dpct|nd_item",
+    r"""  n (?<!\wn) d_item \s*+ < | g (?<!\wg) roup_barrier \s*+ \( | t (?<=::t) his_work_item
+        | [.>] (?:template[ ])? (?: parallel_for (?:_work_group)? | single_task ) \s*+ [<(]
+        | s (?<!\ws) ycl:: (?: (?:h_)?item \s*+ < | sub_group\b | atomic_ref\b | local_accessor\b )
+        | S (?<!\wS) YCL_EXTERNAL\b | __dpct_inline__ """,
+)
+GRAPHICS_GLSL = Signs(
+    "gl_|location|varying|#version",
+    r"""(?m: g (?<!\wg) l_ (?: Position | Frag(?:Color|Coord|Data|Depth) | Tess | Launch | Mesh | PointSize )
+           | l (?<!\wl) ayout \s*+ \( \s*+ location \s*+ = | ^ [ \t]*+ varying [ ] \w++ [ ] \w )""",
+)
+HLSL = Signs(
+    "numthreads|SV_|Buffer<|cbuffer",
+    r"""(?m: \[ numthreads \s*+ \( | : \s*+ SV_[A-Z]\w++ \s*+ [,;){] | ^ cbuffer [ ] \w
+           | ^ (?:RW)? StructuredBuffer < [^;\n]{1,80}? : [ ]? register )""",
+    DECISIVE,
+)
+WGSL = Signs(
+    "@compute|@group|@vertex|@fragment|var<",
+    r"""(?m: ^ [ \t]*+ (?: @(?:compute|vertex|fragment) \s++ (?: @ | fn[ ] )
+                         | @group \( | var<(?:workgroup|storage)\b ) )""",
+    anywhere=True,
+)
+SASS = Signs(
+    "/*0|.headerflags|.elftype|code for sm_|R0|R1|R2",
+    r"""(?m: ^ [ \t]*+ (?: /\*[\da-f]{4,}+\*/ [ \t{]++ (?: @!?U?P\w [ ]++ )? [A-Z][A-Z\d]++ [.A-Z\d_]*+ (?: [ ].* )? ;
+                         | (?: @!?U?P\w [ ]++ )? [A-Z][A-Z\d]++ [.\w]*+ [ ] U?R\d++ ,[ ] .* ;
+                         | \.headerflags [ \t] | \.elftype [ \t] | code[ ]for[ ]sm_\d ) )""",
+    anywhere=True,
+)
+AMDGCN = Signs(
+    "amdgcn|amdgpu|amdhsa|s_waitcnt|s_endpgm|s_load_|v_mov_b32",
+    r"""(?m: ^ [ \t]*+ (?: \.(?:amdgcn_target|amdhsa_kernel) [ \t] | s_endpgm \b | s_waitcnt [ ] \w++ \(
+                         | (?: s_load_\w++ [ ] s | v_mov_b32\w*+ [ ] v ) [\d\[] )
+           | file[ ]format[ ]elf64-amdgpu $ )""",
+    anywhere=True,
+)
+TRITON = Signs(
+    "triton|tl.|gluon|[grid",
+    r"""(?m: ^ [ \t]*+ @ (?:triton|gluon) \.jit \b | ^ from [ ] triton [ ] import [ ] .* \b jit \b
+           | ^ [^\#\n"'`>]*?
+             (?: \b tl \. (?: program_id | load | store | arange | dot ) \( | \w \[ grid\w*+ \] \( ) )""",
+    anywhere=True,
+)
+NUMBA = Signs(
+    "cuda",
+    r"""(?m: ^ [ \t]*+ @ (?: (?:numba|nb) \. )? \w*cuda \.jit \b
+           | ^ (?: from | import ) [ ] numba \b .{0,100}? \b cuda [ ]
+             (?: as [ ] (?!cuda\b) | import [ ] .* \b jit \b )
+           | ^ [^\#\n"'`>]*? \b cuda \. (?: (?:thread|block)Idx \. | (?: grid | syncthreads ) \( ) )""",
+    DECISIVE,
+    anywhere=True,
+)

@@ -1,0 +1,127 @@
+"""Kernels that are written in Python itself, for Triton and Numba.
+
+Pygments has lexed the text already. This finds what it cannot know: which functions a decorator compiles for the
+device, where each function ends, the launches, and the libraries' built-ins.
+"""
+
+import re
+from collections.abc import Iterator
+
+from hlview.syntax.c.words import SECTION_KINDS
+from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine.marks import Mark
+from hlview.syntax.foreign.python_layout import Definition, closer_of, code_of, definitions_in
+from hlview.syntax.languages.vocabulary import read_words
+
+_VOCABULARY = read_words("triton", "numba")
+# How the word lists spell each module, the longest first. Gluon's language is Triton's at a lower level.
+_MODULES = {
+    "triton.experimental.gluon.language": "tl", "triton.experimental.gluon": "gluon", "triton.language.standard": "tl",
+    "triton.language.math": "tl", "triton.language.core": "tl", "triton.language": "tl", "triton.runtime.jit": "triton",
+    "triton.runtime": "triton", "numba.cuda": "cuda",
+}  # fmt: skip
+# A hunk of a diff has no imports, and a project may import these through a module of its own.
+_USUAL_NAMES = {"tl": "triton.language", "triton": "triton", "cuda": "numba.cuda", "numba": "numba"}
+_IMPORT = re.compile(r"^[ \t]*+(?:from[ \t]++([\w.]++)[ \t]++)?import[ \t]++(\([^()]*+|.*)", re.MULTILINE)
+_IMPORTED = re.compile(r"([\w.]++)(?:\s++as\s++(\w++))?")
+_DOTTED = re.compile(r"(?<![\w.])[^\W\d]\w*+(?:\.\w++){0,8}+")
+_SUBSCRIPT = re.compile(r"(?<!\w)(?:(?:wrap|capture)_triton\((?:\w++\.)*+(\w++)\)|(\w++))(?:(\[)|\.forall\()")
+_GRID = re.compile(r"\s*+(?:\(|lambda\b)|(?is:.*?(?:grid|block|thread))")
+_RETURNS_VALUE = re.compile(r"\breturn[ \t]++(?!None\b)\S")
+_DEVICE_ONLY = re.compile(r"\bdevice\s*+=\s*+True")
+
+
+def device_marks(text: str) -> list[Mark]:
+    code = code_of(text)
+    names = _imports(code)
+    built_ins = list(_built_ins(code, names))
+    definitions = list(definitions_in(code))
+    decorators = _decorators(built_ins, definitions)
+    compiled = {code[each.name : each.name_end] for each in decorators}
+    launches = list(_launches(code, compiled))
+    launched = {code[start:end] for start, end, kind in launches if kind == k.LAUNCHED_KERNEL}
+    called = set(re.findall(r"(?<![\w.])(?<!def )(\w++)\(", code))
+    kinds = {start: kind for start, _, kind in built_ins}
+    marks = launches
+    for each in definitions:
+        kind = k.DEFINED_TYPE if each.is_class else k.DECLARED_FUNCTION
+        if each in decorators:
+            library = names[re.split(r"\W", code[decorators[each] + 1 : each.name], maxsplit=1)[0]]
+            is_kernel = _is_kernel(code, each, launched, called, library.startswith("numba"))
+            kind = k.DECLARED_KERNEL if is_kernel else k.DECLARED_DEVICE_FUNCTION
+            kinds[decorators[each]] = k.KERNEL_QUALIFIER if is_kernel else k.DEVICE_QUALIFIER
+        marks += (each.name, each.name_end, kind), (each.colon, each.colon, k.BODY_START)
+    marks += [(each.end, each.end, k.BODY_END) for each in definitions]
+    return marks + [(start, end, kinds[start]) for start, end, _ in built_ins]
+
+
+def _imports(code: str) -> dict[str, str]:
+    """What each imported name stands for, if it is Triton's or Numba's."""
+    names = dict(_USUAL_NAMES)
+    for module, imported in _IMPORT.findall(code):
+        for name, alias in _IMPORTED.findall(imported):
+            whole = f"{module}.{name}" if module else name
+            if whole.partition(".")[0] in ("triton", "numba"):
+                names[alias or name] = whole
+            elif (alias or name) == "cuda":
+                names.pop("cuda", None)
+    return names
+
+
+def _built_ins(code: str, names: dict[str, str]) -> Iterator[Mark]:
+    blanked = _IMPORT.sub(lambda statement: " " * len(statement[0]), code)
+    for dotted in _DOTTED.finditer(blanked):
+        parts = dotted[0].split(".")
+        if parts[0] not in names:
+            continue
+        while parts and not (section := _section(".".join((names[parts[0]], *parts[1:])))):
+            parts.pop()
+        if not parts:
+            continue
+        start, end = dotted.start(), dotted.start() + len(".".join(parts))
+        kind = SECTION_KINDS.get(section) or SECTION_KINDS[section + "()"]
+        if code[start - 1 : start] == "@":
+            yield start - 1, end, kind
+        elif len(parts) > 1:
+            yield start, start + len(parts[0]), k.NAMESPACE
+            yield start + len(parts[0]) + 1, end, kind
+        else:
+            yield start, end, kind
+
+
+def _section(name: str) -> str:
+    module = next((module for module in _MODULES if name.startswith(module + ".")), "")
+    return _VOCABULARY.get(_MODULES.get(module, "") + name[len(module) :], "")
+
+
+def _decorators(built_ins: list[Mark], definitions: list[Definition]) -> dict[Definition, int]:
+    """The functions that are compiled for the device, each with the start of the decorator that says so."""
+    starts = {start for start, _, kind in built_ins if kind == k.KERNEL_QUALIFIER}
+    return {each: start for each in definitions for start in each.decorators if start in starts}
+
+
+def _launches(code: str, compiled: set[str]) -> Iterator[Mark]:
+    """`f[x](…)` is a launch if `f` is compiled in this file, or if `x` reads like a grid."""
+    for match in _SUBSCRIPT.finditer(code):
+        start, end = match.span(1 if match[1] else 2)
+        is_known = code[start:end] in compiled
+        if not match[3]:
+            yield start, end, k.LAUNCHED_KERNEL
+            continue
+        closer = closer_of(code, match.start(3))
+        is_called = code.startswith("](", closer) and not code.endswith(("def ", "class "), 0, start)
+        if is_called and (is_known or _GRID.match(code, match.end(), closer) or code[start:end].endswith("kernel")):
+            yield from ((start, end, k.LAUNCHED_KERNEL), (*match.span(3), k.LAUNCH), (closer, closer + 1, k.LAUNCH))
+
+
+def _is_kernel(code: str, function: Definition, launched: set[str], called: set[str], is_numba: bool) -> bool:
+    """Triton marks kernels and their helpers alike, and so may Numba, so their use must tell them apart."""
+    name = code[function.name : function.name_end]
+    decorators, body = code[function.decorators[0] : function.name], code[function.colon : function.end]
+    if _DEVICE_ONLY.search(decorators):
+        return False
+    if name in launched or "autotune" in decorators or "heuristics" in decorators:
+        return True
+    if name in called or _RETURNS_VALUE.search(body):
+        return False
+    return is_numba or "program_id" in body or "kernel" in name

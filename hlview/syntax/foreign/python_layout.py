@@ -1,0 +1,84 @@
+"""Where the functions and classes of a Python text begin and end. Python's own parser would refuse a fragment."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hlview.syntax.foreign.python_kernels import STRING_OR_COMMENT
+
+_BRACKET = re.compile(r"[][(){}]")
+_BRACKET_OR_LINE = re.compile(r"[][(){}]|(?<!\\)\n|\Z")
+_BRACKET_OR_COLON = re.compile(r"[][(){}:]")
+_STATEMENT = re.compile(r"([ \t]*+)(?:(@)|(?:async[ \t]++)?(def|class)[ \t]++(\w++)|\S)")
+# No bracket stays open past one of these. That mends a fragment, and a file that is being written.
+_NEW_START = re.compile(r"[ \t]*+(?:(?:async )?def |class )\w|@\w")
+_REACH = 4000
+
+
+class Definition(NamedTuple):
+    """Offsets. `colon` ends the header, and `end` follows the body's last code."""
+
+    decorators: tuple[int, ...]
+    name: int
+    name_end: int
+    colon: int
+    end: int
+    is_class: bool
+
+
+def code_of(text: str) -> str:
+    """The text with its comments as blanks and its strings as quotes, line ends and all, so that offsets hold."""
+    return STRING_OR_COMMENT.sub(lambda match: (" " if match[0][0] == "#" else '"') * len(match[0]), text)
+
+
+def closer_of(code: str, opener: int) -> int:
+    """Where the bracket closes, or else `opener` itself."""
+    depth = 0
+    for bracket in _BRACKET.finditer(code, opener, opener + _REACH):
+        depth += 1 if bracket[0] in "([{" else -1
+        if not depth:
+            return bracket.start()
+    return opener
+
+
+def definitions_in(code: str) -> Iterator[Definition]:
+    """Each as it ends, so an inner one comes before the one around it."""
+    unfinished: list[tuple[int, Definition]] = []
+    decorators: list[int] = []
+    last_end = 0
+    for start, end in _logical_lines(code):
+        if not (statement := _STATEMENT.match(code, start, end)):
+            continue
+        indent = len(statement[1].expandtabs())
+        while unfinished and unfinished[-1][0] >= indent:
+            yield unfinished.pop()[1]._replace(end=last_end)
+        last_end = start + len(code[start:end].rstrip())
+        if statement[3] and (colon := _colon(code, statement.end(), end)):
+            name, name_end = statement.span(4)
+            unfinished.append(
+                (indent, Definition(tuple(decorators), name, name_end, colon, 0, statement[3] == "class"))
+            )
+        if statement[2]:
+            decorators.append(statement.start(2))
+        else:
+            decorators = []
+    yield from (definition._replace(end=last_end) for _, definition in reversed(unfinished))
+
+
+def _logical_lines(code: str) -> Iterator[tuple[int, int]]:
+    start = depth = 0
+    for sign in _BRACKET_OR_LINE.finditer(code):
+        if sign[0] not in "\n":
+            depth = depth + 1 if sign[0] in "([{" else max(0, depth - 1)
+        elif not depth or not sign[0] or _NEW_START.match(code, sign.end()):
+            yield start, sign.start()
+            start, depth = sign.end(), 0
+
+
+def _colon(code: str, start: int, end: int) -> int | None:
+    depth = 0
+    for sign in _BRACKET_OR_COLON.finditer(code, start, end):
+        if sign[0] == ":" and not depth:
+            return sign.start()
+        depth += (sign[0] in "([{") - (sign[0] in ")]}")
+    return None

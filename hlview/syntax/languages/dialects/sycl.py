@@ -1,0 +1,42 @@
+"""SYCL is a library, with no keywords: types tell device code, and a kernel is the argument of its launch."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from hlview.base.patterns import pattern
+from hlview.syntax.c.words import SECTION_KINDS
+from hlview.syntax.engine import kinds as k
+from hlview.syntax.languages.library_words import with_kinds, with_library_words
+
+_TYPE = pattern(f"{k.TYPE} (?<!{k.NAMESPACE}.) (?<![{k.RECORD}{k.TYPENAME}].)")
+_FUNCTION = pattern(k.DECLARED_FUNCTION)
+_KERNEL_NAME = pattern(f"{k.INLINE_LAUNCH} {k.RECORD}? {k.NAMESPACE}{{0,8}}+ [{k.TYPE}{k.ALL_CAPS}{k.DEFINED_TYPE}]")
+_TYPE_SECTIONS = ("type.builtin", "gpu.memory.shared", "gpu.atomic", "gpu.memory.private")
+# Only a kernel can make one of these, so a function that takes one is the device's.
+_DEVICE_TYPES = {"nd_item", "item", "h_item", "group", "sub_group"}
+_LONGEST_HEADER = 1000  # In words.
+
+
+def revise(gaps: list[str], words: list[str], kinds: str, vocabulary: Mapping[str, str]) -> str:
+    kinds = with_library_words(gaps, words, kinds, vocabulary)
+    changes = {}
+    for index in map(re.Match.start, _TYPE.finditer(kinds)):  # As after `using namespace sycl`.
+        if (section := vocabulary.get("::" + words[index], "")) in _TYPE_SECTIONS:
+            changes[index] = SECTION_KINDS[section]
+    kinds = with_kinds(kinds, changes)
+    changes = {}
+    for index in map(re.Match.start, _FUNCTION.finditer(kinds)):
+        types = (words[place] for place in _rest_of_header(gaps, index) if kinds[place] == k.BUILTIN_TYPE)
+        if not _DEVICE_TYPES.isdisjoint(types):
+            changes[index] = k.DECLARED_DEVICE_FUNCTION
+    for launch in _KERNEL_NAME.finditer(kinds):
+        if gaps[launch.start() + 1].strip() == "<":
+            changes[launch.end() - 1] = k.LAUNCHED_KERNEL
+    return with_kinds(kinds, changes)
+
+
+def _rest_of_header(gaps: list[str], index: int) -> Iterator[int]:
+    for place in range(index + 1, min(len(gaps) - 1, index + _LONGEST_HEADER)):
+        if "{" in gaps[place] or ";" in gaps[place]:
+            return
+        yield place
