@@ -9,7 +9,7 @@ from hlview.base.settings import Settings
 from hlview.project.include_graph import files_reached
 from hlview.project.preprocessing import Build
 from hlview.source.reader import Input
-from hlview.structure.preprocessor.header_names import header_name
+from hlview.structure.preprocessor.header_names import header_names
 from hlview.structure.preprocessor.headers import INCLUDES, directives_in
 from hlview.syntax.languages.detection import language_by_name
 
@@ -36,7 +36,7 @@ def includes_of(path: str, settings: Settings) -> list[Include]:
     includes = []
     for name, operand, line in directives_in("".join(Input(path, settings.encoding).chunks())):
         if name in INCLUDES:
-            named = header_name(name, operand, preprocessor.table.meaning_of)
+            named = header_names(name, operand, preprocessor.table.meaning_of)[0]
             includes.append(Include(line, named.written, files.matches(named, build.path), preprocessor.dead_depth > 0))
         preprocessor.follow(name, operand, line)
     return includes

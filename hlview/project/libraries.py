@@ -24,7 +24,7 @@ _TOOLKITS = {
     r"cuda\w*\.h(?:pp)?|cuComplex\.h|mma\.h|math_\w+\.h|cooperative_groups(?:\.h|/.*)|crt/.*|sm_\d+_\w+\.h": "",
     r"(?:builtin|device|driver|library|surface|texture|vector)_(?:\w+_)?(?:types|functions)\.h": "",
     r"(?:device_launch_parameters|channel_descriptor|host_defines|host_config)\.h|__clang_\w+\.h|nvfunctional": "",
-    r"(?:cuda|nv)/.*": "CCCL_ LIBCUDACXX_ NV_",
+    r"(?:cccl|cuda|nv)/.*": "CCCL_ LIBCUDACXX_ NV_",
     r"(?:cub|thrust)/.*": "CCCL_ LIBCUDACXX_ NV_ CUB_ THRUST_ Cub",
     r"cublas\w*\.h": "CUBLAS cublas",
     r"cu(?:fft|rand|sparse|solver|dnn|tensor|pti|file)\w*\.h": "CUFFT CURAND CUSPARSE CUSOLVER CUDNN CUTENSOR CUPTI",

@@ -131,7 +131,9 @@ class _Try(Expander):
         if isinstance(choice := self._choice(name), Opaque):
             if self._takes_likeliest and choice.usual is not None:
                 return Token(str(choice.usual))
-            return Token(UNKNOWN if choice.least is None else f"{UNKNOWN}{choice.least}")
+            bounds = (least for other, least in choice.least_beside.items() if other in self._chosen.values())
+            least = next(bounds, choice.least)
+            return Token(UNKNOWN if least is None else f"{'' if choice.is_only_least else UNKNOWN}{least}")
         # In an argument, a name may yet be pasted or called.
         return token if self.depth else Token("0")
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from hlview.structure.preprocessor.branches import Conditionals, Group
 from hlview.structure.preprocessor.conditions import Condition
 from hlview.structure.preprocessor.given import as_definition
-from hlview.structure.preprocessor.header_names import HeaderName, header_name
+from hlview.structure.preprocessor.header_names import HeaderName, header_names
 from hlview.structure.preprocessor.headers import INCLUDES, Header, restored_in_code, tested_name
 from hlview.structure.preprocessor.macros import Macro, Meaning, Undefined, first_name, parse_macro
 from hlview.structure.preprocessor.table import ONCE, MacroTable, Outcome
@@ -161,7 +161,7 @@ class Preprocessor(Conditionals):
         elif name == "undef" and (undefined := first_name(operand)):
             self.table.assign(undefined, Meaning(Undefined("", self._file, line)))
         elif name in INCLUDES:
-            self.include(header_name(name, operand, self.table.meaning_of), line)
+            self._include_one_of(header_names(name, operand, self.table.meaning_of), line)
         elif name == "pragma":
             self._pragma([token.text for token in tokens_of(operand)])
 
@@ -172,7 +172,19 @@ class Preprocessor(Conditionals):
             (self.table.push if texts[0] == "push_macro" else self.table.pop)(texts[2].strip('\\"'))
 
     def _has_header(self, operand: str) -> bool | None:
-        return self._headers.has(header_name("include", operand, self.table.meaning_of), self._file)
+        names = header_names("include", operand, self.table.meaning_of)
+        return self._headers.has(names[0], self._file) if len(names) == 1 else None
+
+    def _include_one_of(self, names: list[HeaderName], line: int) -> None:
+        if len(names) == 1:
+            self.include(names[0], line)
+            return
+        outcomes = []
+        for name in names:
+            self.table.begin_branch()
+            self.include(name, line)
+            outcomes.append(self.table.end_branch())
+        self._merge(outcomes, frozenset())
 
     def include(self, name: HeaderName, line: int) -> None:
         found = self._headers.open(name, self._file, line)

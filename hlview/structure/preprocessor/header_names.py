@@ -11,6 +11,7 @@ from hlview.structure.preprocessor.tokens import spelling, spliced, tokens_of
 _LITERAL = re.compile(r'(?:\s|/\*.*?\*/)*+(?:\\?"([^"\n\0]+?)\\?"|<([^>\n\0]+)>)', re.DOTALL)
 _FILE_NAME = re.compile(r'(?<![\w./+-])[\w./+-]+\.\w+(?=["\s)]*$)')
 _MOST_TOKENS = 2000
+_MOST_WAYS = 16
 
 
 class HeaderName(NamedTuple):
@@ -24,26 +25,41 @@ class HeaderName(NamedTuple):
     is_in_doubt: bool = False
 
 
-def header_name(directive: str, operand: str, meaning_of: MeaningOf) -> HeaderName:
+def header_names(directive: str, operand: str, meaning_of: MeaningOf) -> list[HeaderName]:
+    """One for each way in which its macros may be defined, the likeliest first."""
     is_next = directive == "include_next"
     if literal := _LITERAL.match(spliced(operand)):
         path = literal[1] or literal[2]
-        return HeaderName(f'"{path}"' if literal[1] else f"<{path}>", path, not literal[1], is_next)
+        return [HeaderName(f'"{path}"' if literal[1] else f"<{path}>", path, not literal[1], is_next)]
+    names: list[HeaderName] = []
+    waiting: list[dict[str, Macro]] = [{}]
+    while waiting and len(names) < _MOST_WAYS:
+        names.append(_computed(operand, meaning_of, waiting.pop(), waiting)._replace(is_next=is_next))
+    return [names[0]._replace(is_in_doubt=True)] if waiting else list(dict.fromkeys(names))
+
+
+def _computed(
+    operand: str, meaning_of: MeaningOf, chosen: dict[str, Macro], others: list[dict[str, Macro]]
+) -> HeaderName:
+    """Adds to `others` each choice of definitions that it passes by."""
     written = spelling(tokens_of(operand))
-    in_doubt: list[str] = []
+    overridable = set()
 
     def lookup(name: str) -> Macro | None:
         meaning = meaning_of(name)
-        if len(meaning.macros) > 1 or (meaning.macros and any(type(each) is Opaque for each in meaning.choices)):
-            in_doubt.append(name)
-        return next(iter(meaning.macros), None)
+        if meaning.macros and name not in chosen:
+            others.extend(chosen | {name: macro} for macro in meaning.macros[1:])
+            chosen[name] = meaning.macros[0]
+        if meaning.macros and any(isinstance(choice, Opaque) for choice in meaning.choices):
+            overridable.add(name)
+        return chosen.get(name)
 
     try:
         text = expand(operand, lookup, _MOST_TOKENS)
     except ExpansionError:
         return HeaderName(written, "")
-    if literal := _LITERAL.match(text):
-        return HeaderName(written, literal[1] or literal[2], not literal[1], is_next, True, bool(in_doubt))
+    literal = _LITERAL.match(text)
     # A host program may define the macro that quotes the name, as in `QUOTED(FOLDER/common.h)`.
     file_name = _FILE_NAME.search(text[-1000:])
-    return HeaderName(written, file_name[0] if file_name else "", False, is_next, True, bool(in_doubt))
+    path = (literal[1] or literal[2]) if literal else file_name[0] if file_name else ""
+    return HeaderName(written, path, bool(literal and literal[2]), is_partial=True, is_in_doubt=bool(overridable))

@@ -26,12 +26,24 @@ class Undefined(Choice):
 
 
 class Opaque(Choice):
-    """Defined, to a value that hlview cannot see. It is `least` or more, and `usual` with today's compilers."""
+    """Defined, to a value that hlview cannot see. It is `least` or more, and `usual` with today's compilers.
 
-    def __init__(self, why: str, least: int | None = None, usual: int | None = None) -> None:
+    Where another macro turns out as a key of `least_beside`, that gives the bound instead.
+    """
+
+    def __init__(
+        self,
+        why: str,
+        least: int | None = None,
+        usual: int | None = None,
+        is_only_least: bool = False,
+        least_beside: dict[Choice, int] | None = None,
+    ) -> None:
         super().__init__(why)
         self.least = least
         self.usual = usual
+        self.is_only_least = is_only_least
+        self.least_beside = least_beside or {}
 
 
 class Macro(Choice):
