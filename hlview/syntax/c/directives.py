@@ -125,7 +125,7 @@ _OPERANDS: dict[str, Callable[[str, ScanCode], Spans]] = {
     "define": _definition,
     "pragma": _pragma,
     **dict.fromkeys(("if", "elif"), _condition),
-    **dict.fromkeys(("ifdef", "ifndef", "elifdef", "elifndef", "undef"), _macro_name),
+    **dict.fromkeys(("ifdef", "ifndef", "elifdef", "elifndef", "undef", "extension"), _macro_name),
     **dict.fromkeys(("include", "include_next", "import", "embed"), _include),
     **dict.fromkeys(("error", "warning"), _message),
 }

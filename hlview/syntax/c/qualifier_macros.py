@@ -1,12 +1,13 @@
 """Recognises macros that stand for GPU qualifiers, as in `#define HD __host__ __device__`."""
 
 from hlview.base.patterns import pattern
+from hlview.syntax.c.rules.idioms import KEYWORDS
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
 _GPU = k.kinds_of("gpu.qualifier", "gpu.memory")
 _HAS_QUALIFIER = pattern(f"[{_GPU}]")
-_DECLARES = pattern(f"[{k.DECLARED_FUNCTION}{k.DECLARED_KERNEL}{k.NAME}{k.CALL}{k.KEYWORD}]")
+_DECLARES = pattern(f"[{k.DECLARED_FUNCTION}{k.DECLARED_KERNEL}{k.NAME}{k.CALL}{KEYWORDS}]")
 
 
 def kind_of_macro(definition: Spans, kind_so_far: str) -> str | None:

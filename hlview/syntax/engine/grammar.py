@@ -44,8 +44,7 @@ class Rule:
 
 def replace(source: str, replacement: str | Callable[[re.Match[str]], str]) -> Step:
     """Replaces each match."""
-    substitute = pattern(source).sub
-    return lambda shape: substitute(replacement, shape)
+    return lambda shape: pattern(source).sub(replacement, shape)  # Loaded when first needed: `given` may spare it.
 
 
 rule = replace
@@ -65,6 +64,21 @@ def swap(old: str, new: str) -> Step:
 def given(run: str, inner: Step) -> Step:
     """Spares a slow rule where the run that it needs is absent."""
     return lambda shape: inner(shape) if run in shape else shape
+
+
+def in_statements_with(source: str, inner: Step) -> Step:
+    """Spares a slow rule the statements in which a quick pattern finds nothing."""
+
+    def apply(shape: str) -> str:
+        search, done = pattern(source).search, 0
+        pieces: list[str] = []
+        while found := search(shape, done):
+            start, end = shape.rindex(";", 0, found.start()), shape.index(";", found.start())
+            pieces += shape[done:start], inner(shape[start : end + 1])[:-1]
+            done = end
+        return "".join(pieces) + shape[done:]
+
+    return apply
 
 
 def recast(kinds: str, kind: str) -> Step:

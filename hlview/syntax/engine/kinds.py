@@ -100,7 +100,6 @@ GPU_NAMESPACE = _kind("namespace")
 DECLARED_KERNEL = _kind("gpu.kernel")
 LAUNCHED_KERNEL = _kind("gpu.kernel")
 INLINE_LAUNCH = _kind("gpu.launch")  # A call whose argument is the kernel, as SYCL's parallel_for.
-DEVICE_TYPE = _kind("type.builtin")
 SHARED_TYPE = _kind("gpu.memory.shared")
 
 # Literals. A compound one is taken apart once the grammar has run.
@@ -109,6 +108,7 @@ ODD_NUMBER = _kind("number")
 STRING = _kind("string")
 COMPOUND_STRING = _kind("string")
 ASM_STRING = _kind("string")
+NAME_STRING = _kind("string")  # Holds the name of a kernel.
 WHOLE_LAUNCH = _kind("gpu.launch")
 INSTRUCTION = _kind("asm.instruction")
 MODIFIER = _kind("asm.modifier")
@@ -136,7 +136,9 @@ ESCAPE = _kind("string.escape", grammar=False)
 FORMAT = _kind("string.format", grammar=False)
 WRAPPER = _kind("string", grammar=False)  # The quotes around the pieces of a kernel in ordinary strings,
 WRAPPER_ESCAPE = _kind("string.escape", grammar=False)  # its escaped white space,
-WRAPPER_SIGN = _kind("punctuation", grammar=False)  # and the host's signs between the pieces.
+WRAPPER_SIGN = _kind("punctuation", grammar=False)  # the host's commas between the pieces,
+WRAPPER_OPERATOR = _kind("operator", grammar=False)  # its + and <<,
+WRAPPER_MACRO = _kind("macro", grammar=False)  # and its macros that make strings or line ends.
 HEADER = _kind("string.header", grammar=False)
 OPERATOR = _kind("operator", grammar=False)
 PUNCTUATION = _kind("punctuation", grammar=False)
@@ -157,7 +159,8 @@ HUNK_HEADER = _kind("label", grammar=False)
 FILE_HEADER = _kind("preprocessor", grammar=False)
 
 UNSEEN = "".join(_unseen)
-WRAPPING = WRAPPER + WRAPPER_ESCAPE + WRAPPER_SIGN  # Among a kernel's words, and no part of its code.
+# Among a kernel's words, but no part of its code.
+WRAPPING = WRAPPER + WRAPPER_ESCAPE + WRAPPER_SIGN + WRAPPER_OPERATOR + WRAPPER_MACRO
 
 # Every kind has a twin for the changed words of a diff, one for each side.
 AS_ADDED = letters.variant_table(1)

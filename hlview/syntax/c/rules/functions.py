@@ -2,13 +2,17 @@
 
 import re
 
-from hlview.syntax.c.rules.headers import HEADER, as_header
+from hlview.syntax.c.rules import declarators as odd
+from hlview.syntax.c.rules.headers import DECLARES, HEADER, as_header
 from hlview.syntax.c.rules.idioms import (
+    ARGUMENTS,
     CALLED,
     DECLARATOR,
+    KEYWORDS,
     NAMES,
     PARENTHESES,
     PLAIN,
+    QUALIFIED,
     SCOPES,
     SPACES,
     SPECIFIERS,
@@ -17,12 +21,26 @@ from hlview.syntax.c.rules.idioms import (
 )
 from hlview.syntax.c.rules.parameters import as_parameters
 from hlview.syntax.engine import kinds as k
-from hlview.syntax.engine.grammar import Rule, given, last, replace, within
+from hlview.syntax.engine.grammar import Rule, given, in_statements_with, last, repeated, replace, within
 from hlview.syntax.engine.letters import HIDDEN, hide
-from hlview.syntax.engine.signs import BREAK, OTHER, POINTER, RETURNS, TIMES
+from hlview.syntax.engine.signs import BREAK, LOGICAL, OTHER, POINTER, RETURNS, TIMES
 
 _IN_DECLARATION = NAMES + CALLED + TYPES + SPECIFIERS
 _KERNEL_MACRO = rf"{k.KERNEL_QUALIFIER} \( [{NAMES}] (?: \) (?=\() | (?=[^(){{}};]{{0,64}}+\)\{{) )"
+_CONSTRAINT = rf"""
+    (?: {QUALIFIED} [{NAMES}{k.TYPE}{k.CONSTANT}] {ARGUMENTS}
+      | (?: {QUALIFIED} [{CALLED}] {ARGUMENTS} )? {PARENTHESES} )
+"""
+_REQUIRES_CLAUSE = rf"{k.REQUIRES} (?<=[{HIDDEN}].) {_CONSTRAINT} (?> (?: {LOGICAL} {_CONSTRAINT} )* )"
+# Not `float RMS() const {`, where the capitals are the function's own name.
+_MACRO_IN_FRONT = rf"""
+    {k.MACRO_CALL} {PARENTHESES} (?=[{_IN_DECLARATION}{SCOPES}{HIDDEN}])
+    (?! {k.CV} [{k.CV}{k.NOEXCEPT}{k.CONTEXTUAL}{HIDDEN}]*+ [{{;={RETURNS}] )
+"""
+_SMALL_MACRO_IN_FRONT = rf"""
+    {k.CALL} \( (?: [{k.NUMBER}{k.STRING}{k.ALL_CAPS}] [^();]*+ | [{PLAIN}] (?<=[{TYPES}]...) ) \)
+    (?<![{NAMES}{STARS}][{NAMES}].) (?= [{DECLARATOR}]*+ [{CALLED}] (?: {DECLARES} | \(\) \{{ ) )
+"""
 _NEXT_HEADER = rf"\) (?= [{SPACES}{k.VOID}] | {hide(BREAK)} | [{k.BUILTIN_TYPE}{k.SPECIFIER}] [{_IN_DECLARATION}] )"
 _KERNEL = rf"{k.KERNEL_QUALIFIER} (?: (?!{k.KERNEL_QUALIFIER}) [{DECLARATOR}] ){{0,2048}}+ [{CALLED}]"
 _OTHER_KERNEL_NAMES = rf"{k.DECLARED_KERNEL} {PARENTHESES} (?> (?: {k.CALL} {PARENTHESES} )+ ) (?=\{{)"
@@ -37,7 +55,7 @@ _LAMBDA = rf"""
     ( \] [{SPACES}{k.ALL_CAPS}{HIDDEN}]{{0,64}}+ | {k.CATCH} ) ( {PARENTHESES} )
     (?= [{k.SPECIFIER}{k.NOEXCEPT}{k.ALL_CAPS}{HIDDEN}]{{0,64}}+ [{{{RETURNS}] )
 """
-_CAPTURES = rf"\[ (?<=[(,={k.KEYWORD}].) [{NAMES}{k.KEYWORD}{STARS},=]++ \] (?=[({{{SPACES}])"
+_CAPTURES = rf"\[ (?<=[(,={KEYWORDS}].) [{NAMES}{k.KEYWORD}{STARS},=]++ \] (?=[({{{SPACES}])"
 
 
 def _kernel_named_by_macro(match: re.Match[str]) -> str:
@@ -66,11 +84,32 @@ RULES = (
          replace(rf"{k.ATTRIBUTE} {PARENTHESES}", _hidden)),
     Rule("the operand of decltype or noexcept is hidden", "decltype(a) `f`() {}", k.DECLARED_FUNCTION,
          replace(rf"[{k.DECLTYPE}{k.NOEXCEPT}] {PARENTHESES}", _arguments_hidden)),
-    Rule("a macro call in front of a declaration is hidden", "SINCE(2) Box `f`() {}", k.DECLARED_FUNCTION,
-         replace(rf"{k.MACRO_CALL} {PARENTHESES} (?=[{_IN_DECLARATION}{SCOPES}{HIDDEN}])", _hidden)),
+    Rule("the condition of explicit is hidden", "explicit(n > 1) `Box`(T n) : n(n) {}", k.DECLARED_FUNCTION,
+         given(k.SPECIFIER + "(", replace(rf"{k.SPECIFIER} {PARENTHESES} (?=[{_IN_DECLARATION}])", _arguments_hidden))),
+    Rule("a declaration may start after a requires clause",
+         "template <class T> requires Small<T> T `f`(T a);", k.DECLARED_FUNCTION,
+         given(k.REQUIRES, replace(_REQUIRES_CLAUSE, lambda match: match[0] + BREAK))),
+    Rule("a function's type, named in parentheses", "typedef int (Box::*`getter`)();", k.DEFINED_TYPE,
+         given(k.TYPEDEF, replace(odd.TYPEDEF_IN_PARENTHESES, odd.typedef_in_parentheses))),
+    Rule("a name in parentheses, or made by a macro", "int (`max`)(int a, int b) {}", k.DECLARED_FUNCTION,
+         in_statements_with(r"\)\(", replace(odd.WRAPPED_NAME, odd.unwrapped_name))),
+    Rule("a function that returns a pointer to a function or an array", "int (*`pick`(int n))[4];", k.DECLARED_FUNCTION,
+         in_statements_with(odd.CLOSES_POINTER, replace(odd.RETURNED_POINTER, odd.returned_pointer))),
+    Rule("a macro call in front of a declaration is hidden", "SINCE(2) Box `f`();", k.DECLARED_FUNCTION,
+         replace(_MACRO_IN_FRONT, _hidden)),
+    Rule("so is one in small letters, if it declares nothing", "void __section(1) `f`(int a);", k.DECLARED_FUNCTION,
+         replace(_SMALL_MACRO_IN_FRONT, _hidden)),
+    Rule("a header in the old style", "int sum(`a`, b) int a; int b; {}", k.PARAMETER,
+         replace(odd.OLD_STYLE, odd.old_style_header)),
+    Rule("parameters end at a default value that is a lambda", "int `f`(int n = [] { return 1; }()) {}",
+         k.DECLARED_FUNCTION,
+         given("=[", replace(odd.UNFINISHED_PARAMETERS, lambda match: match[0] + ")" + BREAK))),
     Rule("the branches of an #if may each have a header, for one body",
-         "#if A\nvoid f(int a)\n#else\nvoid `g`()\n#endif\n{}", k.DECLARED_FUNCTION,
+         "#if A\nvoid f(int a)\n#else\nvoid `g`()\n#endif\n;", k.DECLARED_FUNCTION,
          replace(_NEXT_HEADER, ")" + BREAK)),
+    Rule("a definition starts at its return type, whatever is before it",
+         "#if A\nBox `f`(int a,\n#else\nBox g(float a,\n#endif\nint b) {}", k.DECLARED_FUNCTION,
+         repeated(odd.with_stray_headers_started, times=4)),
     Rule("a kernel", "__global__ void `scale`(float* p) {}", k.DECLARED_KERNEL,
          last(_KERNEL, k.DECLARED_KERNEL)),
     Rule("a kernel's names in other branches",
@@ -79,6 +118,8 @@ RULES = (
                 replace(rf"{k.CALL} ({PARENTHESES})", lambda match: BREAK + k.DECLARED_KERNEL + match[1]))),
     Rule("the words after operator are part of its name", "`operator` bool() const {}", k.DECLARED_OPERATOR,
          replace(_CONVERSION, lambda match: k.OPERATOR_WORD + hide(match[0][1:].replace(k.CALL, k.TYPE)))),
+    Rule("a built-in word that is being defined", "`half`(float f) {}", k.DECLARED_FUNCTION,
+         replace(odd.REDEFINED_WORD, k.CALL)),
     Rule("a pointer to a function", "void (*`done`)(int code);", k.FUNCTION_POINTER,
          given("(" + POINTER, replace(_FUNCTION_POINTER, _function_pointer))),
     Rule("a function's header: its return type, name and parameters", "box `grow`(box b);", k.DECLARED_FUNCTION,

@@ -31,10 +31,11 @@ QUALIFIERS = k.CV + k.QUALIFIER + k.MEMORY + k.GLOBAL_MEMORY + k.SHARED_MEMORY +
 SPECIFIERS = k.SPECIFIER + k.TYPEDEF + k.TYPENAME + k.RECORD + k.ENUM + k.ATTRIBUTE + SPACES + QUALIFIERS
 TYPES = k.BUILTIN_TYPE + k.VOID + k.TYPE + k.DECLTYPE
 SCOPES = k.NAMESPACE + k.GPU_NAMESPACE + SCOPE
+KEYWORDS = k.KEYWORD + k.TRY + k.THROW + k.REQUIRES  # Those that say nothing of a name beside them.
 STRINGS = k.STRING + k.COMPOUND_STRING
 STARS = POINTER + TIMES + LOGICAL
 START = ";{}" + BREAK  # What a declaration follows.
-DECLARATOR = NAMES + TYPES + SPECIFIERS + SCOPES + STARS + ELLIPSIS + HIDDEN + k.MACRO + r"\#"  # `const a::B<c>* d`
+DECLARATOR = NAMES + TYPES + SPECIFIERS + SCOPES + STARS + ELLIPSIS + HIDDEN + k.MACRO + "#"  # `const a::B<c>* d`
 
 
 def parentheses(depth: int) -> str:

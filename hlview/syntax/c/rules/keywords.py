@@ -1,6 +1,6 @@
 """Names whose role a keyword or a sign beside them gives away."""
 
-from hlview.syntax.c.rules.idioms import BUILTINS, HIDDEN_PART, NAMES, PARENTHESES, PLAIN, QUALIFIED, SCOPES
+from hlview.syntax.c.rules.idioms import BUILTINS, NAMES, PARENTHESES, PLAIN, QUALIFIED, SCOPES
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.grammar import Rule, chain, last, recast, replace, swap, within
 from hlview.syntax.engine.letters import HIDDEN, hide
@@ -12,9 +12,13 @@ _ATTRIBUTE_NAME = rf"""
     [{NAMES}{BUILTINS}{k.CV}{k.SPECIFIER}] (?: (?<=^.\(.) | (?<=^.\(\(.) | (?<=[\[,{SCOPE}].) ) (?=[](),{SCOPE}])
 """
 _RECORD_NAME = rf"""
-    [{k.RECORD}{k.ENUM}] [{k.ALL_CAPS}{HIDDEN}]{{0,64}}? (?: [{k.ATTRIBUTE}{k.ALL_CAPS}] {PARENTHESES} )?
-    [{NAMES}] (?= {k.CONTEXTUAL}? [{{:<] )
+    [{k.RECORD}{k.ENUM}] (?: [{k.ATTRIBUTE}{NAMES}] {PARENTHESES} | [{k.ATTRIBUTE}{k.ALL_CAPS}] | [{HIDDEN}]++ ){{0,8}}?
+    {QUALIFIED} [{NAMES}{k.BUILTIN_TYPE}{k.TYPE}] (?= {k.CONTEXTUAL}? [{{:<] )
 """
+_RECORD_NAMED_BY_MACRO = rf"( [{k.RECORD}{k.ENUM}] {k.ALL_CAPS} ) \( [{PLAIN}] \) (?=[{{:])"
+_ALIAS = (
+    rf"{k.USING} [{NAMES}{k.BUILTIN_TYPE}{k.TYPE}] (?= (?: [{HIDDEN}]++ | {k.ALL_CAPS} (?:{PARENTHESES})? ){{0,4}} = )"
+)
 _ENUM_BODY = rf"{k.ENUM} [^;(){{={k.ENUM}]*+ \{{ [^;{{}}]*+"
 
 RULES = (
@@ -28,10 +32,12 @@ RULES = (
          chain(swap(k.CAPITALISED + SCOPE, k.TYPE + SCOPE), swap(k.ENDS_IN_T + SCOPE, k.TYPE + SCOPE))),
     Rule("a struct, class or enum, where it is defined", "struct `box` { };", k.DEFINED_TYPE,
          last(_RECORD_NAME, k.DEFINED_TYPE)),
+    Rule("one that a macro names", "struct PREFIXED(`box`) { };", k.DEFINED_TYPE,
+         replace(_RECORD_NAMED_BY_MACRO, lambda match: match[1][0] + hide(match[1][1]) + k.DEFINED_TYPE)),
     Rule("a type after struct, enum, typename or new", "p = new `box`;", k.TYPE,
          last(rf"[{k.RECORD}{k.ENUM}{k.TYPENAME}{k.NEW}] {ELLIPSIS}? {QUALIFIED} [{NAMES}]", k.TYPE)),
     Rule("an alias", "using `real` = float;", k.DEFINED_TYPE,
-         last(rf"{k.USING} [{NAMES}] (?={HIDDEN_PART}=)", k.DEFINED_TYPE)),
+         last(_ALIAS, k.DEFINED_TYPE)),
     Rule("the target of a goto", "goto `done`;", k.LABEL,
          last(rf"{k.GOTO} [{NAMES}]", k.LABEL)),
     Rule("the value of a case", "case `red`: break;", k.CONSTANT,

@@ -4,11 +4,13 @@ from hlview.syntax.c.rules.idioms import (
     CALLED,
     DECLARATOR,
     HIDDEN_PART,
+    KEYWORDS,
     NAMES,
     PLAIN,
     QUALIFIED,
     SPECIFIERS,
     START,
+    TYPES,
 )
 from hlview.syntax.c.rules.parameters import names_to_types
 from hlview.syntax.c.rules.templates import type_before_name
@@ -17,10 +19,14 @@ from hlview.syntax.engine.grammar import Rule, last, replace, within
 from hlview.syntax.engine.signs import LESS, OTHER, POINTER, RETURNS, SCOPE, TIMES
 
 _BASES = rf"{k.DEFINED_TYPE} {HIDDEN_PART} {k.CONTEXTUAL}? [:=] [{DECLARATOR}{k.ACCESS},]*+"
-_TYPEDEF_NAME = rf"[{NAMES}] (?<![{SCOPE}{k.TYPEDEF}\[].) (?={HIDDEN_PART}(?:\Z|[\[,])) | {k.FUNCTION_POINTER}"
+_TYPEDEF_NAME = rf"""
+      [{NAMES}] (?<![{SCOPE}{k.TYPEDEF}\[].) (?={HIDDEN_PART}(?:\Z|[\[,]))
+    | [{k.BUILTIN_TYPE}{k.TYPE}] (?<=[{NAMES}{TYPES}{POINTER}].) (?={HIDDEN_PART}\Z)
+    | [{k.FUNCTION_POINTER}{k.DECLARED_FUNCTION}]
+"""
 _USED_AS_VALUE = rf"{k.ENDS_IN_T} (?: (?<=[{k.BUILTIN_TYPE}{OTHER}{TIMES}{LESS}].) | (?=[=.{OTHER}{LESS}]) )"
 _POINTED_AT = rf"[{START}{SPECIFIERS}] {QUALIFIED} [{PLAIN}] (?= {k.CV}? {POINTER}{{1,3}}+ [{NAMES}] [;,:\[(] )"
-_CAST_TO = rf"\( (?<![{k.KEYWORD}{CALLED}].) {QUALIFIED} [{PLAIN}] (?= \) [{NAMES}{CALLED}{k.NUMBER}] )"
+_CAST_TO = rf"\( (?<![{KEYWORDS}{CALLED}].) {QUALIFIED} [{PLAIN}] (?= \) [{NAMES}{CALLED}{k.NUMBER}] )"
 
 RULES = (
     Rule("a return type after its arrow", "auto f() -> `box` {}", k.TYPE,
@@ -44,5 +50,5 @@ RULES = (
     Rule("a cast", "a = (`real`)n;", k.TYPE,
          last(_CAST_TO, k.TYPE)),
     Rule("a capitalised name before a brace", "a = `Box`{1, 2};", k.TYPE,
-         replace(rf"{k.CAPITALISED} (?<!{k.KEYWORD}.) (?=\{{)", k.TYPE)),
+         replace(rf"{k.CAPITALISED} (?<![{KEYWORDS}].) (?=\{{)", k.TYPE)),
 )  # fmt: skip

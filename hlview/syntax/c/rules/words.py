@@ -1,18 +1,26 @@
 """Words and signs whose meaning depends on where they stand."""
 
-from hlview.syntax.c.rules.idioms import NAMES, SPECIFIERS, STARS, STRINGS, TYPES
+from hlview.syntax.c.rules.idioms import NAMES, PARENTHESES, SPECIFIERS, STARS, STRINGS, TYPES
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.grammar import Rule, recast, replace, swap, within
 from hlview.syntax.engine.signs import ARROW, BREAK, LESS, OTHER, RETURNS, ROOT, SCOPE
 
 _AFTER_HEADER = k.CV + k.NOEXCEPT + k.CONTEXTUAL
+_NOT_AFTER_HEADER = rf"""
+    {k.CONTEXTUAL} (?: (?<![)>{_AFTER_HEADER}{NAMES}].) (?<!{k.CV}[{STARS}].) | (?![{{;:={_AFTER_HEADER}{k.TRY}]) )
+"""
 _ASM_TEMPLATE = rf"{k.ASM} [{SPECIFIERS}{k.GOTO}{k.ALL_CAPS}]{{0,3}}+ \( [^;:{SCOPE}{ROOT}{k.ASM}]*+"
 _OPERATOR_SIGNS = rf"\(\) | []\[<>=,~{OTHER}{STARS}{LESS}{ARROW}]{{1,3}}"
 # Unlike `f()->x`, what follows can only be a type.
 _RETURN_ARROW = rf"""
-    {ARROW} (?<=[){k.CV}{k.NOEXCEPT}{k.SPECIFIER}].)
+    {ARROW}
+    (?: (?<=[){k.CV}{k.NOEXCEPT}{k.SPECIFIER}].) | (?<=[){k.CV}][{STARS}].) | (?<={k.CV}{k.ALL_CAPS}.)
+      | (?<=\]\].) (?=[{TYPES}]) )
     (?= [{TYPES}{k.CV}{k.TYPENAME}] [^.{ARROW}=,)]
-      | [{NAMES}{k.GPU_NAMESPACE}] (?: {SCOPE} | [{STARS}]? \{{ | < [^;(){{]{{1,64}}+ [{{;] (?<=>.) ) )
+      | [{NAMES}{k.GPU_NAMESPACE}]
+        (?: {SCOPE} | < [^;(){{]{{1,64}} > [{STARS}{k.CV}]*+ ;
+          | (?: < [^;{{]{{1,256}} > )? (?: [{STARS}{k.CV}{k.CONTEXTUAL}{k.ALL_CAPS}] | {PARENTHESES} | \[.\] ){{0,8}}
+            [{{{k.REQUIRES}{k.TRY}] ) )
 """
 
 RULES = (
@@ -23,7 +31,7 @@ RULES = (
     Rule("a malformed number is an error, unless a macro may paste it into a name", "x = `09`;", k.INVALID,
          replace(rf"{k.ODD_NUMBER} (?<![(,\#].) (?!\#)", k.INVALID)),
     Rule("final and override are keywords only after a header", "int `final` = 1;", k.NAME,
-         replace(rf"{k.CONTEXTUAL} (?: (?<![)>{_AFTER_HEADER}{NAMES}].) | (?![{{;:={_AFTER_HEADER}]) )", k.NAME)),
+         replace(_NOT_AFTER_HEADER, k.NAME)),
     Rule("module and import are keywords only at a statement's start", "load(`module`);", k.NAME,
          replace(rf"{k.MODULE} (?: (?<![;{k.SPECIFIER}].) | (?![{NAMES}{k.STRING}<:;]) )", k.NAME)),
     Rule("a module's name", "import `physics`;", k.NAMESPACE,
