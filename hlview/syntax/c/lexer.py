@@ -101,6 +101,8 @@ def reopener(word: str) -> str:
     """A line that puts the lexer back inside `word`, which was cut short at a line end."""
     if raw := re.match(RAW_STRING_OPENER, word, re.VERBOSE):
         return raw[0] + "\n"
+    if word.startswith("("):  # The rest of a macro's argument reads well enough as the host's own code.
+        return ""
     if word.startswith("/*"):
         return word[:3] + " \n"
     if word.startswith(("#", "%:")):

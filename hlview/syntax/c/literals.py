@@ -35,7 +35,15 @@ def comment_spans(comment: str) -> Spans:
 
 
 def string_kind(literal: str) -> str:
-    return k.COMPOUND_STRING if "\\" in literal or "%" in literal or 'R"' in literal[:4] else k.STRING
+    is_compound = "\\" in literal or "%" in literal or "{" in literal or 'R"' in literal[:4]
+    return k.COMPOUND_STRING if is_compound else k.STRING
+
+
+def name_string_spans(literal: str) -> Spans:
+    name = literal[1:-1]
+    if literal == f'"{name}"' and name.isidentifier():
+        return Spans([""] * 4, ['"', name, '"'], k.STRING + k.LAUNCHED_KERNEL + k.STRING)
+    return Spans.of_kind(k.STRING, literal)
 
 
 def string_spans(literal: str) -> Spans:

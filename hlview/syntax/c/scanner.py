@@ -8,7 +8,7 @@ from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
 from hlview.syntax.c import lexer
 from hlview.syntax.c.directives import directive_spans
-from hlview.syntax.c.literals import comment_spans, string_spans
+from hlview.syntax.c.literals import comment_spans, name_string_spans, string_spans
 from hlview.syntax.c.qualifier_macros import kind_of_macro
 from hlview.syntax.c.rules import rules_for
 from hlview.syntax.c.traits import Traits
@@ -20,7 +20,15 @@ from hlview.syntax.engine.signs import shape_of_gap
 from hlview.syntax.engine.spans import Spans
 
 _HOLDS_CODE = pattern(f"[{k.WHOLE_DIRECTIVE}{k.WHOLE_LAUNCH}]")
-_COMPOUND = pattern(f"[{k.COMPOUND_COMMENT}{k.WHOLE_DIRECTIVE}{k.COMPOUND_STRING}{k.ASM_STRING}{k.WHOLE_LAUNCH}]")
+_COMPOUND = pattern(
+    f"[{k.COMPOUND_COMMENT}{k.WHOLE_DIRECTIVE}{k.COMPOUND_STRING}{k.ASM_STRING}{k.NAME_STRING}{k.WHOLE_LAUNCH}]"
+)
+_COMPOUND_STRING = pattern(k.COMPOUND_STRING)
+# A kernel in a macro's body keeps only its colours, since later stages take no directive to hold another.
+_IN_DIRECTIVE = str.maketrans({
+    k.KERNEL_START: k.TEXT, k.KERNEL_END: k.TEXT, k.DIRECTIVE_END: k.TEXT, k.DEFINED_MACRO: k.MACRO,
+    k.DIRECTIVE: k.PREPROCESSOR,
+})  # fmt: skip
 _LAUNCH = pattern(r"(?s: ( <[ ]?<[ ]?< ) (.*) ( >[ ]?>[ ]?> ) )")
 _RAW_STRING = pattern(rf'({lexer.RAW_STRING_OPENER}) ((?s:.*?)) ( \) (?P=delimiter) " \w*+ \Z | \Z )')
 _MOST_LEARNED_MACROS = 256
@@ -48,11 +56,16 @@ class CFamilyScanner(BlockScanner):
         self._take_apart: dict[str, Callable[[str], Spans]] = {
             k.COMPOUND_COMMENT: comment_spans,
             k.COMPOUND_STRING: Memo(self._string_spans, 1 << 16).__getitem__,
+            k.NAME_STRING: name_string_spans,
             k.ASM_STRING: Memo(_asm_spans, 1 << 17).__getitem__,
         }
 
     def split(self, text: str) -> tuple[list[str], list[str]]:
-        return lexer.split(text)
+        if not self._traits.stringifies:
+            return lexer.split(text)
+        from hlview.syntax.c import stringifying
+
+        return stringifying.split(text, lambda code: self._scan_embedded(code) is not None)
 
     def classify(self, gaps: list[str], words: list[str]) -> Spans:
         scanned: dict[int, Spans] = {}
@@ -64,7 +77,11 @@ class CFamilyScanner(BlockScanner):
             kinds = revise(gaps, words, kinds, self._vocabulary)
         if not self._traits.host_side:
             kinds = kinds.replace(k.DECLARED_FUNCTION, k.DECLARED_DEVICE_FUNCTION)
-        spans = Spans(gaps, words, kinds).expand(
+        spans = Spans(gaps, words, kinds)
+        if self._traits.host_side and k.COMPOUND_STRING in kinds:
+            spans = self._with_string_kernels(spans, scanned)
+        kinds = spans.kinds
+        spans = spans.expand(
             map(re.Match.start, _COMPOUND.finditer(kinds)),
             lambda index: scanned.get(index) or self._take_apart[kinds[index]](words[index]),
         )
@@ -85,13 +102,23 @@ class CFamilyScanner(BlockScanner):
                 kinds = kinds[:index] + "".join(map(self._kinds.__getitem__, words[index:]))
         return kinds
 
+    def _with_string_kernels(self, spans: Spans, scanned: dict[int, Spans]) -> Spans:
+        """Every kernel has a body, so only the strings around one with a brace are worth a closer look."""
+        strings = map(re.Match.start, _COMPOUND_STRING.finditer(spans.kinds))
+        if not (suspects := [index for index in strings if "{" in spans.words[index]]):
+            return spans
+        from hlview.syntax.c.string_kernels import with_string_kernels
+
+        return with_string_kernels(spans, suspects, self._scan_embedded, scanned)
+
     def _scan_in_directive(self, text: str) -> Spans:
         if not text:
             return Spans.signs("")
         gaps, words = lexer.split(text, in_directive=True)
         spans = self.classify(gaps, words)
+        kinds = spans.kinds.translate(_IN_DIRECTIVE) if k.KERNEL_START in spans.kinds else spans.kinds
         # A macro may paste any fragment into something valid.
-        return Spans(spans.gaps, spans.words, spans.kinds.replace(k.INVALID, k.NUMBER)) if "*/" not in words else spans
+        return Spans(spans.gaps, spans.words, kinds if "*/" in words else kinds.replace(k.INVALID, k.NUMBER))
 
     def _inner_spans(self, directive_or_launch: str) -> Spans:
         parts = _LAUNCH.match(directive_or_launch)
@@ -100,6 +127,8 @@ class CFamilyScanner(BlockScanner):
         return Spans.join((Spans.of_kind(k.LAUNCH, parts[1]), self.scan(parts[2]), Spans.of_kind(k.LAUNCH, parts[3])))
 
     def _string_spans(self, literal: str) -> Spans:
+        if literal.startswith("("):  # An argument that was not yet closed, and holds no kernel so far.
+            return self.classify(*lexer.split(literal))
         raw = _RAW_STRING.match(literal)
         if raw is None:
             return string_spans(literal)

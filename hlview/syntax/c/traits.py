@@ -17,6 +17,7 @@ class Traits:
 
     `swizzles`: `v.xyz` picks parts of a vector.
     `host_side`: a function with no qualifier is the host's. Otherwise all are the device's.
+    `stringifies`: a macro's argument may be a kernel in another dialect, which the macro turns into a string.
     `extra_rules`: gives, for the name of a group of rules, those that run just before it; or for "end", last of all.
     It is called only when a file is scanned, so that other languages' runs compile none of its patterns.
     `revise`: runs on each block after the rules, for what depends on how words are spelt.
@@ -27,10 +28,12 @@ class Traits:
         *,
         swizzles: bool = False,
         host_side: bool = True,
+        stringifies: bool = False,
         extra_rules: Callable[[], Mapping[str, Sequence[Rule]]] = dict,
         revise: Revise | None = None,
     ) -> None:
         self.swizzles = swizzles
         self.host_side = host_side
+        self.stringifies = stringifies
         self.extra_rules = extra_rules
         self.revise = revise

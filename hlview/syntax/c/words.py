@@ -25,7 +25,7 @@ SECTION_KINDS = {
     "gpu.index": k.INDEX, "gpu.index()": k.INDEX_CALL, "gpu.sync()": k.SYNC, "gpu.warp()": k.WARP,
     "gpu.atomic()": k.ATOMIC, "gpu.sync": k.SYNC, "gpu.warp": k.WARP, "gpu.atomic": k.ATOMIC,
     "gpu.launch()": k.INLINE_LAUNCH, "gpu.memory.shared()": k.SHARED_MEMORY,
-    "device-type": k.DEVICE_TYPE, "shared-type": k.SHARED_TYPE,
+    "device-type": k.BUILTIN_TYPE, "shared-type": k.SHARED_MEMORY,
     "asm.instruction": k.INSTRUCTION, "asm.directive": k.ASM_DIRECTIVE,
 }  # fmt: skip
 
@@ -56,6 +56,8 @@ def first_kind(word: str, vocabulary: Mapping[str, str], swizzles: bool) -> str:
         return k.NUMBER if _WELL_FORMED_NUMBER.fullmatch(unspliced(word)) else k.ODD_NUMBER
     if start == "<":
         return k.WHOLE_LAUNCH
+    if start == "(":
+        return k.COMPOUND_STRING  # What a macro will turn into a string.
     if start == "*":
         return k.INVALID
     if _QUOTE.search(word):

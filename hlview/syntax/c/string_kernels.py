@@ -1,0 +1,181 @@
+"""Kernels in ordinary strings: scans the text that the compiler would make of them, and puts the wrapping back."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from hlview.base.patterns import pattern
+from hlview.syntax.c import lexer
+from hlview.syntax.c.literals import ESCAPE
+from hlview.syntax.c.string_runs import LITERAL, is_literal, runs_around
+from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine.spans import Spans
+
+# Kernels are often templates for printf. `%d` and the like could as well be a remainder.
+_NOT_CODE = pattern(rf"( {ESCAPE} \n? | %s(?![a-z]) )")
+_NOT_CODE_IN_ARGUMENT = pattern(rf"( \\n | {lexer.SPLICE} )")
+_ESCAPED = {"n": "\n", "t": "\t", "r": " ", "f": " ", "v": " ", '"': '"', "'": "'", "\\": "\\", "?": "?"}
+_DECLARED = k.DECLARED_KERNEL + k.DECLARED_FUNCTION + k.DECLARED_DEVICE_FUNCTION
+_JOINING_SIGNS = {",": k.WRAPPER_SIGN, "+": k.WRAPPER_OPERATOR, "<<": k.WRAPPER_OPERATOR}
+_UNKNOWN_NAME = "_"  # Stands in for what the host puts between two literals.
+
+
+class _Piece:
+    """A stretch of the source, and the code that it stands for. With no kind, the two are the same."""
+
+    __slots__ = ("code", "kind", "literal", "source")
+
+    def __init__(self, literal: int, source: str, code: str, kind: str = "") -> None:
+        self.literal = literal  # The index of the word that it comes from.
+        self.source = source
+        self.code = code
+        self.kind = kind
+
+
+def with_string_kernels(
+    spans: Spans, suspects: list[int], scan: Callable[[str], Spans | None], scanned: dict[int, Spans]
+) -> Spans:
+    """Puts the spans of each literal that holds part of a kernel in `scanned`, with the signs that join them."""
+    gaps, kinds = list(spans.gaps), list(spans.kinds)
+    done = -1
+    for suspect in suspects:
+        if suspect <= done or not is_literal(spans, suspect):
+            continue
+        runs, done = runs_around(spans, suspect)
+        for run in runs:
+            pieces = _pieces(spans, run)
+            code = "".join(piece.code for piece in pieces)
+            kernel = scan(code) if "{" in code else None
+            if kernel and _defines_function(kernel):
+                scanned |= _wrapped(kernel, pieces, kinds)
+                _mark_wrapping(spans, run, gaps, kinds, scanned)
+    return Spans(gaps, spans.words, "".join(kinds))
+
+
+def _defines_function(code: Spans) -> bool:
+    """As against a line of a kernel, or a message that quotes one."""
+    first = min((index for kind in _DECLARED if (index := code.kinds.find(kind)) >= 0), default=len(code.kinds))
+    return "{" in "".join(code.gaps[first + 1 :])
+
+
+def _pieces(spans: Spans, run: list[int]) -> list[_Piece]:
+    pieces: list[_Piece] = []
+    for previous, index in pairwise((run[0] - 1, *run)):
+        literal = LITERAL.fullmatch(spans.words[index])
+        assert literal is not None
+        opener, text, closer = literal.groups()
+        if opener == "(":
+            wrapper, not_code, between = k.WRAPPER_SIGN, _NOT_CODE_IN_ARGUMENT, "\n" * bool(pieces)
+        else:
+            wrapper, not_code, between = k.WRAPPER, _NOT_CODE, _between(spans, previous, index)
+        pieces.append(_Piece(index, opener, between, wrapper))
+        for number, part in enumerate(not_code.split(text)):
+            pieces.append(_special(index, part) if number % 2 else _Piece(index, part, part))
+        pieces.append(_Piece(index, closer, "", wrapper))
+    _drop_unknown_parts_of_names(pieces)
+    return pieces
+
+
+def _between(spans: Spans, previous: int, index: int) -> str:
+    """The code that the host's words between two literals stand for."""
+    if previous >= 0 and spans.words[previous].startswith("("):
+        return "\n"
+    if _has_line_end_macro(spans, previous, index):
+        return "\n"
+    return _UNKNOWN_NAME if spans.kinds[previous + 1 : index].strip(k.UNSEEN) else ""
+
+
+def _has_line_end_macro(spans: Spans, previous: int, index: int) -> bool:
+    """One such as `NL`, alone between two literals at the end or the start of a line."""
+    gaps = "".join(spans.gaps[previous + 1 : index + 1])
+    return (
+        len(spans.kinds[previous + 1 : index].rstrip(k.UNSEEN)) == 1
+        and spans.words[previous + 1].isupper()
+        and "\n" in gaps
+        and not gaps.strip(" \t\n\\,")
+    )
+
+
+def _special(index: int, source: str) -> _Piece:
+    if source == "%s":
+        return _Piece(index, source, _UNKNOWN_NAME, k.FORMAT)
+    code = "" if source.endswith("\n") else _ESCAPED.get(source[1:], " ")
+    return _Piece(index, source, code, k.ESCAPE if code in ('"', "'") else k.WRAPPER_ESCAPE)
+
+
+def _drop_unknown_parts_of_names(pieces: list[_Piece]) -> None:
+    """So that `"float" WIDTH " x"` still declares a float."""
+    with_code = [piece for piece in pieces if piece.code]
+    last = ""
+    for piece, following in pairwise((*with_code, _Piece(0, "", " "))):
+        after = "" if following.kind else following.code[0]
+        if piece.kind and piece.code == _UNKNOWN_NAME and pattern(r"\w").search(last + after):
+            piece.code = ""
+        last = piece.code[-1:] or last
+
+
+def _wrapped(kernel: Spans, pieces: list[_Piece], host_kinds: list[str]) -> dict[int, Spans]:
+    """The spans of each literal."""
+    parts: dict[int, list[Spans]] = {piece.literal: [] for piece in pieces}
+    code = kernel.between(1, len(kernel.words) - 1)  # The markers go outside the quotes.
+    for piece, scanned in zip(pieces, _cut(code, [len(piece.code) for piece in pieces]), strict=True):
+        if not piece.kind:
+            parts[piece.literal].append(scanned)
+            continue
+        kind = piece.kind
+        if piece.code == _UNKNOWN_NAME and scanned.kinds and scanned.kinds[0] in _DECLARED:
+            if kind == k.FORMAT:
+                kind = scanned.kinds[0]
+            elif host_kinds[piece.literal - 1] not in k.UNSEEN:
+                host_kinds[piece.literal - 1] = scanned.kinds[0]
+        markers = [Spans.marker(each) for word, each in zip(scanned.words, scanned.kinds, strict=True) if not word]
+        parts[piece.literal] += Spans.of_kind(kind, piece.source), *markers
+    parts[pieces[0].literal].insert(0, Spans.marker(k.KERNEL_START))
+    parts[pieces[-1].literal].append(Spans.marker(k.KERNEL_END))
+    return {index: Spans.join(each) for index, each in parts.items()}
+
+
+def _cut(spans: Spans, lengths: list[int]) -> Iterator[Spans]:
+    """Pieces of these lengths. Unlike `cut_at_offsets` it keeps empty words, each with the piece before it."""
+    index, gap, word = 0, spans.gaps[0], ""
+    for length in lengths:
+        gaps, words, kinds = [""], [], ""
+        while True:
+            if word:
+                if not length:
+                    break
+                words.append(word[:length])
+                gaps.append("")
+                kinds += spans.kinds[index - 1]
+                word, length = word[length:], length - len(words[-1])
+                continue
+            taken, gap = gap[:length], gap[length:]
+            gaps[-1] += taken
+            length -= len(taken)
+            if gap or index == len(spans.words):
+                break
+            word, gap, index = spans.words[index], spans.gaps[index + 1], index + 1
+            if not word:
+                words.append("")
+                gaps.append("")
+                kinds += spans.kinds[index - 1]
+        yield Spans(gaps, words, kinds)
+
+
+def _mark_wrapping(spans: Spans, run: list[int], gaps: list[str], kinds: list[str], scanned: dict[int, Spans]) -> None:
+    """Gives the host's signs and macros between the literals kinds that later stages step over."""
+    for index in run:
+        kinds[index] = k.COMPOUND_STRING
+        if spans.words[index].startswith("("):
+            kinds[index - 1] = k.WRAPPER_MACRO
+    for previous, index in pairwise(run):
+        if _has_line_end_macro(spans, previous, index):
+            kinds[previous + 1] = k.WRAPPER_MACRO
+        if sign := _joining_sign(gaps[previous + 1]):
+            scanned[previous], gaps[previous + 1] = Spans.join((scanned[previous], sign)), ""
+        if sign := _joining_sign(gaps[index]):
+            scanned[index], gaps[index] = Spans.join((sign, scanned[index])), ""
+
+
+def _joining_sign(gap: str) -> Spans | None:
+    sign = gap.strip()
+    return Spans(gap.split(sign), [sign], _JOINING_SIGNS[sign]) if sign in _JOINING_SIGNS else None

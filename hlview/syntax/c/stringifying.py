@@ -1,0 +1,84 @@
+"""Finds the kernels that a macro turns into strings, as in `const char* source = STRINGIFY(kernel void f() { ... });`.
+
+The macro's definition need not be in sight: a declaration that stands where a value is wanted can be nothing else.
+Such an argument becomes one word, parentheses and all, so that its semicolons end none of the host's statements.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import accumulate, chain
+
+from hlview.base.patterns import pattern
+from hlview.syntax.c import lexer
+
+Extent = tuple[int, int]
+
+_DEEPEST = 12
+_BLANK = rf"(?> (?: \s++ | \\n? | {lexer.COMMENT} )* )"
+_STRING = r""" " (?> (?: [^"\\\n]++ | \\. )* ) " """
+_DECLARATION = rf"""
+    {_BLANK} (?: \# | template\b | __attribute | _Pragma
+             | (?!new\b) [A-Za-z_]\w*+ (?: \s++ | \s*+\*\s*+ (?=\w++\() ) [A-Za-z_] )
+"""
+# The name ends like a macro's, or like `stringify` or `xstr`.
+_ENDS_NAME = r"(?: (?<=[A-Z\d_]\() | (?<=[A-Z][ ]\() | (?<=ify\() | (?<=ize\() | (?<=str\() )"
+_HINT = rf"\( {_ENDS_NAME} {_DECLARATION}"
+# Whatever else is joined into the string: literals, directives, and macros that stand for short pieces.
+_OTHER_PIECES = rf"""
+    (?> (?: {_BLANK} (?: {_STRING} | \# [^\n]*+ | [A-Z_][A-Z\d_]*+ \( (?!{_DECLARATION}) [^;{{}}\n]* \) ) )* ) {_BLANK}
+"""
+_CALL = rf"(?P<name> [A-Za-z_]\w*+ ) [ ]? (?= \( {_ENDS_NAME} )"
+_FIRST = rf"(?: = (?:\s*+\{{)? | [,(+<] | return\b ) {_OTHER_PIECES} {_CALL} (?= \( {_DECLARATION} )"
+_NEXT = rf"{_OTHER_PIECES} (?: , {_OTHER_PIECES} )? (?: {_CALL} | \Z )"
+
+
+def _argument(depth: int) -> str:
+    """Runs to the end of the text if it is never closed."""
+    inner = _argument(depth - 1) if depth else r"\("
+    return rf"""\( (?> (?: [^()"'/]++ | {inner} | /\*(?s:.*?)(?:\*/|\Z) | //.*+ | {_STRING} | '\\?.' | [^)] )* ) \)?"""
+
+
+def _chains(text: str) -> Iterator[tuple[int, list[Extent], bool]]:
+    """For each run of such calls: where it starts, its arguments, and whether more text could continue it."""
+    if not pattern(_HINT).search(text):
+        return
+    arguments, position = pattern(_argument(_DEEPEST)), 0
+    while call := pattern(_FIRST).search(text, position):
+        start, extents = call.start("name"), []
+        while call and (argument := arguments.match(text, call.end())):
+            extents.append(argument.span())
+            position = argument.end()
+            call = pattern(_NEXT).match(text, position)
+        yield start, extents, call is not None
+
+
+def without_stringified(code: str) -> str:
+    """For telling a file's language, of which its strings say nothing. `code` has no comments."""
+    extents = [extent for _, extents, _ in _chains(code) for extent in extents if "{" in code[slice(*extent)]]
+    return " ".join(_outside(code, extents))
+
+
+def _outside(text: str, extents: list[Extent]) -> list[str]:
+    bounds = [0, *chain.from_iterable(extents), len(text)]
+    return [text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True)]
+
+
+def split(text: str, is_kernel: Callable[[str], bool]) -> tuple[list[str], list[str]]:
+    """As `lexer.split`, but with each stringified kernel, and each that may yet turn out to be one, as a word."""
+    gaps, words = lexer.split(text)
+    found: list[Extent] = []
+    word_starts: set[int] = set()
+    for start, extents, is_open in _chains(text):
+        code = "\n".join(text[first + 1 : end - 1] for first, end in extents)
+        if is_open or ("{" in code and is_kernel(code.replace("\\n", "\n"))):
+            lengths = map(len, chain.from_iterable(zip(gaps, words, strict=False)))
+            word_starts = word_starts or set(list(accumulate(lengths))[::2])
+            if start in word_starts:  # And not in a comment, a string or a directive.
+                found += extents
+    if not found:
+        return gaps, words
+    gaps, words = [], []
+    for outside, (first, end) in zip(_outside(text, found), (*found, (0, 0)), strict=True):
+        more_gaps, more_words = lexer.split(outside)
+        gaps += more_gaps
+        words += *more_words, text[first:end]
+    return gaps, words[:-1]
