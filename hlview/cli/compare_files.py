@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable
 from typing import NamedTuple
 
 from hlview.base import terminal
 from hlview.base.background import background
 from hlview.base.output import complain, write
 from hlview.base.settings import Settings
+from hlview.cli.destination import Write, deliver
 from hlview.cli.print_files import print_inputs
 from hlview.config.files import settings_for
 from hlview.errors import InputError, UsageError
 from hlview.project.reading import highlighter_for
 from hlview.render.choice import look_for
+from hlview.render.look import Look
 from hlview.source.comparison import Comparison, lines_of, unified_diff
 from hlview.source.places import Place
 from hlview.source.reader import Input
@@ -53,28 +53,20 @@ def run(subject: str, paths: list[str], settings: Settings) -> int:
         return 0
     # The named language is that of the code.
     languages = {"*": settings.language} if settings.language else settings.languages
-    return _show(
-        comparison(3), lambda: comparison(None), settings.but(language="diff", languages=languages, kernels=())
-    )
+    settings = settings.but(language=None, languages=languages, kernels=())
+    printed = comparison(3)
 
+    def print_to(look: Look, write: Write) -> int:
+        return print_inputs([printed], settings, look, write, several=False)
 
-def _show(printed: Comparison, paged: Callable[[], Comparison], settings: Settings) -> int:
-    on_terminal = os.isatty(terminal.STDOUT)
-    if settings.interactive and not on_terminal:
-        raise UsageError("--interactive needs a terminal")
-    pager = None if settings.pager in ("never", "builtin", "hlview") else settings.pager
-    may_page = on_terminal and "never" not in (settings.paging, settings.pager) and not terminal.is_dumb()
-    if pager and not settings.interactive and (may_page or settings.paging == "always"):
-        from hlview.cli.other_pager import other_pager
-
-        look = look_for(settings, background)
-        with other_pager(pager, Place(printed.name), quits_if_short=settings.paging == "auto") as write_to_pager:
-            return print_inputs([printed], settings, look, write_to_pager, several=False)
-    if settings.format == "ansi" and (settings.interactive or (may_page and not _fits(printed, settings))):
+    def page() -> int:
+        if not settings.interactive and _fits(printed, settings):
+            return print_to(look_for(settings, background), write)
         from hlview.tui.launch import run_pager
 
-        return run_pager([Place(printed.name)], [paged()], settings.but(side_by_side=True))
-    return print_inputs([printed], settings, look_for(settings, background), write, several=False)
+        return run_pager([Place(printed.name)], [comparison(None)], settings.but(side_by_side=True))
+
+    return deliver(settings, print_to, page)
 
 
 def _fits(comparison: Comparison, settings: Settings) -> bool:

@@ -32,7 +32,7 @@ class Comparison(TextInput):
     def chunks(self) -> Iterator[str]:
         chunks = super().chunks()
         first = Annotated(next(chunks, ""))
-        first.originals = self._originals
+        first.is_diff, first.originals = True, self._originals
         return chain([first], chunks)
 
 

@@ -24,7 +24,8 @@ class Annotated(str):
     styles = ""  # A style's letter for each character, or empty.
     legend: Mapping[str, InputStyle] = {}  # The letters' meanings, for a scan in another process.
     margins: tuple[tuple[str, str], ...] = ()  # In a blame, what stood before each line, and the letter of its style.
-    originals: Mapping[str, str] = {}  # In a diff that we made, each old file's text by its path.
+    is_diff = False  # Known to be one, since we made it.
+    originals: Mapping[str, str] = {}  # In such a diff, each old file's text by its path.
 
 
 def is_coloured_by_git(head: str) -> bool:

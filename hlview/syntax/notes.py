@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
@@ -67,6 +68,10 @@ class Hunk(Note):
     @property
     def end(self) -> int:
         return self.index + len(self.signs)
+
+    def changes(self, apart: int) -> list[tuple[int, int]]:
+        """The offsets at which each stretch of changes starts and ends. So many unchanged lines part two."""
+        return [found.span() for found in re.finditer(rf"[^ ](?: {{0,{apart - 1}}}[^ ])*+", self.signs)]
 
     def numbers_at(self, index: int) -> tuple[int, int]:
         """The old and the new number of a line. On a side that lacks it, that of the next line there."""

@@ -114,4 +114,5 @@ class Highlighter:
                 self._annotations = self._annotations or Annotations(self._shows_styles)
                 self._annotations.add(chunk)
                 self._is_blame = bool(getattr(chunk, "margins", None))
+                self._by_name = DIFF if getattr(chunk, "is_diff", False) else self._by_name
             yield chunk
