@@ -8,13 +8,13 @@ from hlview.base import terminal
 from hlview.base.output import complain
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line
-from hlview.cli.print_files import Write
+from hlview.cli.destination import Write
 from hlview.cli.progress import Progress
 from hlview.errors import HlviewError, InputError
 from hlview.project.parallel import in_order
 from hlview.project.reading import spans_of
-from hlview.render.listing import Markup
 from hlview.render.look import Look
+from hlview.render.markup import Markup
 from hlview.render.outline_table import outline_table
 from hlview.source.reader import Input
 from hlview.structure.outline import outline_of
@@ -35,7 +35,7 @@ def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: W
     def outline(source: Input) -> _Outcome:
         notices: list[str] = []
         try:
-            symbols = outline_of(spans_of(source, settings, whole_statements=True))
+            symbols = outline_of(spans_of(source, settings, whole_statements=True, report=notices.append))
         except HlviewError as error:
             return _Outcome("", notices, error)
         if source.had_bad_bytes:

@@ -49,7 +49,7 @@ def _from_workers(work: Callable[[Item], Result], items: Sequence[Item], count: 
                 _serve(work, items, theirs, unused=[ours, *workers])
             theirs.close()
             workers[ours] = process
-        done: dict[int, Result] = {}
+        done: dict[int, Result | HlviewError] = {}
         idle = [*workers] * 2  # Each has its next item at hand.
         sent = 0
         for wanted in range(len(items)):
@@ -64,7 +64,9 @@ def _from_workers(work: Callable[[Item], Result], items: Sequence[Item], count: 
                         idle.append(worker)
                 except (EOFError, OSError):
                     raise HlviewError("a process that was reading the files has stopped, so this is not all") from None
-            yield done.pop(wanted)
+            if isinstance(result := done.pop(wanted), HlviewError):
+                raise result
+            yield result
     finally:
         for worker, process in workers.items():
             worker.close()
@@ -80,7 +82,10 @@ def _serve(work: Callable[[Item], Result], items: Sequence[Item], parent: Connec
             connection.close()
         while True:
             index = parent.recv()
-            parent.send((index, work(items[index])))
+            try:
+                parent.send((index, work(items[index])))
+            except HlviewError as error:
+                parent.send((index, error))
     finally:
         os._exit(0)
 

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from hlview.base.stand_ins import one_line
-from hlview.render.listing import Markup
+from hlview.render.markup import Markup
 from hlview.structure.demangling import demangled, short_name
 from hlview.structure.symbols import Symbol
 
@@ -23,6 +23,11 @@ SYMBOL_STYLES = {
 _USUAL_COLUMNS = 120
 _DEEPEST_INDENT = 6
 _NO_BREAK = "\N{NO-BREAK SPACE}"
+
+
+def styles_of(kind: str) -> tuple[str, str]:
+    """Also for the kinds that an outline does not show."""
+    return SYMBOL_STYLES.get(kind, ("gutter", "text"))
 
 
 def kernel_details(symbol: Symbol) -> list[tuple[str, str]]:

@@ -20,9 +20,9 @@ TYPE, FORWARD_TYPE = "type", "prototype"
 IN_HEADER = "in-header"  # A variable of a `for` or an `if`, which lasts as long as that statement.
 AFTER_BRACE = "after-brace"  # A variable if the brace closed a record, and otherwise a mere use.
 
-_SURE_TYPES = k.kinds_of("type") + k.DECLTYPE + k.CV + k.SHARED_TYPE + ">"
+_SURE_TYPES = k.kinds_of("type") + k.DECLTYPE + k.CV + ">"
 _NAMES = k.NAME + k.CAPITALISED + k.ALL_CAPS + k.ENDS_IN_T + k.TYPE + k.CONSTANT + k.MACRO + k.CALL + k.BUILTIN_TYPE
-_NAMES += k.INDEX + k.NAMESPACE + k.GPU_NAMESPACE + k.REGISTER + k.SHARED_TYPE + k.LAUNCHED_KERNEL
+_NAMES += k.INDEX + k.NAMESPACE + k.GPU_NAMESPACE + k.REGISTER + k.LAUNCHED_KERNEL
 _TAKES_ARGUMENTS = _SURE_TYPES + FUNCTIONS + k.kinds_of("function", "gpu") + k.CAST + k.MACRO_CALL
 _STARS = signs.POINTER + signs.TIMES + signs.LOGICAL
 _ENDS_NAME = "=,[{(:;" + k.ATTRIBUTE + k.ATTRIBUTE_LIST + k.ASM
@@ -34,7 +34,8 @@ _BEGINS_EXPRESSION += (
 )
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
 _NO_SIGNS = str.maketrans("", "", signs.ALL)
-_UNSEEN = pattern(f"[{COMMENTS}{k.KERNEL_START}{k.KERNEL_END}{k.BODY_START}{k.BODY_END}]")
+UNSEEN_KINDS = COMMENTS + k.KERNEL_START + k.KERNEL_END + k.BODY_START + k.BODY_END
+UNSEEN = pattern(f"[{UNSEEN_KINDS}]")
 
 
 def shape_of(spans: Spans) -> str:
@@ -82,7 +83,7 @@ class _Statement:
         seen: list[tuple[str, int]] = []
         index = 0
         for mark in shape:
-            if not _UNSEEN.match(mark):
+            if mark not in UNSEEN_KINDS:
                 seen.append((mark, index))
             index += mark not in signs.ALL
         self.words = index
@@ -139,7 +140,8 @@ class _Statement:
         frame, follows_brace, self._follows_brace = self._frames[-1], self._follows_brace, False
         if mark == k.PARAMETER:
             frame.has_declared = True
-            return PARAMETER if before[1] not in ".=" else ""
+            is_captured = frame.bracket == "[" and after != "="
+            return "" if is_captured or before[1] in ".=" else PARAMETER
         if mark in (k.FUNCTION_POINTER, k.DEFINED_TYPE):
             return TYPE if mark == k.DEFINED_TYPE else VARIABLE
         if mark == ",":

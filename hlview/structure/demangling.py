@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 # A name that refers back to its own parts can grow exponentially, and none that a person reads is this long.
 _LONGEST_SYMBOL = 1 << 14
+# With relocatable code, nvcc puts an id of the stated length before a static kernel's name.
+_STATIC = re.compile(r"__nv_static_(\d{1,4})_")
 _OPERATOR = re.compile(r"\boperator\b(?: [\w: *&]+(?:\[\])?|\(\)|\[\]|[^\w\s(]{1,3}?(?=<\w|\(|$))")
 _BRACKET = re.compile(r"[][(){}<>]|::| ")
 
@@ -21,6 +23,8 @@ class Demangled(NamedTuple):
 @lru_cache(1024)
 def demangled(symbol: str) -> str:
     """The whole declaration. Any other name than a mangled one comes back as it is."""
+    if static := _STATIC.match(symbol):
+        symbol = symbol[static.end() + int(static[1]) + 1 :] or symbol
     if not symbol.startswith("_Z") or len(symbol) > _LONGEST_SYMBOL:
         return symbol
     from pycxxfilt import demangle

@@ -21,6 +21,7 @@ FEATURES = {
     "launch": k.LAUNCH + k.LAUNCHED_KERNEL + k.LAUNCH_API + k.INLINE_LAUNCH,
     "asm": k.ASM + k.kinds_of("asm"),
 }
+_IN_DEAD_LINES = k.INACTIVE + k.CONTROL + k.PAGE_BREAK
 
 
 class Excerpt:
@@ -44,10 +45,11 @@ def feature_kinds(features: Iterable[str]) -> str:
 
 
 class LinePicker:
-    """Applies `--line-range`, `--kernel` and `--only` to the blocks of one file after another."""
+    """Applies `--line-range`, `--kernel`, `--only` and `--hide-inactive` to the blocks of one file after another."""
 
     def __init__(self, settings: Settings) -> None:
         self._ranges = settings.ranges
+        self._hides_dead = settings.hide_inactive
         self._kernels = settings.kernels
         self._kinds = feature_kinds(settings.only)
         self.needs_outline = bool(self._kernels or self._kinds)
@@ -56,7 +58,7 @@ class LinePicker:
 
     def excerpts(self, blocks: Iterable[Spans]) -> Iterator[Excerpt]:
         """Stops reading once the last range is done."""
-        pieces = self._by_outline(blocks) if self.needs_outline else _numbered(blocks)
+        pieces = self._by_outline(blocks) if self.needs_outline else self._shown(_numbered(blocks))
         if not self._ranges:
             yield from pieces
             return
@@ -66,17 +68,21 @@ class LinePicker:
             if piece.number + piece.spans.line_count() > end:
                 return
 
+    def _shown(self, blocks: Iterable[Excerpt]) -> Iterable[Excerpt]:
+        return (piece for block in blocks for piece in _less_dead_lines(block)) if self._hides_dead else blocks
+
     def _by_outline(self, blocks: Iterable[Spans]) -> Iterator[Excerpt]:
         from hlview.structure.symbols import function_at, is_named
 
         for block, functions in _with_functions(blocks):
-            pieces: Iterable[Excerpt] = [block]
+            pieces = self._shown([block])
             if self._kernels:
                 if len(self.function_names) < 20_000:
                     self.function_names |= dict.fromkeys(function.name for function in functions)
                 wanted = [each for each in functions if any(is_named(each, name) for name in self._kernels)]
                 self.unfound = [name for name in self.unfound if not any(is_named(each, name) for each in wanted)]
-                pieces = _within(block, [(function.start, function.end or NO_END) for function in wanted])
+                ranges = [(function.start, function.end or NO_END) for function in wanted]
+                pieces = [each for piece in pieces for each in _within(piece, ranges)]
             for piece in pieces:
                 if not self._kinds:
                     yield piece
@@ -115,6 +121,21 @@ def _with_functions(blocks: Iterable[Spans]) -> Iterator[tuple[Excerpt, list[Sym
             yield from ((each, in_order) for each in held)
             functions, held = dict([item for item in functions.items() if not item[1].end][-50:]), []
     yield from ((each, list(functions.values())) for each in held)
+
+
+def _less_dead_lines(block: Excerpt) -> Iterable[Excerpt]:
+    from hlview.syntax.engine.dimmed import Dimmed
+
+    spans = block.spans
+    if not isinstance(spans, Dimmed):
+        return [block]
+    live = {line for line, kind in zip(spans.line_indexes(), spans.kinds, strict=False) if kind not in _IN_DEAD_LINES}
+    kept, start = [], block.number
+    for index, dead in spans.dead:
+        last = index + dead.line_count()
+        kept.append((start, block.number + index - (index not in live)))
+        start = block.number + last + (last not in live)
+    return _within(block, [*kept, (start, NO_END)])
 
 
 def _numbered(blocks: Iterable[Spans]) -> Iterator[Excerpt]:

@@ -48,7 +48,7 @@ class FactReader(Outline):
         self._dead: list[tuple[int, Spans]] = []
         self._dead_reader: FactReader | None = None
 
-    def add(self, block: Spans) -> News:  # type: ignore[override]
+    def add(self, block: Spans) -> News:
         if isinstance(block, Dimmed):
             self._dead = [(self._next_number + index, spans) for index, spans in reversed(block.dead)]
         self._read(block)

@@ -22,7 +22,7 @@ def draft(kind: str, skeleton: Skeleton, offset: int, scope: Scope) -> Draft:
     symbol = Draft(kind, name, skeleton.number(offset), skeleton.column(index), scope)
     if "::" in block.gaps[index] and kind != "launch":
         symbol.scope = joined(symbol.scope, "::".join(qualifiers_of(block, index)))
-    elif name.startswith("_Z") and (parts := parts_of(name)).name != name:
+    elif name.startswith(("_Z", "__nv_static_")) and (parts := parts_of(name)).name != name:
         symbol.mangled, symbol.name, symbol.scope = name, parts.name, parts.scope
     return symbol
 

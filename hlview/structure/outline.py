@@ -30,19 +30,6 @@ _SPACE_NAMES = {
 }  # fmt: skip
 
 
-class Changing:
-    """For the pager, until it reads `Facts`."""
-
-    def __init__(self, symbol: Symbol) -> None:
-        self.symbol = symbol
-
-    def __getattr__(self, name: str) -> object:
-        return getattr(object.__getattribute__(self, "symbol") if name[0] != "_" else None, name)
-
-    def update_from(self, later: "Changing") -> None:
-        self.symbol = later.symbol
-
-
 class Outline:
     """Give it a file's blocks in order. Each call returns the symbols that are new or have ended, by their place."""
 
@@ -50,7 +37,6 @@ class Outline:
     describes_all = False
 
     def __init__(self, file: str = "", scope: Scope | None = None) -> None:
-        self.symbols: list[Symbol] = []
         self._file = file
         self._nesting = Nesting(scope or Scope(None, "file", []))
         self._header: Header | None = None
@@ -70,10 +56,6 @@ class Outline:
             k.KERNEL_END: self._kernel_end, k.INLINE_LAUNCH: self._inline_launch, ";": self._semicolon,
             **dict.fromkeys(FUNCTIONS, self._function), **dict.fromkeys("():=", self._sign_in_header),
         }  # fmt: skip
-
-    def add(self, block: Spans) -> None:
-        for place, symbol in self.symbols_in(block).items():
-            self.symbols[place : place + 1] = [Changing(symbol)]  # type: ignore[list-item]
 
     @property
     def is_in_header(self) -> bool:

@@ -50,9 +50,6 @@ class Symbol(NamedTuple):
     def qualified(self) -> str:
         return f"{self.scope}::{self.name}" if self.scope else self.name
 
-    def update_from(self, later: "Symbol") -> None:
-        raise NotImplementedError
-
     def launch_bounds(self) -> list[str]:
         """The attributes that bound or fix a kernel's block size, as written."""
         found = []

@@ -1,0 +1,17 @@
+"""Starts a module of this package in a process of its own."""
+
+import subprocess
+import sys
+
+
+def start_helper(module: str) -> "subprocess.Popen[bytes]":
+    """Runs its `main`, with pipes for input and output. It leads a session, so the terminal's signals pass it by."""
+    program = f"import sys; sys.path[:] = sys.argv[1:]; from {module} import main; main()"
+    return subprocess.Popen(
+        # -P keeps the current folder, which may be anyone's source tree, off the import path.
+        (sys.executable, "-P", "-c", program, *sys.path),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )

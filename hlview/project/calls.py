@@ -1,0 +1,146 @@
+"""What a function calls and what calls it, as trees."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from hlview.errors import InputError
+from hlview.project.codebase import Codebase
+from hlview.project.definitions import Definition, Resolver, definitions
+from hlview.project.fit import is_constructor
+from hlview.project.local_names import word_in
+from hlview.project.references import uses_of
+from hlview.source.places import Place
+from hlview.structure.symbols import Symbol
+from hlview.syntax.engine import kinds as k
+
+MOST_FUNCTIONS = 2000
+MOST_CALLER_SEARCHES = 40
+_DEEPEST = 40
+_MOST_OVERLOADS = 12
+_MAY_CALL = k.CALL + k.METHOD_CALL + k.MACRO_CALL + k.LAUNCHED_KERNEL + k.ALL_CAPS + k.kinds_of("function.builtin")
+
+
+class Call(NamedTuple):
+    """One row of a tree, after its parent's. `file` and `line` are where the call is, or the root's own place."""
+
+    depth: int
+    symbol: Symbol
+    file: str
+    line: int
+    note: str = ""
+    is_followed: bool = True  # If not, the tree may go on below it.
+
+
+def callees(codebase: Codebase, what: str | Place) -> Iterator[Call]:
+    """A function's own callees are listed only where it first appears. Macros count if they do or call anything."""
+    resolver = Resolver(codebase)
+    for root in _roots(codebase, what):
+        yield from _Callees(codebase, resolver).below(Call(0, root, root.file, root.line))
+
+
+def callers(codebase: Codebase, what: str | Place) -> Iterator[Call]:
+    """Each level searches the project again, so their number is limited."""
+    for root in _roots(codebase, what):
+        yield from _callers_of(codebase, Call(0, root, root.file, root.line), set())
+
+
+def totals(calls: Iterable[Call]) -> Symbol:
+    """The root of a tree, with its own facts and those of all that it calls. Each function counts once."""
+    symbols = list({_identity(call.symbol): call.symbol for call in calls if call.is_followed}.values())
+    return symbols[0]._replace(
+        barriers=sum(each.barriers for each in symbols),
+        atomics=sum(each.atomics for each in symbols),
+        warp_operations=sum(each.warp_operations for each in symbols),
+        shared=tuple(declaration for each in symbols for declaration in each.shared),
+    )
+
+
+def _identity(symbol: Symbol) -> tuple[str, int, int, str]:
+    return symbol.file, symbol.line, symbol.column, symbol.name
+
+
+def _roots(codebase: Codebase, what: str | Place) -> list[Symbol]:
+    found = [each.symbol for each in definitions(codebase, what)]
+    roots = [each for each in found if each.is_function] or [each for each in found if each.kind == "macro"]
+    if not roots and isinstance(what, Place) and (around := codebase.scanned(what.path).facts.function_at(what.line)):
+        roots = [around]
+    if not roots:
+        raise InputError(f"no function '{what}'" if isinstance(what, str) else "there is no function here")
+    return [each for each in roots if not each.is_dead] or roots
+
+
+class _Callees:
+    def __init__(self, codebase: Codebase, resolver: Resolver) -> None:
+        self._codebase = codebase
+        self._resolver = resolver
+        self._seen: dict[tuple[str, int, int, str], Symbol] = {}
+
+    def below(self, call: Call) -> Iterator[Call]:
+        identity = _identity(call.symbol)
+        if known := self._seen.get(identity):
+            if known.kind != "macro" or known.counts() or known.shared:
+                yield call._replace(symbol=known, note="see above")
+            return
+        if not call.is_followed or call.depth > _DEEPEST or len(self._seen) >= MOST_FUNCTIONS:
+            yield call._replace(note=call.note or "not followed: the tree is too large", is_followed=False)
+            return
+        self._codebase.progress(f"{len(self._seen) + 1} {call.symbol.name}")
+        # Its headers decide which of its branches count.
+        named = self._codebase.scanned(call.symbol.file).named.get(call.symbol.name, ())
+        symbol = self._seen[identity] = next((each for each in named if _identity(each) == identity), call.symbol)
+        rows: Iterable[Call] = (row for callee in self._called_by(symbol, call.depth + 1) for row in self.below(callee))
+        if symbol.kind == "macro" and call.depth:
+            rows = list(rows)
+            if not (rows or symbol.counts() or symbol.shared):
+                return
+        yield call._replace(symbol=symbol)
+        yield from rows
+
+    def _called_by(self, symbol: Symbol, depth: int) -> Iterator[Call]:
+        file = self._codebase.scanned(symbol.file)
+        passage = file.passage(symbol.line)
+        name = passage.word_at(symbol.line, symbol.column)
+        listed = {_identity(symbol)} if symbol.kind == "macro" else set()
+        for index in range(name + (not symbol.stamped_by), passage.words_before(symbol.end + 1)):
+            if passage.spans.kinds[index] not in _MAY_CALL:
+                continue
+            word = word_in(file, passage, index)
+            if word.passage is not passage and symbol.kind != "macro":
+                continue  # In a directive within the function.
+            found = [each for each in self._resolver.of_call(word) if not each.symbol.is_dead]
+            for callee, note, is_followed in _choices(found):
+                if _identity(callee) not in listed:
+                    listed.add(_identity(callee))
+                    yield Call(depth, callee, file.path, passage.place_of(index)[0], note, is_followed)
+
+
+def _choices(found: list[Definition]) -> Iterator[tuple[Symbol, str, bool]]:
+    """Overloads are all followed, since any may be meant. Members of unknown types are not."""
+    symbols = [each.symbol for each in found if each.symbol.is_function or each.symbol.kind == "macro"]
+    if len(symbols) == 1:
+        yield symbols[0], "" if found[0].is_sure else "probably", True
+    elif len({each.scope for each in symbols}) == 1 and len(symbols) <= _MOST_OVERLOADS:
+        yield from ((each, f"{number} of {len(symbols)}", True) for number, each in enumerate(symbols, 1))
+    elif symbols:
+        yield symbols[0], f"or one of {len(symbols) - 1} more; not followed", False
+
+
+def _callers_of(codebase: Codebase, call: Call, seen: set[tuple[str, int, int, str]]) -> Iterator[Call]:
+    symbol = call.symbol
+    if _identity(symbol) in seen:
+        yield call._replace(note="see above")
+        return
+    if len(seen) >= MOST_CALLER_SEARCHES and call.depth > 0:
+        yield call._replace(note="not followed: the tree is too large", is_followed=False)
+        return
+    seen.add(_identity(symbol))
+    yield call
+    if symbol.name == "main" or not symbol.name.isidentifier() or is_constructor(symbol):
+        return
+    found: dict[tuple[str, int, int, str], Call] = {}
+    for use in uses_of(codebase, symbol.name, [symbol]):
+        if use.within and use.role in ("call", "launch", "use") and not use.is_dead:
+            note = {"launch": "launches it", "use": "names it"}.get(use.role, "")
+            found.setdefault(_identity(use.within), Call(call.depth + 1, use.within, use.file, use.line, note))
+    for caller in found.values():
+        yield from _callers_of(codebase, caller, seen)

@@ -1,0 +1,268 @@
+"""The files that one look-up searches, and what it has learnt of them. Nothing is kept from one look-up to the next."""
+
+import os
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from hlview.base.settings import Settings
+from hlview.config.files import settings_for
+from hlview.errors import HlviewError, InputError
+from hlview.project.includes import files_included
+from hlview.project.mentions import content_of
+from hlview.project.parallel import WORTH_WORKERS, in_order
+from hlview.project.reading import highlighter_for
+from hlview.project.roots import project_root
+from hlview.project.sources import is_source, source_files
+from hlview.source.reader import Input
+from hlview.structure.facts import Facts, facts_of
+from hlview.structure.passage import Passage
+from hlview.structure.symbols import Symbol
+from hlview.syntax.engine.dimmed import Dimmed
+from hlview.syntax.engine.spans import Spans
+from hlview.syntax.pipeline import Highlighter
+
+Result = TypeVar("Result")
+
+_MOST_HELD_BYTES = 1 << 27
+_MOST_HELD_FILES = 200
+_LINES_AROUND = 40
+
+
+def by_name(symbols: Iterable[Symbol]) -> dict[str, list[Symbol]]:
+    named: dict[str, list[Symbol]] = {}
+    for symbol in symbols:
+        if symbol.kind != "launch":
+            named.setdefault(symbol.name, []).append(symbol)
+    return named
+
+
+class ScannedFile:
+    def __init__(self, path: str, blocks: Iterable[Spans], undimmed: Callable[[], Iterable[Spans]]) -> None:
+        self.path = path
+        self.blocks = list(blocks)
+        self._undimmed = undimmed
+        self._passages: dict[tuple[int, int, bool], Passage] = {}
+        self.numbers = [1]  # Of each block's first line.
+        for block in self.blocks:
+            self.numbers.append(self.numbers[-1] + block.line_count())
+
+    @cached_property
+    def facts(self) -> Facts:
+        return facts_of(self.blocks, self.path)
+
+    @cached_property
+    def named(self) -> dict[str, list[Symbol]]:
+        return by_name(self.facts.symbols)
+
+    @cached_property
+    def _owners(self) -> list[Symbol]:
+        owners = (each for each in self.facts.symbols if each.is_function or each.kind in ("type", "macro"))
+        return sorted(owners, key=lambda symbol: symbol.start)
+
+    def around(self, number: int) -> list[Symbol]:
+        """The types, functions and macros that hold a line, the outermost first."""
+        return [each for each in self._owners if each.start <= number <= each.end]
+
+    def scope_at(self, number: int) -> str:
+        around = [each for each in self.around(number) if each.kind != "macro" and each.name]
+        around = around or [each for each in self._namespaces if each.line <= number <= each.end]
+        return around[-1].qualified if around else ""
+
+    @cached_property
+    def _namespaces(self) -> list[Symbol]:
+        return [each for each in self.facts.symbols if each.kind == "namespace"]
+
+    def text(self) -> str:
+        return "".join([block.text() for block in self.blocks])
+
+    def passage(self, number: int) -> Passage:
+        """The whole of the outermost definition around a line. Dead branches are dimmed, unless the line is in one."""
+        around = self.around(number)
+        first = min((each.start for each in around), default=max(1, number - _LINES_AROUND))
+        last = max((each.end for each in around), default=number + _LINES_AROUND)
+        key = first, last, self.is_dead(number)
+        if key not in self._passages:
+            numbers, blocks = self.numbers, self.blocks
+            if key[2]:
+                numbers, blocks = self._whole.numbers, self._whole.blocks
+            low = min(bisect_right(numbers, first), len(blocks)) - 1
+            joined = Spans.join(blocks[low : bisect_right(numbers, last)])
+            _, lines, _ = joined.cut([first - numbers[low], last + 1 - numbers[low]])
+            self._passages[key] = Passage(lines, first)
+        return self._passages[key]
+
+    def is_dead(self, number: int) -> bool:
+        if not any(isinstance(block, Dimmed) for block in self.blocks):
+            return False
+        return any(region.is_dead and number > region.body for region in self.facts.regions_at(number))
+
+    @cached_property
+    def _whole(self) -> "ScannedFile":
+        return ScannedFile(self.path, self._undimmed(), self._undimmed)
+
+
+class Codebase:
+    """`origin` is the file that is being read, and `text` its text if it cannot be read again.
+
+    With no `paths`, the project of `origin` is searched, or else that of the working folder.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        paths: Sequence[str] = (),
+        origin: str = "",
+        text: str | None = None,
+        progress: Callable[[str], None] = lambda _: None,
+        warn: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        self.settings = settings
+        self.origin = origin
+        self.progress = progress
+        self._paths = paths
+        self._texts = {} if text is None else {origin: text}
+        self._warn = warn
+        self._skipped: set[str] = set()
+        self._contents: dict[str, bytes] = {}
+        self._held_bytes = 0
+        self._scanned: dict[str, ScannedFile] = {}
+        self._symbols: dict[str, dict[str, list[Symbol]]] = {}
+        self._included: dict[str, list[str]] = {}
+
+    @property
+    def has_skipped(self) -> bool:
+        return bool(self._skipped)
+
+    def skip(self, path: str, reason: str) -> None:
+        if path not in self._skipped:
+            self._skipped.add(path)
+            self._warn(f"{path}: {reason}")
+
+    def places_searched(self) -> Sequence[str]:
+        return self._paths or [shown_path(project_root(self.origin))]
+
+    @cached_property
+    def sources(self) -> list[str]:
+        """Each file once, under the name by which `origin` is known if it is that."""
+        found = {os.path.abspath(self.origin): self.origin} if self._texts else {}
+        here = os.path.join(os.getcwd(), "")
+        for place in self.places_searched():
+            for path in source_files(place, self.settings, self.skip) if os.path.isdir(place) else [place]:
+                found.setdefault(os.path.abspath(path) if path.startswith((".", "/")) else here + path, path)
+                if not len(found) % 500:
+                    self.progress(f"{len(found)} files")
+        if self.origin and os.path.abspath(self.origin) in found:
+            found[os.path.abspath(self.origin)] = self.origin
+        return list(found.values())
+
+    def included_by(self, path: str) -> list[str]:
+        """Every header that the file brings in, the nearest first."""
+        if path not in self._included:
+            self.progress("includes")
+            is_file = path not in self._texts or os.path.isfile(path)
+            self._included[path] = list(map(shown_path, files_included(path, self.settings))) if is_file else []
+        return self._included[path]
+
+    def content(self, path: str) -> bytes:
+        """Empty, if it cannot be read."""
+        if (data := self._contents.get(path)) is None:
+            try:
+                text = self._texts.get(path)
+                data = content_of(path, self.settings.encoding) if text is None else text.encode(errors="replace")
+            except InputError as error:
+                self.skip(path, str(error))
+                data = b""
+            if self._held_bytes < _MOST_HELD_BYTES:
+                self._contents[path] = data
+                self._held_bytes += len(data)
+        return data
+
+    def holding(self, word: bytes, paths: Sequence[str]) -> list[str]:
+        return self.passing(lambda data: word in data, paths)
+
+    def passing(self, test: Callable[[bytes], bool], paths: Sequence[str]) -> list[str]:
+        """Those of the files whose bytes pass a test, less scripts that have no kernels."""
+        found = []
+        for number, path in enumerate(paths):
+            if (data := self.content(path)) and test(data):
+                found.append(path)
+            if number % 256 == 255:
+                self.progress(f"reading {number + 1}/{len(paths)}")
+        return [path for path in found if not path.lower().endswith(".py") or is_source(path, self.settings)]
+
+    def blocks(self, path: str, headers: bool = False, last_line: int = 0) -> Iterator[Spans]:
+        """`headers` says whether to read them for the macros that decide which branches are dead."""
+        chunks = self._chunks(path)
+        if last_line:
+            chunks = ["".join(line + "\n" for line in "".join(chunks).split("\n", last_line)[:last_line])]
+        return highlighter_for(self._name(path), settings_for(path, self.settings), headers=headers).spans(chunks)
+
+    def scanned(self, path: str) -> ScannedFile:
+        if path not in self._scanned:
+            if len(self._scanned) >= _MOST_HELD_FILES:
+                del self._scanned[next(iter(self._scanned))]
+            self._scanned[path] = ScannedFile(path, self.blocks(path, headers=True), lambda: self._undimmed(path))
+        return self._scanned[path]
+
+    def scanned_in_part(self, path: str, last_line: int) -> ScannedFile:
+        """For one use in a sweep. With no `last_line`, it is the whole file."""
+        if path in self._scanned:
+            return self._scanned[path]
+        return ScannedFile(path, self.blocks(path, last_line=last_line), lambda: self._undimmed(path))
+
+    def _undimmed(self, path: str) -> Iterator[Spans]:
+        return Highlighter(self._name(path), settings_for(path, self.settings), iter).spans(self._chunks(path))
+
+    def symbols_named(self, name: str, paths: Sequence[str]) -> Iterator[list[Symbol]]:
+        """For each file in turn, its symbols of that name."""
+
+        def read(path: str) -> dict[str, list[Symbol]]:
+            return by_name(facts_of(self.blocks(path), path, regions=False).symbols)
+
+        unread = [path for path in paths if path not in self._symbols and path not in self._scanned]
+        arriving = self.each(read, unread)
+        for path in paths:
+            if path in self._scanned:
+                self._symbols[path] = self._scanned[path].named
+            elif path not in self._symbols:
+                named = next(arriving)
+                self._symbols[path] = named or {}
+            yield self._symbols[path].get(name, [])
+
+    def each(self, work: Callable[[str], Result], paths: Sequence[str]) -> Iterator[Result | None]:
+        """Does `work` for each file, on every core. A file for which it fails is reported, and gives None."""
+
+        def attempt(path: str) -> tuple[Result | None, str]:
+            try:
+                return work(path), ""
+            except HlviewError as error:
+                return None, str(error)
+
+        is_much = len(paths) > 50 or sum(len(self.content(path)) for path in paths) > WORTH_WORKERS
+        outcomes = in_order(attempt, paths, is_much)
+        try:
+            for number, path in enumerate(paths, 1):
+                self.progress(f"{number}/{len(paths)} {os.path.basename(path)}")
+                result, fault = next(outcomes)
+                if fault:
+                    self.skip(path, fault)
+                if number == len(paths):
+                    outcomes.close()
+                yield result
+        finally:
+            outcomes.close()
+
+    def _name(self, path: str) -> str:
+        return (self.settings.file_name or path) if path == self.origin else path
+
+    def _chunks(self, path: str) -> Iterable[str]:
+        return (
+            [self._texts[path]] if path in self._texts else filter(None, Input(path, self.settings.encoding).chunks())
+        )
+
+
+def shown_path(path: str) -> str:
+    """Relative to the working folder, unless that is longer."""
+    return min(os.path.relpath(path), os.path.abspath(path), key=len) if path else path

@@ -1,0 +1,138 @@
+"""The word at a place, and what it means if that is settled nearby: a parameter, a local variable or a label."""
+
+from typing import NamedTuple
+
+from hlview.errors import InputError
+from hlview.project.codebase import ScannedFile
+from hlview.source.places import Place
+from hlview.structure import declarations
+from hlview.structure.passage import NOT_NAMES, Passage
+from hlview.structure.statements import on_one_line
+from hlview.structure.symbols import Region, Symbol
+from hlview.syntax.engine import kinds as k
+
+_KIND_OF_ROLE = {declarations.IN_HEADER: "variable", declarations.AFTER_BRACE: "variable"}
+_CALLS = k.LAUNCHED_KERNEL + k.DECLARED_KERNEL + k.CALL + k.METHOD_CALL + k.MACRO_CALL + k.LABEL
+_BUILT_IN = k.kinds_of("keyword", "type.builtin", "gpu.qualifier", "gpu.memory", "asm.instruction", "asm.modifier")
+_SIGNS = k.kinds_of("operator", "punctuation")
+
+
+class Word(NamedTuple):
+    file: ScannedFile
+    passage: Passage
+    number: int  # Among the passage's words.
+
+    @property
+    def text(self) -> str:
+        return self.passage.spans.words[self.number]
+
+    def other(self, number: int) -> "Word":
+        return Word(self.file, self.passage, number)
+
+
+def word_in(file: ScannedFile, passage: Passage, index: int) -> Word:
+    """A word in a directive gets that as its passage."""
+    return Word(file, *(passage.macro_around(index) or (passage, index)))
+
+
+def word_at(file: ScannedFile, place: Place) -> Word:
+    """The name at a place. From a keyword or from no column, it is the line's next call, or else its next name."""
+    if not file.blocks or place.line >= file.numbers[-1] + bool(file.blocks[-1].text().rpartition("\n")[2]):
+        raise InputError(f"{file.path} has no line {place.line}")
+    passage = file.passage(place.line)
+    words, kinds = passage.spans.words, passage.spans.kinds
+    names = [
+        (index, column)
+        for index, column in passage.words_on(place.line)
+        if column + len(words[index]) > place.column and words[index] and kinds[index] not in NOT_NAMES
+    ]
+    names = [(index, column) for index, column in names if kinds[index] not in _SIGNS]
+    under = passage.word_at(place.line, place.column)
+    if names and names[0][0] == under and (kinds[under] not in _BUILT_IN or kinds[under] == k.BUILTIN_TYPE):
+        is_keyword = words[under] in _KEYWORD_TYPES
+        if not is_keyword:
+            return word_in(file, passage, under)
+    if under >= 0 and kinds[under] in k.kinds_of("comment", "string"):
+        raise InputError(f"{file.path}:{place.line}:{place.column} is in a comment or a string")
+    later = [index for index, _ in names if kinds[index] not in _BUILT_IN]
+    if not later:
+        raise InputError(f"there is no name at {file.path}:{place.line}" + f":{place.column}" * bool(place.column))
+    return word_in(file, passage, next((index for index in later if kinds[index] in _CALLS), later[0]))
+
+
+_KEYWORD_TYPES = frozenset("auto bool char double float int long short signed unsigned".split())
+
+
+def word_of(file: ScannedFile, symbol: Symbol) -> Word | None:
+    passage = file.passage(symbol.line)
+    index = passage.word_at(symbol.line, symbol.column)
+    return word_in(file, passage, index) if index >= 0 else None
+
+
+def label_for(word: Word) -> list[Symbol]:
+    labels = [each for each in word.file.named.get(word.text, ()) if each.kind == "label"]
+    if not labels or (word.passage.spans.kinds[word.number] != k.LABEL and word.text[0] not in "$."):
+        return []
+    line, _ = word.passage.place_of(word.number)
+    function = word.file.facts.function_at(line)
+    return [each for each in labels if function is None or function.start <= each.line <= function.end] or labels
+
+
+def locals_for(word: Word) -> list[Symbol]:
+    """One declaration; or several, if branches of `#if` that may both be live each have one."""
+    file, passage, index = word
+    kinds = passage.spans.kinds
+    if kinds[index] == k.PARAMETER and kinds.startswith(k.DEFINED_MACRO):
+        return [_local(word.other(passage.spans.words.index(word.text, 1)), declarations.PARAMETER)]
+    line, _ = passage.place_of(index)
+    own = {(each.line, each.column): each for each in file.named.get(word.text, ())}
+    found = []
+    for declaration, role in passage.declarations_for(index):
+        symbol = _local(word.other(declaration), role)
+        if known := own.get((symbol.line, symbol.column)):
+            if known.kind != "type" or not any(each.is_function for each in file.around(known.line)):
+                break  # It is no local, and may have overloads or specialisations.
+            symbol = known
+        apart = _branches_apart(file, symbol.line, line)
+        if not _excludes(file, apart, line):
+            found.append(symbol)
+            if not apart:
+                break
+    return found
+
+
+def visible_among(symbols: list[Symbol], file: ScannedFile, number: int) -> list[Symbol]:
+    """Leaves out what another branch of an `#if` around the line defines, and macros that a later one replaces."""
+    if len(symbols) < 2:
+        return symbols
+    apart = {symbol: _branches_apart(file, symbol.line, number) for symbol in symbols}
+    symbols = [symbol for symbol in symbols if not _excludes(file, apart[symbol], number)] or symbols
+    macros = [each for each in symbols if each.kind == "macro" and each.line <= number and not each.is_dead]
+    if not macros or any(each.kind == "macro" for each in file.around(number)):
+        return symbols
+    last_certain = max((each.line for each in macros if not apart[each]), default=0)
+    return [each for each in symbols if each.kind != "macro" or last_certain <= each.line <= number]
+
+
+def _branches_apart(file: ScannedFile, declared: int, used: int) -> list[Region]:
+    """The branches that hold the declaration and not the use, and that are not known to be taken."""
+    branches = [each for each in file.facts.regions_at(declared) if each.kind == "branch"]
+    return [each for each in branches if not each.start <= used <= each.end]
+
+
+def _excludes(file: ScannedFile, branches: list[Region], used: int) -> bool:
+    groups = {each.group for each in file.facts.regions_at(used) if each.kind == "branch"} if branches else ()
+    return any(branch.group in groups for branch in branches)
+
+
+def _local(word: Word, role: str) -> Symbol:
+    passage = word.passage
+    line, column = passage.place_of(word.number)
+    on_line = [index for index, _ in passage.words_on(line) if passage.spans.kinds[index] not in k.kinds_of("comment")]
+    piece = passage.spans.between(on_line[0], on_line[-1] + 1)
+    piece.gaps[0], piece.gaps[-1] = piece.gaps[0].rpartition("\n")[2], piece.gaps[-1].partition("\n")[0]
+    around = word.file.around(line)
+    return Symbol(
+        _KIND_OF_ROLE.get(role, role), word.text, line, column, line, line, around[-1].qualified if around else "",
+        len(around), word.file.path, word.file.is_dead(line), on_one_line(piece.text())[:400].rstrip(" ;{"),
+    )  # fmt: skip

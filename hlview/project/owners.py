@@ -1,0 +1,105 @@
+"""Works out which records a member may belong to, from the declared type of what it is a member of."""
+
+import re
+from collections.abc import Callable
+
+from hlview.project.codebase import Codebase
+from hlview.project.local_names import Word, word_of
+from hlview.structure import type_names
+from hlview.structure.passage import Usage
+from hlview.structure.symbols import Symbol
+from hlview.syntax.engine import kinds as k
+
+_TAG = re.compile(r"\btypedef\s+(?:const\s+)?(?:struct|union|class|enum)\s+(\w+)")
+_DEEPEST = 8
+_MOST_CANDIDATES = 6
+
+
+class Owners:
+    """Each method gives the qualified names of records, a record before its bases; or None if it cannot tell."""
+
+    def __init__(self, codebase: Codebase, resolve: Callable[[Word], list[Symbol]]) -> None:
+        self._codebase = codebase
+        self._resolve = resolve
+        self._known: dict[Symbol, list[str] | None] = {}
+        self._depth = 0
+
+    def for_usage(self, word: Word, usage: Usage) -> list[str] | None:
+        if usage.qualifiers and word.passage.spans.kinds[usage.qualifier] in k.NAMESPACE + k.GPU_NAMESPACE:
+            is_declared_here = usage.qualifiers[-1] in word.passage.declared or usage.qualifiers[-1] in word.file.named
+            if not is_declared_here:
+                return usage.qualifiers[-1:]  # Spares looking for a namespace, which many files open.
+        other = usage.receiver if usage.is_member else usage.qualifier
+        if other >= 0 and word.passage.spans.words[other] == "this":
+            line, _ = word.passage.place_of(other)
+            around = word.file.around(line)
+            return self.around(word, around[-1].qualified if around else "") or None
+        return self._of_word(word.other(other)) if other >= 0 else [] if not usage.is_member else None
+
+    def around(self, word: Word, scope: str) -> list[str] | None:
+        """Those whose members need no qualifier here."""
+        line, _ = word.passage.place_of(word.number)
+        around = word.file.around(line)
+        found: list[str] = []
+        for symbol in reversed(around):
+            if symbol.kind == "macro":
+                return None
+            if symbol.kind == "type":
+                found += self.of_symbol(symbol) or [symbol.qualified]
+            elif not symbol.depth and (name := word_of(word.file, symbol)):
+                usage = name.passage.usage(name.number)
+                found += self._of_word(name.other(usage.qualifier)) or [symbol.scope] if usage.qualifiers else []
+        return found
+
+    def of_symbol(self, symbol: Symbol) -> list[str] | None:
+        """For a type, itself or what it stands for. For a variable or a function, its type."""
+        if symbol not in self._known:
+            if self._depth > _DEEPEST:
+                return None
+            self._known[symbol] = None
+            self._depth += 1
+            try:
+                self._known[symbol] = self._work_out(symbol)
+            finally:
+                self._depth -= 1
+        return self._known[symbol]
+
+    def _work_out(self, symbol: Symbol) -> list[str] | None:
+        if symbol.kind == "namespace":
+            return [symbol.qualified]
+        if symbol.kind in ("template-parameter", "macro") or not (
+            word := word_of(self._codebase.scanned(symbol.file), symbol)
+        ):
+            return None
+        passage, index = word.passage, word.number
+        if symbol.kind not in ("type", "alias"):
+            if tag := re.search(r"\b(?:struct|union|class) (\w+)[^{]*\{…\}", symbol.signature):
+                return [tag[1]]
+            return self._of_type(word, type_names.type_of(passage, index, symbol.kind == "parameter"))
+        if tag := _TAG.search(symbol.signature):
+            return [symbol.qualified, tag[1]]
+        is_alias = passage.at(passage.offsets[index] + 1) == "=" or re.search(r"\btypedef\b", symbol.signature)
+        if is_alias and passage.at(passage.offsets[index] - 1) != "}":
+            return self._of_type(word, type_names.target_of(passage, index))
+        bases = [self._of_word(word.other(base)) or [] for base in type_names.bases_of(passage, index)]
+        return [symbol.qualified, *(name for names in bases for name in names)]
+
+    def _of_type(self, word: Word, index: int) -> list[str] | None:
+        if index < 0 or word.passage.spans.kinds[index] == k.DECLTYPE:
+            return None
+        held = type_names.held_by(word.passage, index)
+        return self._of_word(word.other(held if held >= 0 else index))
+
+    def _of_word(self, word: Word) -> list[str] | None:
+        kind = word.passage.spans.kinds[word.number]
+        symbols = self._resolve(word)
+        if not symbols:
+            usage = word.passage.usage(word.number)
+            is_type = kind in k.kinds_of("type", "namespace", "gpu.index")
+            # A type in a template parameter, as in `typename T::Base`, may be anything.
+            is_dependent = usage.qualifiers and self.for_usage(word, usage) is None
+            return [word.text] if is_type and not is_dependent else None
+        found = [self.of_symbol(symbol) for symbol in symbols[:_MOST_CANDIDATES]]
+        if any(names is None for names in found):
+            return None
+        return list(dict.fromkeys(name for names in found for name in names or ()))
