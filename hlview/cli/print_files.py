@@ -21,7 +21,7 @@ __all__ = ["Write", "print_inputs"]
 
 
 def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Write, several: bool) -> int:
-    output = _format(settings, look, several)
+    output = format_for(settings, look, several)
     picker = LinePicker(settings)
 
     def show(source: Input) -> None:
@@ -45,7 +45,7 @@ def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Wri
     return status
 
 
-def _format(settings: Settings, look: Look, several: bool) -> Format:
+def format_for(settings: Settings, look: Look, several: bool) -> Format:
     if settings.format == "json":
         return JsonFormat(several)
     on_terminal = os.isatty(terminal.STDOUT)
@@ -75,3 +75,6 @@ def _refuse_own_output(source: Input) -> None:
         and os.path.samestat(os.stat(source.path), os.fstat(terminal.STDOUT))
     ):
         raise InputError("is also the output")
+
+
+_format = format_for
