@@ -7,8 +7,7 @@ import typer
 
 from hlview.base.settings import MOST_TABS
 from hlview.config.theme_files import theme_names
-from hlview.syntax.foreign.lexers import foreign_languages
-from hlview.syntax.languages.registry import OWN_LANGUAGES
+from hlview.syntax.languages.registry import all_languages
 
 When = Literal["auto", "always", "never"]
 
@@ -28,8 +27,7 @@ def _themes(incomplete: str) -> list[str]:
 
 
 def _languages(incomplete: str) -> list[str]:
-    names = dict.fromkeys(language.name for language in (*OWN_LANGUAGES, *foreign_languages()))
-    return [name for name in names if name.startswith(incomplete)]
+    return [language.name for language, _ in all_languages() if language.name.startswith(incomplete)]
 
 
 # fmt: off
