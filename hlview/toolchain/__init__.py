@@ -1,1 +1,1 @@
-"""Running compilers and reading their output. It knows no colours."""
+"""Compiled code: running compilers safely, and reading their resources, instructions and line tables."""

@@ -1,0 +1,73 @@
+"""Compiled code to ask questions of, whether we compiled it or found it so."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from hlview.errors import InputError
+from hlview.structure.mangling import demangled, parts_of, plain_name
+from hlview.structure.symbols import no_such_function
+from hlview.toolchain import store
+from hlview.toolchain.code import Kernel, Listing
+from hlview.toolchain.watch import Watch
+
+
+class Build:
+    """`identity` changes whenever the code does. `source` is the real path of the file that we compiled, if any."""
+
+    # The forms that its instructions can be had in, the machine's own first.
+    forms: tuple[str, ...] = ()
+
+    def __init__(self, identity: str, kernels: list[Kernel], source: str = "", notes: Iterable[str] = ()) -> None:
+        self.identity = identity
+        self.kernels = kernels
+        self.source = source
+        self.notes = list(notes)
+
+    def measured(self, kernels: Sequence[Kernel], watch: Watch) -> list[Kernel]:
+        """The same kernels, with what only their instructions tell."""
+        return [Kernel(*row) for row in self._kept("measured", kernels, lambda: self._measured(kernels, watch))]
+
+    def listings(self, kernels: Sequence[Kernel], form: str, watch: Watch) -> list[Listing]:
+        return [Listing(*row) for row in self._kept(form, kernels, lambda: self._listings(kernels, form, watch))]
+
+    def live_registers(self, kernel: Kernel, watch: Watch) -> dict[int, int]:
+        """How many registers are live at each offset. Empty where no tool tells."""
+        return {}
+
+    def _measured(self, kernels: Sequence[Kernel], watch: Watch) -> list[Kernel]:
+        raise NotImplementedError
+
+    def _listings(self, kernels: Sequence[Kernel], form: str, watch: Watch) -> list[Listing]:
+        raise NotImplementedError
+
+    def _kept(
+        self, subject: str, kernels: Sequence[Kernel], compute: Callable[[], Iterable[tuple[Any, ...]]]
+    ) -> list[tuple[Any, ...]]:
+        key = self.identity, subject, [(kernel.part, kernel.symbol) for kernel in kernels]
+        return store.remembered(key, lambda: list(map(tuple, compute()))) if kernels else []
+
+
+def is_called(kernel: Kernel, name: str) -> bool:
+    """By its symbol, or by its name with any of its scope, template arguments and parameters."""
+    name = "".join(name.split()).removeprefix("::")
+    scope, plain, arguments = ("".join(part.split()) for part in parts_of(kernel.symbol))
+    spellings = [f"::{scope}::{plain}", f"::{scope}::{plain}{arguments}"]
+    if "(" in name:
+        whole = "".join(demangled(kernel.symbol).split())
+        spellings.append(f"::{scope}::{whole[whole.rfind(f'{plain}{arguments}(') :]}")
+    return name == kernel.symbol or any(spelling.endswith(f"::{name}") for spelling in spellings)
+
+
+def chosen_kernels(builds: Sequence[Build], names: Sequence[str]) -> list[list[Kernel]]:
+    """For each build, its kernels that have any of these names. With no names, all."""
+    chosen = [
+        [kernel for kernel in build.kernels if not names or any(is_called(kernel, name) for name in names)]
+        for build in builds
+    ]
+    for name in names:
+        if not any(is_called(kernel, name) for kernels in chosen for kernel in kernels):
+            known = [plain_name(kernel.symbol) for build in builds for kernel in build.kernels]
+            raise InputError(no_such_function(name, known).replace("function", "compiled kernel", 1))
+    return chosen

@@ -1,0 +1,39 @@
+"""Turns a compiler's complaints into one line that says what to do, with the rest kept for a list of locations."""
+
+import os
+import re
+
+from hlview.errors import InputError
+from hlview.toolchain.tools import advice_for_header
+
+_MISSING_HEADER = re.compile(r"fatal error: (?:'([^'\n]+)' file not found|([^\n]+): No such file or directory)")
+_BAD_ARCH = re.compile(
+    r"Unsupported gpu architecture|not defined for option 'gpu-name'|invalid target ID|unknown target CPU"
+    r"|cannot find ROCm device library for|unsupported HIP gpu architecture"
+)
+_ERROR = re.compile(r"(?m)^.*\b(?:error|fatal)\b.*")
+_MOST_KEPT = 1 << 18
+
+
+class CompileError(InputError):
+    """`messages` is all that the compiler said, if that is more than the one line."""
+
+    def __init__(self, summary: str, messages: str = "") -> None:
+        super().__init__(summary)
+        self.messages = messages
+
+
+def failure(tool: str, arch: str, messages: str) -> CompileError:
+    name = os.path.basename(tool)
+    messages = "".join(line for line in messages[:_MOST_KEPT].splitlines(True) if not line.startswith("ptxas info"))
+    if missing := _MISSING_HEADER.search(messages):
+        header = missing[1] or missing[2]
+        place = messages[messages.rfind("\n", 0, missing.start()) + 1 : missing.start()].rsplit(":", 2)[0]
+        return CompileError(f"{header} is not found, for {os.path.basename(place)}; {advice_for_header(header)}")
+    if _BAD_ARCH.search(messages):
+        advice = "a newer clang and ROCm device libraries may" if arch.startswith("gfx") else "another toolkit may"
+        return CompileError(f"this {name} cannot compile for {arch}; {advice}")
+    errors = _ERROR.findall(messages)
+    if len(errors) == 1 and not re.search(r":\d+|\(\d+\)", errors[0]):
+        return CompileError(" ".join(errors[0].split())[:500])
+    return CompileError(f"{name} could not compile it for {arch}", messages)

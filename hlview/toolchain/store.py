@@ -1,0 +1,118 @@
+"""Keeps compilers' results between runs: privately, within a size, and only while every file read is unchanged.
+
+A key is stored only as its digest. Losing an entry only costs time, so no failure here is reported.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import threading
+import time
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from hashlib import blake2b
+from typing import Any, TypeVar
+
+from hlview import __version__
+from hlview.base.user_folders import cache_folder
+
+T = TypeVar("T")
+# What changes whenever a file does, or None for a file that is not there.
+Stamp = tuple[int, int, int, int] | None
+
+MOST_BYTES = 256 << 20
+_MOST_ENTRIES = 4000
+_SECOND = 1_000_000_000
+# A file's times come from a clock that lags by up to a tick of the kernel's.
+_TICK = _SECOND // 50
+
+
+def digest(*parts: object) -> str:
+    hasher = blake2b(digest_size=20)
+    for part in parts:
+        hasher.update(part if isinstance(part, bytes) else ascii(part).encode())
+    return hasher.hexdigest()
+
+
+def stamp(path: str) -> Stamp:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def are_unchanged(stamps: Mapping[str, Stamp]) -> bool:
+    return all(stamp(path) == earlier for path, earlier in stamps.items())
+
+
+def stamps_before(start: int, paths: Iterable[str]) -> dict[str, Stamp] | None:
+    """The stamps of files that a compiler read, unless one may have changed since it started, at `start` ns."""
+    stamps = {path: stamp(path) for path in paths}
+    for each in stamps.values():
+        # Some file systems keep only whole seconds. A time well ahead is another machine's clock, not an edit.
+        if not each or start - (_TICK if each[0] % _SECOND else 2 * _SECOND) < each[0] < time.time_ns() + _SECOND:
+            return None
+    return stamps
+
+
+def _path(key: object) -> str:
+    # The entries' layout may change with the code that writes them, within a version too.
+    layout = __version__, stamp(os.path.dirname(__file__))
+    return os.path.join(cache_folder(), "compiled", digest(layout, key))
+
+
+def load(key: object) -> Any:
+    """What was saved under `key`, or None."""
+    path = _path(key)
+    try:
+        with open(path, "rb") as file:
+            # zlib's checksum keeps damaged data away from marshal.
+            stamps, value = marshal.loads(zlib.decompress(file.read()))
+        if not are_unchanged(stamps):
+            return None
+    except (OSError, EOFError, ValueError, TypeError, AttributeError, zlib.error):
+        return None
+    with suppress(OSError):
+        os.utime(path)  # The least recently used go first.
+    return value
+
+
+def save(key: object, value: object, stamps: Mapping[str, Stamp]) -> None:
+    """`value` must be plain data."""
+    path, data = _path(key), zlib.compress(marshal.dumps((dict(stamps), value)), 1)
+    if len(data) > MOST_BYTES // 4:
+        return
+    draft = f"{path}.{os.getpid()}.{threading.get_ident()}"
+    try:
+        for folder in (cache_folder(), os.path.dirname(path)):
+            os.makedirs(folder, mode=0o700, exist_ok=True)
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(data)
+        os.replace(draft, path)
+        _trim(os.path.dirname(path))
+    except OSError:
+        pass
+    finally:
+        with suppress(OSError):
+            os.remove(draft)
+
+
+def remembered(key: object, compute: Callable[[], T]) -> T:
+    """The result of `compute`, which must depend on `key` alone."""
+    value: T | None = load(key)
+    if value is None:
+        value = compute()
+        save(key, value, {})
+    return value
+
+
+def _trim(folder: str) -> None:
+    entries = sorted(((entry.stat(), entry.path) for entry in os.scandir(folder)), key=lambda pair: -pair[0].st_mtime)
+    total = 0
+    for count, (status, path) in enumerate(entries):
+        total += status.st_size
+        if total > MOST_BYTES or count >= _MOST_ENTRIES:
+            os.remove(path)
