@@ -24,6 +24,13 @@ def is_binary(path: str) -> bool:
     return _head(path).startswith(_BINARIES)
 
 
+def is_newer(source: str, compiled: str) -> bool:
+    try:
+        return os.path.getmtime(source) > os.path.getmtime(compiled)
+    except OSError:
+        return False
+
+
 def _head(path: str) -> bytes:
     if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
         raise InputError("only a regular file can be compiled or disassembled")

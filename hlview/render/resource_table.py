@@ -1,0 +1,80 @@
+"""Kernels' resources as a table for people to read."""
+
+import textwrap
+from collections.abc import Iterator
+from itertools import groupby
+
+from hlview.base.stand_ins import one_line
+from hlview.render.layout import width_of
+from hlview.render.listing import Markup
+from hlview.toolchain import summaries
+from hlview.toolchain.code import Kernel
+from hlview.toolchain.occupancy import DEFAULT_BLOCK, occupancy_of
+
+_LONGEST_NAME_BESIDE = 64
+_ON_THE_LEFT = ("arch", "limit", "loads", "stores")
+_SHORTER = {"registers": "regs", "occupancy": "occ."}
+_BLOCK_MARKS = {"bounds": "b", "launch": "l", "default": "*", "option": " "}
+_LEGEND = {
+    "b": "b: from the launch bounds",
+    "l": "l: from the launch",
+    "*": f"*: {DEFAULT_BLOCK} threads are assumed; --block sets that",
+}
+
+
+def _cells(kernel: Kernel, block: int | None) -> dict[str, str]:
+    occupancy = occupancy_of(kernel, block)
+    *figures, (last, percentage) = summaries.figures(kernel, block).items() or [("occupancy", "?")]
+    loads, stores = map(summaries.widths, kernel.accesses) if kernel.accesses else "??"
+    return {
+        "arch": one_line(kernel.arch),
+        **dict(figures),
+        "block": f"{occupancy.block}{_BLOCK_MARKS[occupancy.block_from]}",
+        last: percentage,
+        "limit": "-" if occupancy.fraction == 1 else occupancy.limited_by or "?",
+        "loads": loads,
+        "stores": stores,
+    }
+
+
+def resource_table(kernels: list[Kernel], block: int | None, markup: Markup, columns: int | None) -> Iterator[str]:
+    """Each kernel's architectures stand together. Where the names leave no room, each has a line above its rows."""
+    names = {symbol: one_line(name) for symbol, name in summaries.distinct_names(kernels).items()}
+    order = {name: index for index, name in enumerate(dict.fromkeys(names.values()))}
+    kernels = sorted(kernels, key=lambda kernel: (kernel.is_amd, order[names[kernel.symbol]]))
+    marks = set()
+    for _, same_vendor in groupby(kernels, key=lambda kernel: kernel.is_amd):
+        rows = [(names[kernel.symbol], kernel, _cells(kernel, block)) for kernel in same_vendor]
+        marks |= {cells["block"][-1] for _, _, cells in rows}
+        yield from _table(rows, markup, columns)
+    legend = [text for mark, text in _LEGEND.items() if mark in marks]
+    if any(map(summaries.has_spills, kernels)):
+        legend.append("spills: bytes stored/loaded")
+    if any(kernel.dynamic_shared is None for kernel in kernels):
+        legend.append("+?: dynamic shared memory, counted as none")
+    yield from (markup.styled("gutter", line) + "\n" for line in textwrap.wrap(" · ".join(legend), columns or 1000))
+
+
+def _table(rows: list[tuple[str, Kernel, dict[str, str]]], markup: Markup, columns: int | None) -> Iterator[str]:
+    headings = {key: _SHORTER.get(key, key) for _, _, cells in rows for key in cells}
+    widths = {key: max(len(text), *(len(cells.get(key, "")) for *_, cells in rows)) for key, text in headings.items()}
+    name_width = max(6, *(width_of(name) for name, _, _ in rows))
+    needed = sum(widths.values()) + 2 * len(widths)
+    is_beside = name_width <= _LONGEST_NAME_BESIDE and (not columns or name_width + needed <= columns)
+    gap = "  " if is_beside or not columns or needed <= columns else " "
+
+    def line(cells: dict[str, str], styles: dict[str, str]) -> str:
+        padded = {
+            key: (str.ljust if key in _ON_THE_LEFT else str.rjust)(cells.get(key, ""), width)
+            for key, width in (widths | {"stores": 0}).items()
+        }
+        return "".join(gap + markup.styled(styles.get(key, "text"), text) for key, text in padded.items()) + "\n"
+
+    yield markup.styled("gutter", "kernel".ljust(name_width) * is_beside) + line(headings, dict.fromkeys(widths, "gutter"))
+    last = None
+    for name, kernel, cells in rows:
+        title = markup.styled("gpu.kernel", name)
+        start = title + " " * (name_width - width_of(name)) if is_beside else (title + "\n") * (name != last)
+        styles = {"arch": "gutter", "spills": "removed.sign" if summaries.has_spills(kernel) else "text"}
+        yield start + line(cells, styles)
+        last = name
