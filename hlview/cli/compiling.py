@@ -103,7 +103,9 @@ def watched(settings: Settings) -> Iterator[Watch]:
     owns_screen = os.isatty(terminal.STDOUT) or terminal.is_regular_file(terminal.STDOUT)
     if os.isatty(terminal.STDERR) and owns_screen and not terminal.is_dumb():
         ticker.start()
-    ending = [each for each in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT) if signal.getsignal(each) == signal.SIG_DFL]
+    ending = [
+        each for each in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT) if signal.getsignal(each) == signal.SIG_DFL
+    ]
     for each in ending:
         signal.signal(each, stop)
     try:

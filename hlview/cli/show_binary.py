@@ -5,4 +5,5 @@ from hlview.cli import print_assembly, print_resources
 
 
 def run(subject: str, paths: list[str], settings: Settings) -> int:
-    return (print_assembly if settings.kernels else print_resources).run("", paths, settings)
+    mode = print_assembly.run if settings.kernels else print_resources.run
+    return mode("", paths, settings)

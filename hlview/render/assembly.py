@@ -42,7 +42,9 @@ class AssemblyRows:
     def _read_source(self, path: str) -> list[str]:
         """A line table can name anything, so only a regular file of a source's size is read."""
         is_opencl = path.lower().endswith((".cl", ".clh"))
-        language = "opencl" if is_opencl else "python" if path.endswith(".py") else "hip" if self._form == "gcn" else "cuda"
+        language = (
+            "opencl" if is_opencl else "python" if path.endswith(".py") else "hip" if self._form == "gcn" else "cuda"
+        )
         try:
             if os.path.isfile(path) and 0 < os.path.getsize(path) <= _LARGEST_SOURCE:
                 return self._encode(language, Input(path, self._settings.encoding).chunks())

@@ -70,7 +70,9 @@ def _table(rows: list[tuple[str, Kernel, dict[str, str]]], markup: Markup, colum
         }
         return "".join(gap + markup.styled(styles.get(key, "text"), text) for key, text in padded.items()) + "\n"
 
-    yield markup.styled("gutter", "kernel".ljust(name_width) * is_beside) + line(headings, dict.fromkeys(widths, "gutter"))
+    yield markup.styled("gutter", "kernel".ljust(name_width) * is_beside) + line(
+        headings, dict.fromkeys(widths, "gutter")
+    )
     last = None
     for name, kernel, cells in rows:
         title = markup.styled("gpu.kernel", name)

@@ -8,9 +8,9 @@ import time
 from collections.abc import Sequence
 from functools import cached_property
 
-from hlview.structure.mangling import demangled
+from hlview.structure.demangling import demangled
 from hlview.toolchain import gcn, store
-from hlview.toolchain.build import Build
+from hlview.toolchain.build import Build, Rows
 from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.request import Request
 from hlview.toolchain.tools import device_libraries, hip_root, llvm_tool
@@ -26,7 +26,7 @@ class AmdBuild(Build):
     forms = ("gcn",)
 
     def __init__(
-        self, identity: str, kernels: list[tuple[object, ...]], source: str, paths: dict[str, str], assembly: str
+        self, identity: str, kernels: Rows, source: str, paths: dict[str, str], assembly: str
     ) -> None:
         super().__init__(identity, list(map(Kernel._make, kernels)), source)
         self._paths, self._assembly = paths, assembly

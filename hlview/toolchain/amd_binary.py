@@ -10,7 +10,7 @@ from mmap import mmap
 
 from hlview.errors import InputError
 from hlview.toolchain import elf, gcn, store
-from hlview.toolchain.build import Build
+from hlview.toolchain.build import Build, Rows
 from hlview.toolchain.code import Chain, Kernel, Listing
 from hlview.toolchain.running import Workshop, workshop
 from hlview.toolchain.tools import llvm_tool
@@ -54,8 +54,8 @@ class AmdBinary(Build):
         shop.write("code.o", data)
         return data
 
-    def _survey(self, watch: Watch) -> list[tuple[object, ...]]:
-        kernels: list[tuple[object, ...]] = []
+    def _survey(self, watch: Watch) -> Rows:
+        kernels: Rows = []
         with workshop(watch) as shop:
             for part in range(len(self._parts)):
                 self._take_out(part, shop)

@@ -6,11 +6,15 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from hlview.errors import InputError
-from hlview.structure.mangling import demangled, parts_of, plain_name
+from hlview.structure.demangling import demangled, parts_of, plain_name
 from hlview.structure.symbols import no_such_function
 from hlview.toolchain import store
 from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.watch import Watch
+
+
+# Records as the cache holds them.
+Rows = list[tuple[Any, ...]]
 
 
 class Build:
@@ -44,7 +48,7 @@ class Build:
 
     def _kept(
         self, subject: str, kernels: Sequence[Kernel], compute: Callable[[], Iterable[tuple[Any, ...]]]
-    ) -> list[tuple[Any, ...]]:
+    ) -> Rows:
         key = self.identity, subject, [(kernel.part, kernel.symbol) for kernel in kernels]
         return store.remembered(key, lambda: list(map(tuple, compute()))) if kernels else []
 

@@ -43,7 +43,9 @@ class Cubin:
         with workshop(watch) as shop:
             shop.write("code.cubin", self._data)
             texts = watch.at_once(
-                lambda share: shop.output_of([tool, "-c", *flags.split(), "-fun", share, "code.cubin"], "disassembling"),
+                lambda share: shop.output_of(
+                    [tool, "-c", *flags.split(), "-fun", share, "code.cubin"], "disassembling"
+                ),
                 shares,
             )
         sections = dict(section for text in texts for section in sass.sections(text))

@@ -3,7 +3,7 @@
 import re
 from math import prod
 
-from hlview.structure.mangling import demangled, plain_name
+from hlview.structure.demangling import demangled, plain_name
 from hlview.toolchain.code import Kernel
 
 # How far before a launch its constants are looked for.

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from hlview.errors import InputError
 from hlview.toolchain import store
-from hlview.toolchain.build import Build
+from hlview.toolchain.build import Build, Rows
 from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.elf import is_relocatable
 from hlview.toolchain.request import Request
@@ -36,7 +36,7 @@ class NvidiaBuild(Build):
     def __init__(
         self,
         identity: str,
-        kernels: list[tuple[object, ...]],
+        kernels: Rows,
         source: str,
         notes: list[str],
         paths: dict[str, str],

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from hlview.errors import InputError
 from hlview.toolchain import store
-from hlview.toolchain.build import Build
+from hlview.toolchain.build import Build, Rows
 from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.cubin import Cubin, own_shared
 from hlview.toolchain.running import Workshop, workshop
@@ -45,7 +45,7 @@ class NvidiaBinary(Build):
             raise InputError("its device code has a folder in its name, so it is not taken out")
         return names
 
-    def _survey(self, watch: Watch) -> tuple[list[str], list[tuple[object, ...]]]:
+    def _survey(self, watch: Watch) -> tuple[list[str], Rows]:
         """The name of each cubin, and the kernels."""
         with workshop(watch) as shop:
             names, kernels = self._listed(shop, "-lelf"), []

@@ -62,7 +62,9 @@ class Module:
                 first = _LOC.search(self.text, function.body, function.end)
                 place = (self._files[first[1]], int(first[2])) if first and first[1] in self._files else None
                 is_dynamic = symbol in users or (users and not users.isdisjoint(self._reached(symbol)))
-                kernels.append(Kernel(symbol, arch, bounds=threads, dynamic_shared=None if is_dynamic else 0, place=place))
+                kernels.append(
+                    Kernel(symbol, arch, bounds=threads, dynamic_shared=None if is_dynamic else 0, place=place)
+                )
         return kernels
 
     def _reached(self, symbol: str) -> list[str]:

@@ -13,7 +13,7 @@ _COMPILED = ("cuda", "hip", "opencl", "ptx")
 
 
 class Request(NamedTuple):
-    """Paths are absolute. `options` come from a fixed list; only `user_flags` are free, and only the user gives them."""
+    """Paths are absolute. `options` come from a fixed list. Only the user gives `user_flags`, which are free."""
 
     path: str
     language: str

@@ -10,9 +10,8 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
 from threading import Timer
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from hlview.errors import InputError
 from hlview.toolchain.tools import path_folders
@@ -48,7 +47,9 @@ class Workshop:
             with open(self.path(name), "rb") as file:
                 return file.read()
         except FileNotFoundError:
-            raise InputError(f"the compiler wrote no {name}; a --compiler-flag may have changed what it makes") from None
+            raise InputError(
+                f"the compiler wrote no {name}; a --compiler-flag may have changed what it makes"
+            ) from None
 
     def link(self, name: str, target: str) -> str:
         """Gives a file or a folder a plain name here, so that no tool meets its real one on a command line."""
@@ -68,8 +69,7 @@ class Workshop:
         name, seconds = os.path.basename(command[0]), self._watch.time_limit
         self._watch.report(doing)
         # Files, unlike pipes, need no reader, and no straggler can hold them open.
-        new_file = partial(tempfile.TemporaryFile, dir=self.folder)
-        with new_file() as stdin, new_file() as stdout, new_file() as stderr:
+        with self._new_file() as stdin, self._new_file() as stdout, self._new_file() as stderr:
             stdin.write(given.encode())
             stdin.seek(0)
             process = subprocess.Popen(
@@ -87,6 +87,9 @@ class Workshop:
             stdout.seek(0)
             stderr.seek(0)
             return Outcome(process.returncode, os.fsdecode(stdout.read()), os.fsdecode(stderr.read(_MOST_MESSAGES)))
+
+    def _new_file(self) -> IO[bytes]:
+        return tempfile.TemporaryFile(dir=self.folder)
 
     def _environment(self) -> dict[str, str]:
         """Variables such as NVCC_PREPEND_FLAGS and CPATH would change the result, or run programs, unseen."""

@@ -80,7 +80,7 @@ def load(key: object) -> Any:
     return value
 
 
-def save(key: object, value: object, stamps: Mapping[str, Stamp]) -> None:
+def save(key: object, value: Any, stamps: Mapping[str, Stamp]) -> None:
     """`value` must be plain data."""
     path, data = _path(key), zlib.compress(marshal.dumps((dict(stamps), value)), 1)
     if len(data) > MOST_BYTES // 4:

@@ -1,6 +1,6 @@
 """A kernel's resources in words, and as JSON."""
 
-from hlview.structure.mangling import demangled, plain_name, short_name
+from hlview.structure.demangling import demangled, plain_name, short_name
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.occupancy import Occupancy, occupancy_of
 

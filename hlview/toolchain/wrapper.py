@@ -30,7 +30,7 @@ class Wrapper:
         self._links = {shop.link(f"i{index}", folder): folder for index, folder in enumerate(request.include)}
         self.arguments = [f"-I{link}" for link in self._links]
         self.real_path = cache(self._real_path)
-        lines = []
+        lines: list[str] = []
         # A plain define is passed as such, so that it also reaches the headers that the compiler includes by itself.
         for define in request.defines:
             if _PLAIN_DEFINE.fullmatch(define):
