@@ -9,8 +9,9 @@ from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line
 from hlview.cli.compiling import Document, for_each_file, watched
 from hlview.render.resource_table import resource_table
+from hlview.source.compiled import is_compiled
 from hlview.toolchain.build import chosen_kernels
-from hlview.toolchain.opening import builds_of, is_binary
+from hlview.toolchain.opening import builds_of
 from hlview.toolchain.summaries import as_json
 
 # Disassembling all of a library takes minutes.
@@ -25,7 +26,7 @@ def run(subject: str, paths: list[str], settings: Settings) -> int:
             builds = builds_of(path, settings, watch)
             chosen = chosen_kernels(builds, settings.kernels)
             notes = [note for build in builds for note in build.notes]
-            if is_binary(path) and sum(map(len, chosen)) > _MOST_DISASSEMBLED:
+            if is_compiled(path) and sum(map(len, chosen)) > _MOST_DISASSEMBLED:
                 notes.append(f"? needs disassembling; pick up to {_MOST_DISASSEMBLED} kernels with -k and --arch")
             else:
                 pairs = list(zip(builds, chosen, strict=True))

@@ -9,17 +9,13 @@ from hlview.render.layout import width_of
 from hlview.render.listing import Markup
 from hlview.toolchain import summaries
 from hlview.toolchain.code import Kernel
-from hlview.toolchain.occupancy import DEFAULT_BLOCK, occupancy_of
+from hlview.toolchain.occupancy import occupancy_of
 
 _LONGEST_NAME_BESIDE = 64
 _ON_THE_LEFT = ("arch", "limit", "loads", "stores")
 _SHORTER = {"registers": "regs", "occupancy": "occ."}
-_BLOCK_MARKS = {"bounds": "b", "launch": "l", "default": "*", "option": " "}
-_LEGEND = {
-    "b": "b: from the launch bounds",
-    "l": "l: from the launch",
-    "*": f"*: {DEFAULT_BLOCK} threads are assumed; --block sets that",
-}
+_BLOCK_MARKS = {"bounds": "†", "launch": "‡", "default": "*", "option": " "}
+_LEGEND = {"†": "† from the launch bounds", "‡": "‡ from the launch", "*": "* assumed; --block sets it"}
 
 
 def _cells(kernel: Kernel, block: int | None) -> dict[str, str]:

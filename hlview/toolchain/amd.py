@@ -25,9 +25,7 @@ class AmdBuild(Build):
 
     forms = ("gcn",)
 
-    def __init__(
-        self, identity: str, kernels: Rows, source: str, paths: dict[str, str], assembly: str
-    ) -> None:
+    def __init__(self, identity: str, kernels: Rows, source: str, paths: dict[str, str], assembly: str) -> None:
         super().__init__(identity, list(map(Kernel._make, kernels)), source)
         self._paths, self._assembly = paths, assembly
 
@@ -72,10 +70,10 @@ def compile_for_amd(request: Request, watch: Watch) -> AmdBuild:
             f"calls to {names} were left in the code, so its numbers would be false; "
             "define them, or install the ROCm device libraries that go with this clang"
         )
-    kernels = module.kernels(request.language)
-    if request.language == "hip":
-        with open(request.path, encoding="latin-1") as file:
-            kernels = with_launches(kernels, without_comments(file.read()))
+    with open(request.path, encoding="latin-1") as file:
+        source = without_comments(file.read()) if request.language == "hip" else ""
+    declares_dynamic_shared = bool(re.search(r"extern\s+__shared__|HIP_DYNAMIC_SHARED", source))
+    kernels = with_launches(module.kernels(request.language, declares_dynamic_shared), source)
     rows = list(map(tuple, kernels))
     kept = store.digest(os.fsencode(assembly), paths), rows, os.path.realpath(request.path), paths, assembly
     if stamps:

@@ -13,6 +13,7 @@ _FUNCTION = re.compile(r"\t\.type\t(\S+),@function\n")
 _LOC = re.compile(r"\.loc\s+(\d+)\s+(\d{1,9})")
 _SYMBOL_USED = re.compile(r" ([\w$.]+)@(?:gotpc)?rel32@lo")
 _ACCESS = re.compile(r"\t(?:global|flat)_(load|store)_(?:lds_)?(\w+)")
+_LDS_ACCESS = re.compile(r"\tds_(?:read|write|load|store)")
 _SPILL = re.compile(r"(\d{1,4})-byte (?:Folded )?(Spill|Reload)")
 _INLINED = re.compile(r"DW_TAG_inlined_subroutine\n((?:(?![^\n]*(?:DW_TAG|End Of Children))[^\n]*\n)*+)")
 _ATTRIBUTE = re.compile(r"\.\w+\t([^\s;]+) *; DW_AT_(\w+)")
@@ -29,7 +30,7 @@ def described_kernels(metadata: str, language: str = "") -> list[Kernel]:
     """From a code object's metadata, which both clang and llvm-readelf print as YAML."""
     target = re.search(r"amdhsa\.target:.*?(gfx\w+)", metadata)
     kernels = []
-    for entry in metadata.partition("amdhsa.kernels:")[2].split("\n  - ")[1:]:
+    for entry in metadata.partition("amdhsa.kernels:")[2].partition("\namdhsa.")[0].split("\n  - ")[1:]:
         values = dict(_METADATA_KEY.findall("    " + entry))
         numbers = {key: [int(each) for each in re.findall(r"\d{1,18}", value)] or [0] for key, value in values.items()}
 
@@ -81,9 +82,16 @@ class Module:
         unknown = (name for name in dict.fromkeys(_SYMBOL_USED.findall(callers)) if name not in self._functions)
         return [name for name in unknown if f"\n{name}:" not in self._text and f"\t{name}," not in self._text]
 
-    def kernels(self, language: str) -> list[Kernel]:
+    def kernels(self, language: str, declares_dynamic_shared: bool = False) -> list[Kernel]:
+        """The metadata does not tell which HIP kernels have `extern __shared__` memory, so any that uses LDS may."""
         described = described_kernels(self._text.partition(".amdgpu_metadata")[2], language)
-        return [self._filled(kernel) for kernel in described if kernel.symbol in self._functions]
+        kernels = [self._filled(kernel) for kernel in described if kernel.symbol in self._functions]
+        return [
+            kernel._replace(dynamic_shared=None)
+            if (declares_dynamic_shared or not kernel.shared) and _LDS_ACCESS.search(self._functions[kernel.symbol])
+            else kernel
+            for kernel in kernels
+        ]
 
     def _filled(self, kernel: Kernel) -> Kernel:
         body = self._functions[kernel.symbol]

@@ -79,7 +79,8 @@ def nvidia_number(arch: str) -> int:
 
 def occupancy_of(kernel: Kernel, block: int | None) -> Occupancy:
     """At `block` threads if that is given. Dynamic shared memory of unknown size counts as none."""
-    sizes = {"option": block, "bounds": kernel.bounds, "launch": kernel.launched_block, "default": DEFAULT_BLOCK}
+    default = kernel.most_threads or DEFAULT_BLOCK  # For AMD, what the compiler assumed.
+    sizes = {"option": block, "bounds": kernel.bounds, "launch": kernel.launched_block, "default": default}
     found = next(Occupancy(size, origin) for origin, size in sizes.items() if size)
     if kernel.registers is None:
         return found

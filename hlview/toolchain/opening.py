@@ -7,6 +7,7 @@ from mmap import ACCESS_READ, mmap
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.errors import InputError
+from hlview.source.compiled import is_compiled
 from hlview.source.reader import Input
 from hlview.syntax.languages.detection import head_size, language_by_name, language_of
 from hlview.syntax.languages.registry import language_named
@@ -16,12 +17,7 @@ from hlview.toolchain.request import Request, checked_arch, requests_for
 from hlview.toolchain.watch import Watch
 
 _FATBIN = b"\x50\xed\x55\xba"
-_BINARIES = (elf.MAGIC, b"!<arch>\n", _FATBIN, b"__CLANG_OFFLOAD_BUNDLE__", b"CCOB")
 _NO_KERNELS = "no kernel was compiled: a template needs an instantiation or a launch, and an #if may need a -D"
-
-
-def is_binary(path: str) -> bool:
-    return _head(path).startswith(_BINARIES)
 
 
 def is_newer(source: str, compiled: str) -> bool:
@@ -44,7 +40,7 @@ def _head(path: str) -> bytes:
 def builds_of(path: str, settings: Settings, watch: Watch, form: str = "", most: int | None = None) -> list[Build]:
     """One for each architecture of a source, up to `most`. `form` is the one kind of instructions that is wanted."""
     head = _head(path)
-    if head.startswith(_BINARIES):
+    if is_compiled(path):
         return _found_in(path, settings, watch, form)
     requests = requests_for(path, _language_of(path, settings), settings, form)[:most]
     if requests[0].language != "ptx" and head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
