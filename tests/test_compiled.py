@@ -226,7 +226,7 @@ def test_errors_name_the_real_files(cuda, rocm, hlview, write, folder):
     ("text", "advice"),
     [
         ("#include <nvjpeg.h>\n", "pip install 'cuda-toolkit[nvjpeg]'"),
-        ('#include "mine.h"\n', "mine.h is not found, for k.cu; name its folder with -I"),
+        ('#include "mine.h"\n', "mine.h is not found, for k.cu:1; name its folder with -I"),
         ("template <int> __global__ void k() {}\n", "a template needs an instantiation"),
         ("__global__ void k() {}\n".encode("utf-16"), "save it as UTF-8"),
     ],

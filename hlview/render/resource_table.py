@@ -2,14 +2,18 @@
 
 import textwrap
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, starmap
 
 from hlview.base.stand_ins import one_line
+from hlview.render.gutter import Piece
 from hlview.render.layout import width_of
 from hlview.render.listing import Markup
 from hlview.toolchain import summaries
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.occupancy import occupancy_of
+
+# A line of the table, and the kernel that it is about.
+Row = tuple[Kernel | None, list[Piece]]
 
 _LONGEST_NAME_BESIDE = 64
 _ON_THE_LEFT = ("arch", "limit", "loads", "stores")
@@ -34,45 +38,51 @@ def _cells(kernel: Kernel, block: int | None) -> dict[str, str]:
 
 
 def resource_table(kernels: list[Kernel], block: int | None, markup: Markup, columns: int | None) -> Iterator[str]:
+    for _, pieces in resource_rows(kernels, block, columns):
+        yield "".join(starmap(markup.styled, pieces)) + "\n"
+
+
+def resource_rows(kernels: list[Kernel], block: int | None, columns: int | None) -> Iterator[Row]:
     """Each kernel's architectures stand together. Where the names leave no room, each has a line above its rows."""
     names = {symbol: one_line(name) for symbol, name in summaries.distinct_names(kernels).items()}
     order = {name: index for index, name in enumerate(dict.fromkeys(names.values()))}
     kernels = sorted(kernels, key=lambda kernel: (kernel.is_amd, order[names[kernel.symbol]]))
     marks = set()
     for _, same_vendor in groupby(kernels, key=lambda kernel: kernel.is_amd):
-        rows = [(names[kernel.symbol], kernel, _cells(kernel, block)) for kernel in same_vendor]
-        marks |= {cells["block"][-1] for _, _, cells in rows}
-        yield from _table(rows, markup, columns)
+        entries = [(names[kernel.symbol], kernel, _cells(kernel, block)) for kernel in same_vendor]
+        marks |= {cells["block"][-1] for _, _, cells in entries}
+        yield from _table(entries, columns)
     legend = [text for mark, text in _LEGEND.items() if mark in marks]
     if any(map(summaries.has_spills, kernels)):
         legend.append("spills: bytes stored/loaded")
     if any(kernel.dynamic_shared is None for kernel in kernels):
-        legend.append("+?: dynamic shared memory, counted as none")
-    yield from (markup.styled("gutter", line) + "\n" for line in textwrap.wrap(" · ".join(legend), columns or 1000))
+        legend.append("+? dynamic shared memory, counted as none")
+    yield from ((None, [("gutter", line)]) for line in textwrap.wrap(" · ".join(legend), columns or 1000))
 
 
-def _table(rows: list[tuple[str, Kernel, dict[str, str]]], markup: Markup, columns: int | None) -> Iterator[str]:
-    headings = {key: _SHORTER.get(key, key) for _, _, cells in rows for key in cells}
-    widths = {key: max(len(text), *(len(cells.get(key, "")) for *_, cells in rows)) for key, text in headings.items()}
-    name_width = max(6, *(width_of(name) for name, _, _ in rows))
+def _table(entries: list[tuple[str, Kernel, dict[str, str]]], columns: int | None) -> Iterator[Row]:
+    headings = {key: _SHORTER.get(key, key) for _, _, cells in entries for key in cells}
+    if not any(kernel.accesses for _, kernel, _ in entries):
+        del headings["loads"], headings["stores"]
+    widths = {key: max(len(text), *(len(cells.get(key, "")) for *_, cells in entries)) for key, text in headings.items()}
+    name_width = max(6, *(width_of(name) for name, _, _ in entries))
     needed = sum(widths.values()) + 2 * len(widths)
-    is_beside = name_width <= _LONGEST_NAME_BESIDE and (not columns or name_width + needed <= columns)
+    is_beside = name_width + needed <= columns if columns else name_width <= _LONGEST_NAME_BESIDE
     gap = "  " if is_beside or not columns or needed <= columns else " "
+    widths[list(widths)[-1]] = 0
 
-    def line(cells: dict[str, str], styles: dict[str, str]) -> str:
-        padded = {
-            key: (str.ljust if key in _ON_THE_LEFT else str.rjust)(cells.get(key, ""), width)
-            for key, width in (widths | {"stores": 0}).items()
-        }
-        return "".join(gap + markup.styled(styles.get(key, "text"), text) for key, text in padded.items()) + "\n"
+    def line(cells: dict[str, str], styles: dict[str, str]) -> list[Piece]:
+        return [
+            (styles.get(key, "text"), gap + (str.ljust if key in _ON_THE_LEFT else str.rjust)(cells.get(key, ""), width))
+            for key, width in widths.items()
+        ]
 
-    yield markup.styled("gutter", "kernel".ljust(name_width) * is_beside) + line(
-        headings, dict.fromkeys(widths, "gutter")
-    )
+    yield None, [("gutter", "kernel".ljust(name_width) * is_beside + "".join(text for _, text in line(headings, {})))]
     last = None
-    for name, kernel, cells in rows:
-        title = markup.styled("gpu.kernel", name)
-        start = title + " " * (name_width - width_of(name)) if is_beside else (title + "\n") * (name != last)
+    for name, kernel, cells in entries:
+        start = [("gpu.kernel", name), ("text", " " * (name_width - width_of(name)))] if is_beside else []
+        if name != last and not is_beside:
+            yield kernel, [("gpu.kernel", name)]
         styles = {"arch": "gutter", "spills": "removed.sign" if summaries.has_spills(kernel) else "text"}
-        yield start + line(cells, styles)
+        yield kernel, start + line(cells, styles)
         last = name

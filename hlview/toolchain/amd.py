@@ -16,7 +16,7 @@ from hlview.toolchain.request import Request
 from hlview.toolchain.tools import device_libraries, hip_root, llvm_tool
 from hlview.toolchain.watch import Watch
 
-_OPTIONS = {"hip": r"-std=c\+\+\d\d|-O[0-3]", "opencl": r"-cl-std=CL\d\.\d|-O[0-3]"}
+_OPTIONS = {"hip": r"-std=c\+\+\d\d|-O[0-3]|-mwavefrontsize64", "opencl": r"-cl-std=CL\d\.\d|-O[0-3]|-mwavefrontsize64"}
 _FAST_MATH = {"hip": "-ffast-math", "opencl": "-cl-fast-relaxed-math"}
 
 
@@ -52,7 +52,8 @@ def compile_for_amd(request: Request, watch: Watch) -> AmdBuild:
 
     with workshop(watch) as shop:
         wrapper, start = Wrapper(request, shop, "hlview.in"), time.time_ns()
-        flags = ["-S", "-O3", "-gline-tables-only", "-gdwarf-4", "-w", "-fno-crash-diagnostics"]
+        # In the other order, -gdwarf-4 would ask for all debugging information, and that changes the code.
+        flags = ["-S", "-O3", "-gdwarf-4", "-gline-tables-only", "-w", "-fno-crash-diagnostics"]
         flags += "-MD", "-MF", DEPENDENCIES, "-o", "hlview.s", *wrapper.arguments
         flags += [option for option in request.options if re.fullmatch(_OPTIONS[request.language], option)]
         flags += [_FAST_MATH[request.language]] * ("--use_fast_math" in request.options)

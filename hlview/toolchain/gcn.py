@@ -69,7 +69,7 @@ def accesses(text: str) -> Accesses:
 
 
 class Module:
-    """What `clang -S -gline-tables-only -gdwarf-4` wrote."""
+    """What `clang -S -gdwarf-4 -gline-tables-only` wrote."""
 
     def __init__(self, text: str, resolve: Resolve) -> None:
         self._text = text

@@ -70,6 +70,9 @@ class NvidiaBuild(Build):
             return [self._module.listing(kernel.symbol) for kernel in kernels]
         return self._cubin.listings([kernel.symbol for kernel in kernels], watch, self._real_path)
 
+    def as_written(self) -> Listing:
+        return self._module.as_written()
+
     def live_registers(self, kernel: Kernel, watch: Watch) -> dict[int, int]:
         key = self.identity, "live", kernel.symbol
         return store.remembered(key, lambda: self._cubin.live_registers(kernel.symbol, watch))

@@ -104,7 +104,8 @@ def _device_code(path: str, archs: list[str], watch: Watch, form: str) -> list[B
     from hlview.toolchain.nvidia_binary import NvidiaBinary
 
     with open(path, "rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
-        is_cubin = elf.machine_of(data) == elf.CUDA
+        if is_cubin := elf.machine_of(data) == elf.CUDA:
+            elf.Elf(data[:])  # cuobjdump would only say that a damaged one has no device code.
         # Sections' names lie near the end, so a large library is not read through.
         if not (is_cubin or data[:4] == _FATBIN or data.rfind(b".nv_fatbin") >= 0 or data.rfind(b"nv_relfatbin") >= 0):
             if parts := list(code_objects(data)):

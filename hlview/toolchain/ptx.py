@@ -84,6 +84,17 @@ class Module:
                 listing.add(line, chain)
         return listing
 
+    def as_written(self) -> Listing:
+        """One entry for each line of the text, to link that with its source. The lines themselves are left out."""
+        count = self.text.count("\n") + 1
+        chains: list[Chain] = [()] * count
+        offset = first = 0
+        for symbol, function in sorted(self.functions.items(), key=lambda item: item[1].body):
+            offset, first = function.body, first + self.text.count("\n", offset, function.body)
+            for index, _, chain in self.statements(symbol):
+                chains[first + index] = chain
+        return Listing("", [""] * count, chains, [-1] * count, [])
+
     def statements(self, symbol: str) -> Iterator[tuple[int, str, Chain]]:
         """A function's labels and instructions, each with how many lines below the opening brace it starts."""
         function = self.functions[symbol]

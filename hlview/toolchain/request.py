@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from hlview.base.settings import Settings
 from hlview.errors import InputError, UsageError
+from hlview.project.flags import flags_for
+from hlview.project.includes import include_folders
 
 DEFAULT_NVIDIA, DEFAULT_AMD = "sm_80", "gfx90a"
 _ARCH = re.compile(r"sm_\d{2,3}[af]?|gfx[\da-f]{3,4}", re.ASCII)
@@ -36,9 +38,6 @@ def checked_arch(arch: str) -> str:
 
 def requests_for(path: str, language: str, settings: Settings, form: str = "") -> list[Request]:
     """One for each architecture. `form` is the kind of instructions that is wanted, if any."""
-    from hlview.project.flags import flags_for
-    from hlview.project.includes import include_folders
-
     flags = flags_for(path, settings)
     if language in ("c", "cpp") and not settings.language:
         language = flags.language or language

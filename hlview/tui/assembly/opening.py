@@ -1,0 +1,257 @@
+"""Decides which kernel to show, and shows it again after an edit."""
+
+import os
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from hlview.errors import InputError
+from hlview.render.assembly import short_path
+from hlview.structure.demangling import demangled, plain_name, short_name
+from hlview.structure.symbols import Symbol
+from hlview.toolchain import summaries
+from hlview.toolchain.choosing import HEADERS, instantiations, kernels_at, sources_including
+from hlview.toolchain.code import Kernel
+from hlview.toolchain.failures import CompileError
+from hlview.toolchain.links import Links
+from hlview.toolchain.nvidia import read_ptx
+from hlview.toolchain.opening import NoKernels
+from hlview.toolchain.watch import Watch
+from hlview.tui.assembly.following import follow, pane_showing
+from hlview.tui.assembly.marking import unmark_sources
+from hlview.tui.assembly.showing import COUNTING, compiled, in_background, listed, open_kernel, open_source, show
+from hlview.tui.model.assembly import Assembly, KernelTable, Origin, Shown
+from hlview.tui.model.modes import Task
+from hlview.tui.model.picker import Choice, Picker
+from hlview.tui.pager import Pager
+
+
+class _Cursor(NamedTuple):
+    """All that a thread needs to know of where `a` was pressed. `path` is the real one."""
+
+    path: str
+    number: int
+    text: str
+    function: Symbol | None
+
+
+def _cursor(pager: Pager) -> _Cursor:
+    document, index = pager.document, pager.view.cursor[0]
+    text = document.text[index] if index < len(document.text) else ""
+    path = os.path.realpath(pager.buffer.source.path)
+    return _Cursor(path, index + 1, text[:2000], document.facts.function_at(index + 1))
+
+
+def open_or_switch(pager: Pager) -> Iterator[None]:
+    """The kernel at the cursor. If that is on show already, its other form."""
+    state, source = pager.state(Assembly), pager.buffer.source
+    # A second press that was typed ahead waits for the first.
+    yield from pager.until(lambda: pager.document.is_scanned and not _is_at_work(state))
+    shown = state.shown
+    if isinstance(source, KernelTable):
+        _open_from_table(pager, source, next(filter(None, source.kernels[pager.view.cursor[0] :] + source.kernels)))
+    elif shown and state.is_stale:
+        compile_again(pager)
+    elif shown and shown.kernel and (pager.buffer in (state.buffer, state.comparison) or _is_still_meant(pager, shown)):
+        _switch(pager, shown, shown.kernel)
+    elif not pager.document.is_file:
+        raise InputError("only a file can be compiled")
+    elif pager.document.scan.language == "ptx" and pager.buffer is not state.buffer:
+        _link_ptx(pager)
+    else:
+        _compile(pager, _cursor(pager))
+
+
+def _open_from_table(pager: Pager, table: KernelTable, kernel: Kernel) -> None:
+    open_kernel(pager, Origin(table.name, pager.settings, table.builds[kernel]), kernel)
+
+
+def _is_at_work(state: Assembly) -> bool:
+    return bool(state.job and state.job.is_running and state.job.label != COUNTING)
+
+
+def _is_still_meant(pager: Pager, shown: Shown) -> bool:
+    """Whether the cursor has not gone on to another kernel."""
+    path, number, text, function = _cursor(pager)
+    if shown.kernel is None or path not in shown.links.costs:
+        return False
+    if function and function.kind == "kernel":
+        return shown.kernel in instantiations(shown.origin.build.kernels, path, function)
+    if function and function.kind != "host":
+        return any(function.start <= line <= (function.end or number) for line in shown.links.costs[path])
+    return plain_name(shown.kernel.symbol) in text or "<<<" not in text
+
+
+def _switch(pager: Pager, shown: Shown, kernel: Kernel) -> None:
+    forms = shown.origin.build.forms
+    if pane_showing(pager, pager.state(Assembly).comparison):
+        open_kernel(pager, shown.origin, kernel, shown.form)
+    elif len(forms) == 1:
+        pager.say(f"there is only {forms[0].upper()} for it; i picks another kernel, and c closes a pane")
+    else:
+        open_kernel(pager, shown.origin, kernel, forms[forms.index(shown.form) - 1])
+
+
+def _link_ptx(pager: Pager) -> None:
+    state, buffer, pane, settings = pager.state(Assembly), pager.buffer, pager.pane, pager.settings
+    chunks, path = list(buffer.document.text.chunks), buffer.source.path
+
+    def work(watch: Watch) -> Shown:
+        build = read_ptx("".join(chunks), os.path.dirname(os.path.abspath(path)))
+        return Shown(Origin(path, settings, build), None, "ptx", Links(build.as_written()))
+
+    def then(shown: Shown) -> None:
+        unmark_sources(state)
+        state.origin, state.shown, state.buffer, state.settings = shown.origin, shown, buffer, settings
+        pager.say(" · ".join([*open_source(pager, pane, shown), "a again assembles the kernel at the cursor"]))
+
+    in_background(pager, "reading the line tables", work, then)
+
+
+def _compile(pager: Pager, cursor: _Cursor, through: str = "") -> None:
+    """A header's templates are instantiated by some source: `through`, or else the one that was compiled last."""
+    state, settings, spot, own = pager.state(Assembly), pager.settings, pager.spot(), pager.buffer.source.path
+    is_header = own.lower().endswith(HEADERS)
+    last = state.origin.path if state.origin and state.origin.build.source else ""
+    paths = [through] if through else list(dict.fromkeys(filter(None, (last * is_header, own))))
+    form = state.shown.form if state.shown and state.shown.kernel else ""
+
+    def work(watch: Watch) -> tuple[Origin, list[Kernel], Shown | None] | list[str]:
+        problem: InputError = InputError(f"{short_path(paths[-1])} does not instantiate it")
+        for path in paths:
+            try:
+                origin = compiled(path, settings, watch)
+            except (NoKernels, CompileError) as error:
+                problem = error
+                continue
+            kernels = kernels_at(origin.build, *cursor, watch)
+            is_specific = cursor.function and cursor.function.kind != "host"
+            if kernels or not is_header or (path == paths[-1] and not is_specific):
+                only = kernels or ([] if is_specific else origin.build.kernels)
+                return origin, kernels, listed(origin, only[0], form, watch) if len(only) == 1 else None
+        watch.report("looking for a source that includes it")
+        if is_header and not through and (sources := list(sources_including(cursor.path, watch))):
+            return sources
+        raise problem
+
+    def then(found: tuple[Origin, list[Kernel], Shown | None] | list[str]) -> Iterator[None]:
+        while pager.mode:  # The user is typing something.
+            yield
+        if isinstance(found, list):
+            choices = [Choice(short_path(path), path, [("", short_path(path))], shrinks=0) for path in found]
+            pager.mode = Picker("Compile it through", choices, lambda path: _compile(pager, cursor, path))
+            return
+        origin, kernels, shown = found
+        if shown:
+            show(pager, shown)
+        elif kernels and pager.spot() != spot:  # Keys meant for the text must not go to a list that has just opened.
+            open_kernel(pager, origin, kernels[0], remark=f"i lists all {len(kernels)}")
+        else:
+            unmark_sources(state)
+            state.origin, state.settings, state.is_stale = origin, settings, False
+            name = cursor.function.name if cursor.function and cursor.function.kind != "host" else ""
+            title = f"Instantiations of {name}" if name and kernels else "Kernels"
+            title = f"{name} was not compiled; these were" if name and not kernels else title
+            pick_kernel(pager, title, kernels or origin.build.kernels, lambda each: open_kernel(pager, origin, each))
+
+    in_background(pager, "compiling", work, then)
+
+
+def kernel_choices(kernels: list[Kernel]) -> list[Choice[Kernel]]:
+    names, has_archs = summaries.distinct_names(kernels), len({kernel.arch for kernel in kernels}) > 1
+    choices = []
+    for kernel in kernels:
+        name, arch = names[kernel.symbol], f"{kernel.arch:<8}" * has_archs
+        figures = [("gutter", f"{arch}{summaries.figure(kernel.registers):>3} regs  "), ("gpu.kernel", name)]
+        spills = [("removed.sign", "  spills")] * summaries.has_spills(kernel)
+        choices.append(Choice(f"{name.replace('/', ' ')} {arch}", kernel, figures + spills, shrinks=1))
+    return choices
+
+
+def pick_kernel(pager: Pager, title: str, kernels: list[Kernel], on_enter: Callable[[Kernel], Task]) -> Picker[Kernel]:
+    block = pager.settings.block
+    picker = Picker(title, kernel_choices(kernels), on_enter)
+    picker.details = lambda kernel: [("attribute", " · ".join(summaries.summary(kernel, block)))]
+    picker.hint = "type to filter · enter shows its assembly"
+    pager.mode = picker
+    return picker
+
+
+def pick_another(pager: Pager) -> Task:
+    """Of the same build, the current kernel's other instantiations first."""
+    state, source = pager.state(Assembly), pager.buffer.source
+    if isinstance(source, KernelTable):
+        pick_kernel(pager, "Kernels", list(source.builds), lambda kernel: _open_from_table(pager, source, kernel))
+        return None
+    origin = state.origin
+    if origin is None or state.is_stale or not any(each.registers for each in origin.build.kernels):
+        return open_or_switch(pager)
+    current = state.shown.kernel if state.shown else None
+    name = plain_name(current.symbol) if current else ""
+    kernels = sorted(origin.build.kernels, key=lambda kernel: not (name in kernel.symbol and plain_name(kernel.symbol) == name))
+    picker = pick_kernel(pager, "Kernels", kernels, lambda kernel: open_kernel(pager, origin, kernel))
+    picker.move_to(kernels.index(current) if current in kernels else 0)
+    return None
+
+
+def counterpart(kernel: Kernel, others: list[Kernel]) -> Kernel | None:
+    """The same kernel in another build. An edit may have changed its parameters, and with them its symbol."""
+    for key in (demangled, short_name, plain_name):
+        same = [other for other in others if key(other.symbol) == key(kernel.symbol)]
+        if len(same) == 1:
+            return same[0]
+    return None
+
+
+def compile_again(pager: Pager) -> None:
+    """After an edit or a change of flags. Until that is done, nothing is marked, since lines may have moved."""
+    state, settings = pager.state(Assembly), pager.settings
+    origin, old = state.origin, state.shown
+    state.settings = settings
+    if origin is None or not (origin.build.source or origin.path.lower().endswith(".ptx")):
+        return
+    unmark_sources(state)
+    if old is None or old.kernel is None:
+        state.origin = state.shown = state.buffer = None
+        return
+    state.is_stale, kernel = True, old.kernel
+    if state.buffer:
+        state.buffer.title = state.buffer.title.removesuffix(" (out of date)") + " (out of date)"
+
+    def work(watch: Watch) -> tuple[Origin, Shown | None]:
+        fresh = compiled(origin.path, settings, watch)
+        same = counterpart(kernel, fresh.build.kernels)
+        return fresh, same and listed(fresh, same, old.form, watch)
+
+    def then(found: tuple[Origin, Shown | None]) -> Iterator[None]:
+        fresh, new = found
+        if state.shown is None:  # The pane was closed meanwhile.
+            state.origin, state.is_stale = fresh, False
+        elif new and new.kernel:
+            differences = describe_changes(old, new)
+            state.earlier = old if old.links.listing.lines != new.links.listing.lines else state.earlier
+            show(pager, new, message=differences)
+        else:
+            while pager.mode:
+                yield
+            title = f"{plain_name(kernel.symbol)} is gone; there are"
+            pick_kernel(pager, title, fresh.build.kernels, lambda each: open_kernel(pager, fresh, each))
+
+    in_background(pager, "compiling", work, then)
+
+
+def describe_changes(old: Shown, new: Shown) -> str:
+    assert old.kernel and new.kernel
+    before = old.links.listing
+    after = new.links.listing
+    changes = summaries.changes(old.kernel, new.kernel, new.origin.settings.block)
+    if (counts := (before.instruction_count(), after.instruction_count()))[0] != counts[1]:
+        changes.append(f"instructions {counts[0]} → {counts[1]}")
+    if not changes:
+        changes = ["the same code" if before.lines == after.lines else "the same resources, other instructions"]
+    return " · ".join([f"{old.kernel.arch} → {new.kernel.arch}"] * (old.kernel.arch != new.kernel.arch) + changes)
+
+
+def keep_up(pager: Pager) -> None:
+    if pager.settings is not pager.state(Assembly).settings:
+        compile_again(pager)
+    follow(pager)

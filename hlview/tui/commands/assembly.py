@@ -1,0 +1,87 @@
+"""Source beside its assembly. The work is in `tui/assembly/`, which is not loaded until one of these keys needs it."""
+
+from hlview.errors import InputError
+from hlview.tui.commands import files
+from hlview.tui.features import Feature, bind
+from hlview.tui.model.assembly import Assembly, KernelTable
+from hlview.tui.model.buffer import Buffer
+from hlview.tui.model.modes import Task
+from hlview.tui.pager import Pager
+
+
+def show_assembly(pager: Pager, _: int) -> Task:
+    from hlview.tui.assembly.opening import open_or_switch
+
+    return open_or_switch(pager)
+
+
+def pick_kernel(pager: Pager, _: int) -> Task:
+    from hlview.tui.assembly.opening import pick_another
+
+    return pick_another(pager)
+
+
+def compare(pager: Pager, _: int) -> None:
+    from hlview.tui.assembly.comparing import pick_comparison
+
+    pick_comparison(pager)
+
+
+def go_to_source(pager: Pager, _: int) -> None:
+    from hlview.tui.assembly.frames import pick_frame
+
+    pick_frame(pager)
+
+
+def reload_source(pager: Pager, _: int) -> Task:
+    pane = pager.state(Assembly).source_pane
+    if pane is None:
+        raise InputError("only a file can be read again")
+    return files.reload(pager, 0, buffer=pager.buffer_for(pane.buffer.path))
+
+
+def _is_in_assembly(pager: Pager) -> bool:
+    return pager.buffer is pager.state(Assembly).buffer
+
+
+def _is_in_listing(pager: Pager) -> bool:
+    return _is_in_assembly(pager) and not pager.document.is_file
+
+
+def _is_in_table(pager: Pager) -> bool:
+    return isinstance(pager.buffer.source, KernelTable)
+
+
+def _greet(pager: Pager) -> None:
+    if _is_in_table(pager):
+        pager.say("enter disassembles the kernel at the cursor · i finds one by name")
+
+
+def _keep_up(pager: Pager) -> None:
+    if pager.state(Assembly).origin:
+        from hlview.tui.assembly.opening import keep_up
+
+        keep_up(pager)
+
+
+def _compile_again(pager: Pager, _: Buffer) -> None:
+    if pager.state(Assembly).origin:
+        from hlview.tui.assembly.opening import compile_again
+
+        compile_again(pager)
+
+
+FEATURE = Feature(
+    "Assembly",
+    [
+        bind("a", "this kernel's assembly; again for PTX or SASS", show_assembly),
+        bind("i", "another instantiation or kernel", pick_kernel),
+        bind("~", "compare with another kernel or architecture", compare),
+        bind("D ctrl+]", "in the assembly: where this was inlined from", go_to_source, when=_is_in_assembly),
+        bind("R", "", reload_source, when=_is_in_listing),
+        bind("enter", "", show_assembly, when=_is_in_table),
+    ],
+    on_start=_greet,
+    on_update=_keep_up,
+    on_reload=_compile_again,
+)
