@@ -29,6 +29,12 @@ def pane_showing(pager: Pager, *buffers: Buffer | None) -> Pane | None:
     return next((pane for pane in (pager.pane, *pager.panes) if pane.buffer in buffers), None)
 
 
+def source_pane(pager: Pager) -> Pane | None:
+    """The one that the instructions lead, if it is still open."""
+    state = pager.state(Assembly)
+    return next((pane for pane in pager.panes if pane is state.source_pane and pane.buffer is not state.buffer), None)
+
+
 def follow(pager: Pager, moves: bool = True) -> None:
     state = pager.state(Assembly)
     pane = pane_showing(pager, state.buffer)
@@ -85,7 +91,7 @@ def _bring_into_view(pane: Pane, indexes: Sequence[int]) -> None:
 
 def _follow_instruction(pager: Pager, state: Assembly, links: Links, moves: bool) -> None:
     frame = links.frame_at(pager.view.cursor[0], state.preferred)
-    pane = state.source_pane if state.source_pane in pager.panes and state.source_pane is not pager.pane else None
+    pane = source_pane(pager)
     if frame and pane and moves:
         show_frame(pager, pane, frame)
     is_there = frame and pane and state.marked.get(pane.buffer) == frame[0]

@@ -5,7 +5,7 @@ import os
 from hlview.errors import InputError
 from hlview.render.assembly import short_path
 from hlview.toolchain.code import Frame
-from hlview.tui.assembly.following import buffer_at, show_frame
+from hlview.tui.assembly.following import buffer_at, show_frame, source_pane
 from hlview.tui.model.assembly import Assembly
 from hlview.tui.model.picker import Choice, Picker
 from hlview.tui.pager import Pager
@@ -17,10 +17,8 @@ def pick_frame(pager: Pager) -> None:
     chain = state.shown.links.chain_at(index) if state.shown and not state.is_stale else ()
     if not (frames := [frame for frame in chain if os.path.isfile(frame[0])]):
         raise InputError(f"{short_path(chain[-1][0])}: no such file" if chain else "this has no source line")
-    if state.source_pane not in pager.panes or state.source_pane is pager.pane:
-        state.source_pane = pager.beside(buffer_at(pager, frames[0][0]))
-    pane = state.source_pane
-    assert pane is not None and state.shown is not None
+    pane = state.source_pane = source_pane(pager) or pager.beside(buffer_at(pager, frames[0][0]))
+    assert state.shown is not None
     usual = state.shown.links.frame_at(index)
 
     def go(frame: Frame) -> None:

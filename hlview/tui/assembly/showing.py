@@ -1,6 +1,5 @@
 """Runs the tools in the background, and puts what they give in the assembly pane."""
 
-import os
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -14,7 +13,7 @@ from hlview.toolchain.failures import CompileError
 from hlview.toolchain.links import Links
 from hlview.toolchain.opening import builds_of, is_newer
 from hlview.toolchain.watch import Watch
-from hlview.tui.assembly.following import buffer_at, follow, pane_showing, show_frame
+from hlview.tui.assembly.following import buffer_at, follow, pane_showing, show_frame, source_pane
 from hlview.tui.assembly.marking import mark_instructions, unmark_sources
 from hlview.tui.commands.locations import show_locations
 from hlview.tui.drawing.pieces import without_middle
@@ -52,7 +51,7 @@ def in_background(pager: Pager, label: str, work: Callable[[Watch], T], then: Ca
                 yield
             if state.source_pane and pager.pane.role == ROLE:
                 pager.focus(state.source_pane)
-            yield from show_locations(pager, "compile errors", result.messages, os.getcwd()) or ()
+            show_locations(pager, "compile errors", result.messages)
         raise result
 
     if state.job:
@@ -127,7 +126,7 @@ def open_source(pager: Pager, pane: Pane, shown: Shown) -> list[str]:
     state, links = pager.state(Assembly), shown.links
     indexes = range(pane.view.cursor[0], len(links.listing.lines)) if links.costs else ()
     frame = next(filter(None, map(links.frame_at, indexes)), None)
-    other = next((each for each in (state.source_pane, *pager.panes) if each in pager.panes and each is not pane), None)
+    other = source_pane(pager) or next((each for each in pager.panes if each is not pane), None)
     if frame is None:
         pager.focus(pane)
         home = links.listing.home()
