@@ -260,8 +260,11 @@ def test_a_missing_tool_gets_its_command(hlview):
         ("void f(int t = 64) { k<<<1, t>>>(); }", 0, 0),
         ("k<<<1, 64>>>(); k<<<1, 128>>>();", 0, 0),
         ("k<<<1, 64 + 64>>>();", 0, 0),
+        ("k<T, 32u><<<1, 64>>>(); k<T, 16><<<1, 128>>>();", 64, 0),
+        ("k<float, 16><<<1, 128>>>();", 0, None),
+        ("template <int N> void f() { k<float, N><<<1, N>>>(); }", 32, 0),
     ],
 )
 def test_only_a_launch_that_fixes_a_size_gives_one(source, block, shared):
-    (kernel,) = with_launches([Kernel("k", "sm_90")], source)
+    (kernel,) = with_launches([Kernel("_Z1kIfLi32EEvv", "sm_90", dynamic_shared=None)], source)  # k<float, 32>
     assert (kernel.launched_block, kernel.dynamic_shared) == (block, shared)

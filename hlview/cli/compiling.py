@@ -14,7 +14,7 @@ from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line, visible
 from hlview.errors import InputError, UsageError
 from hlview.render.choice import look_for
-from hlview.render.listing import Markup
+from hlview.render.markup import Markup
 from hlview.toolchain.failures import CompileError
 from hlview.toolchain.watch import Watch
 
@@ -39,7 +39,7 @@ class Document:
             from hlview.render.export import HtmlFormat
 
             page = HtmlFormat(self._look, settings, has_headers=False)
-            self.markup, self._start, self._end = page._markup, page.start(title), page.finish()
+            self.markup, self._start, self._end = page.markup, page.start(title), page.finish()
 
     def add(self, rows: Iterable[str]) -> None:
         text = self._start * self.is_empty + "".join(rows)

@@ -38,7 +38,9 @@ def _page(path: str, settings: Settings) -> int:
     kernels = {kernel: build for build in builds for kernel in build.kernels}
     rows = list(resource_rows(list(kernels), settings.block, terminal.size()[0] - 8))
     text = "".join("".join(text for _, text in pieces) + "\n" for _, pieces in rows)
-    painted = "".join("".join(_KINDS.get(style, kinds.TEXT) * len(text) for style, text in pieces) + "\n" for _, pieces in rows)
+    painted = "".join(
+        "".join(_KINDS.get(style, kinds.TEXT) * len(text) for style, text in pieces) + "\n" for _, pieces in rows
+    )
     table = KernelTable(path, text, findings=Findings(painted))
     table.builds, table.kernels = kernels, [kernel for kernel, _ in rows]
     return run_pager([Place(path)], [table], settings)

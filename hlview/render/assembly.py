@@ -8,8 +8,8 @@ from functools import cache
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line
 from hlview.errors import InputError
-from hlview.render.layout import NUMBER_WIDTH
-from hlview.render.listing import Markup
+from hlview.render.gutter import PRINTED_DIGITS
+from hlview.render.markup import Markup
 from hlview.source.reader import Input
 from hlview.syntax.languages.registry import language_named
 from hlview.toolchain.code import FORMS, Chain, Frame, Kernel, Listing, frame_in, is_label, shown_frame
@@ -37,7 +37,7 @@ class AssemblyRows:
 
     def _encode(self, language: str, chunks: Iterable[str]) -> list[str]:
         blocks = language_named(language).stream(chunks, self._settings.words)
-        return "".join(map(self._markup.painter.paint, blocks)).split("\n")
+        return "".join(map(self._markup.encoder.encode, blocks)).split("\n")
 
     def _read_source(self, path: str) -> list[str]:
         """A line table can name anything, so only a regular file of a source's size is read."""
@@ -62,10 +62,10 @@ class AssemblyRows:
         new = [line for line in dict.fromkeys(lines) if line not in self._encoded]
         self._encoded.update(zip(new, self._encode(FORMS[self._form], ["\n".join(new) + "\n"]), strict=False))
         opener, closer = self._markup.wrappers("gutter")
-        margin, spills = " " * (NUMBER_WIDTH + 2), set(listing.spills)
+        margin, spills = " " * (PRINTED_DIGITS + 2), set(listing.spills)
         spill_mark = "  " + styled("removed.sign", "spill")
         # A dot says that an instruction does not belong to the line above it.
-        stray = styled("gutter", "·".rjust(NUMBER_WIDTH)) + "  " if listing.home() else margin
+        stray = styled("gutter", "·".rjust(PRINTED_DIGITS)) + "  " if listing.home() else margin
         frame_of = cache(lambda chain: shown_frame(chain, source))
         last: Frame = (source, 0)
         for index, (line, chain, offset) in enumerate(zip(lines, listing.chains, listing.offsets, strict=False)):
@@ -83,7 +83,7 @@ class AssemblyRows:
         path, number = frame
         text = "".join(self._source_lines(path)[number - 1 : number]).lstrip()
         title = self._markup.styled("header", one_line(short_path(path))) + "\n" if names_file else ""
-        return f"{title}{self._markup.styled('gutter.current', f'{number:>{NUMBER_WIDTH}}')}  {text}".rstrip() + "\n"
+        return f"{title}{self._markup.styled('gutter.current', f'{number:>{PRINTED_DIGITS}}')}  {text}".rstrip() + "\n"
 
 
 def json_rows(kernel: Kernel, listing: Listing, source: str, source_name: str) -> Iterator[str]:

@@ -7,7 +7,7 @@ from itertools import groupby, starmap
 from hlview.base.stand_ins import one_line
 from hlview.render.gutter import Piece
 from hlview.render.layout import width_of
-from hlview.render.listing import Markup
+from hlview.render.markup import Markup
 from hlview.toolchain import summaries
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.occupancy import occupancy_of
@@ -15,7 +15,7 @@ from hlview.toolchain.occupancy import occupancy_of
 # A line of the table, and the kernel that it is about.
 Row = tuple[Kernel | None, list[Piece]]
 
-_LONGEST_NAME_BESIDE = 64
+_WIDEST_PADDED = 80
 _ON_THE_LEFT = ("arch", "limit", "loads", "stores")
 _SHORTER = {"registers": "regs", "occupancy": "occ."}
 _BLOCK_MARKS = {"bounds": "†", "launch": "‡", "default": "*", "option": " "}
@@ -64,16 +64,21 @@ def _table(entries: list[tuple[str, Kernel, dict[str, str]]], columns: int | Non
     headings = {key: _SHORTER.get(key, key) for _, _, cells in entries for key in cells}
     if not any(kernel.accesses for _, kernel, _ in entries):
         del headings["loads"], headings["stores"]
-    widths = {key: max(len(text), *(len(cells.get(key, "")) for *_, cells in entries)) for key, text in headings.items()}
-    name_width = max(6, *(width_of(name) for name, _, _ in entries))
+    widths = {
+        key: max(len(text), *(len(cells.get(key, "")) for *_, cells in entries)) for key, text in headings.items()
+    }
+    name_width = min(columns or _WIDEST_PADDED, max(6, *(width_of(name) for name, _, _ in entries)))
     needed = sum(widths.values()) + 2 * len(widths)
-    is_beside = name_width + needed <= columns if columns else name_width <= _LONGEST_NAME_BESIDE
+    is_beside = not columns or name_width + needed <= columns
     gap = "  " if is_beside or not columns or needed <= columns else " "
     widths[list(widths)[-1]] = 0
 
     def line(cells: dict[str, str], styles: dict[str, str]) -> list[Piece]:
         return [
-            (styles.get(key, "text"), gap + (str.ljust if key in _ON_THE_LEFT else str.rjust)(cells.get(key, ""), width))
+            (
+                styles.get(key, "text"),
+                gap + (str.ljust if key in _ON_THE_LEFT else str.rjust)(cells.get(key, ""), width),
+            )
             for key, width in widths.items()
         ]
 

@@ -12,7 +12,6 @@ from hlview.toolchain import store
 from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.watch import Watch
 
-
 # Records as the cache holds them.
 Rows = list[tuple[Any, ...]]
 
@@ -46,9 +45,7 @@ class Build:
     def _listings(self, kernels: Sequence[Kernel], form: str, watch: Watch) -> list[Listing]:
         raise NotImplementedError
 
-    def _kept(
-        self, subject: str, kernels: Sequence[Kernel], compute: Callable[[], Iterable[tuple[Any, ...]]]
-    ) -> Rows:
+    def _kept(self, subject: str, kernels: Sequence[Kernel], compute: Callable[[], Iterable[tuple[Any, ...]]]) -> Rows:
         key = self.identity, subject, [(kernel.part, kernel.symbol) for kernel in kernels]
         return store.remembered(key, lambda: list(map(tuple, compute()))) if kernels else []
 

@@ -28,7 +28,9 @@ def instantiations(kernels: list[Kernel], path: str, function: Symbol) -> list[K
     return placed or [
         kernel
         for kernel in kernels
-        if (not kernel.place or kernel.place[0] != path) and function.kind == "kernel" and function.name in kernel.symbol
+        if (not kernel.place or kernel.place[0] != path)
+        and function.kind == "kernel"
+        and function.name in kernel.symbol
         if plain_name(kernel.symbol) == function.name
     ]
 

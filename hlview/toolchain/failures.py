@@ -23,13 +23,17 @@ class CompileError(InputError):
         self.messages = messages
 
 
+class MissingHeader(CompileError):
+    pass
+
+
 def failure(tool: str, arch: str, messages: str) -> CompileError:
     name = os.path.basename(tool)
     messages = "".join(line for line in messages[:_MOST_KEPT].splitlines(True) if not line.startswith("ptxas info"))
     if missing := _MISSING_HEADER.search(messages):
         header = missing[1] or missing[2]
         place = messages[messages.rfind("\n", 0, missing.start()) + 1 : missing.start()].rsplit(":", 2)[0]
-        return CompileError(f"{header} is not found, for {os.path.basename(place)}; {advice_for_header(header)}")
+        return MissingHeader(f"{header} is not found, for {os.path.basename(place)}; {advice_for_header(header)}")
     if _BAD_ARCH.search(messages):
         advice = "a newer clang and ROCm device libraries may" if arch.startswith("gfx") else "another toolkit may"
         return CompileError(f"this {name} cannot compile for {arch}; {advice}")

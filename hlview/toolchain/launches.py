@@ -2,8 +2,9 @@
 
 import re
 from math import prod
+from typing import NamedTuple
 
-from hlview.structure.demangling import demangled, plain_name
+from hlview.structure.demangling import parts_of, plain_name
 from hlview.toolchain.code import Kernel
 
 # How far before a launch its constants are looked for.
@@ -13,45 +14,74 @@ _LAUNCHED = re.compile(r"(\w+)\s*(<[^;{}]*>)?\s*\Z")
 _HIP_LAUNCH = re.compile(r"hipLaunchKernelGGL\s*\(\s*(?:HIP_KERNEL_NAME)?[\s(]*(?:\w*::)*(\w+)\s*(<[^;()]*>)?[\s)]*,")
 _SIZES = {"char": 1, "short": 2, "half": 2, "int": 4, "unsigned": 4, "unsignedint": 4, "float": 4, "double": 8}
 _NUMBER = re.compile(r"(0|[1-9]\d{0,8}|0[xX][\da-fA-F]{1,8})[uUlL]*")
+_LITERAL_ARGUMENT = re.compile(r"(?:\([^()]*\))?(\d+|true|false)[uUlL]*")
 
-# Threads a block, and bytes of dynamic shared memory. None is not fixed.
-Sizes = tuple[int | None, int | None]
+
+class _Launch(NamedTuple):
+    """Sizes are None where they are not fixed. `block_text` is the block's argument as written."""
+
+    template_arguments: list[str]
+    block_text: str
+    block: int | None
+    shared: int | None
 
 
 def with_launches(kernels: list[Kernel], source: str) -> list[Kernel]:
     """Adds the sizes on which all of a kernel's launches agree. `source` is best preprocessed."""
     launches = _launches(source)
+    return (
+        [_with_sizes(kernel, launches.get(plain_name(kernel.symbol), [])) for kernel in kernels]
+        if launches
+        else kernels
+    )
 
-    def filled(kernel: Kernel) -> Kernel:
-        found = launches.get(plain_name(kernel.symbol), []) if launches else []
-        signature = "".join(demangled(kernel.symbol).split()) if found else ""
-        sizes = [sizes for arguments, sizes in found if arguments and f"{arguments}(" in signature]
-        blocks, shared = ({each[part] for each in sizes or [sizes for _, sizes in found]} for part in (0, 1))
-        if len(blocks) == 1:
-            kernel = kernel._replace(launched_block=blocks.pop() or 0)
-        if found and shared != {0}:
-            return kernel._replace(dynamic_shared=shared.pop() if len(shared) == 1 else None)
-        return kernel._replace(dynamic_shared=0) if found else kernel
 
-    return list(map(filled, kernels))
+def _with_sizes(kernel: Kernel, launches: list[_Launch]) -> Kernel:
+    own = _template_arguments(parts_of(kernel.symbol).template_arguments)
+
+    def may_be_its(launch: _Launch) -> bool:
+        pairs = zip(launch.template_arguments, own, strict=False)
+        return all(first == second or not (first.isdecimal() and second.isdecimal()) for first, second in pairs)
+
+    def block_of(launch: _Launch) -> int | None:
+        """In `k<SIZE><<<grid, SIZE>>>`, the instantiation tells."""
+        meant = dict(zip(launch.template_arguments, own, strict=False)).get(launch.block_text, "")
+        return int(meant) if meant.isdecimal() and len(meant) < 9 else launch.block
+
+    exact = [launch for launch in launches if own and launch.template_arguments == own]
+    if not (launches := exact or list(filter(may_be_its, launches))):
+        return kernel
+    blocks, shared = set(map(block_of, launches)), {launch.shared for launch in launches}
+    # A size that is not known matters only to a kernel that has such memory.
+    dynamic = shared.pop() if len(shared) == 1 and None not in shared else kernel.dynamic_shared
+    return kernel._replace(launched_block=(blocks.pop() or 0) if len(blocks) == 1 else 0, dynamic_shared=dynamic)
+
+
+def _template_arguments(text: str) -> list[str]:
+    """Of `<a, b>`, with every literal spelt as a plain number."""
+    arguments = _split("".join(text.split())[1:-1].replace("<", "[").replace(">", "]"), ",") if text else []
+    plain = (literal[1] if (literal := _LITERAL_ARGUMENT.fullmatch(each)) else each for each in arguments)
+    return [{"true": "1", "false": "0"}.get(each, each) for each in plain]
 
 
 def without_comments(source: str) -> str:
     return _COMMENT_OR_STRING.sub(" ", source)
 
 
-def _launches(source: str) -> dict[str, list[tuple[str, Sizes]]]:
-    """By the kernel's name: the template arguments as written, and the sizes."""
+def _launches(source: str) -> dict[str, list[_Launch]]:
+    """By the kernel's name."""
     starts = [(found.groups(""), found.end()) for found in _HIP_LAUNCH.finditer(source)]
     for opener in re.finditer("<<<", source):
         if name := _LAUNCHED.search(source, max(0, opener.start() - 300), opener.start()):
             starts.append((name.groups(""), opener.end()))
-    launches: dict[str, list[tuple[str, Sizes]]] = {}
+    launches: dict[str, list[_Launch]] = {}
     for (kernel, template_arguments), start in starts[:2000]:
         arguments = [*_split(source[start : start + 500].partition(">>>")[0], ","), "0", "0"]
         before = source[max(0, start - _REACH) : start]
         sizes = _value(arguments[1], before), _value(arguments[2], before)
-        launches.setdefault(kernel, []).append(("".join(template_arguments.split()), sizes))
+        launches.setdefault(kernel, []).append(
+            _Launch(_template_arguments(template_arguments), arguments[1].strip(), *sizes)
+        )
     return launches
 
 

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from hlview.toolchain.code import Chain, Frame, Listing, frame_in
 
-_TOOLKIT_HEADER = re.compile(r"^/usr/(?:include|lib|local/cuda)|^/opt/(?:rocm|cuda|nvidia)|/nvidia/cu\d+/|/targets/.*/include/")
+_TOOLKIT_HEADER = re.compile(
+    r"^/usr/(?:include|lib|local/cuda)|^/opt/(?:rocm|cuda|nvidia)|/nvidia/cu\d+/|/targets/.*/include/"
+)
 
 
 class Cost(NamedTuple):

@@ -13,6 +13,7 @@ from hlview.syntax.languages.detection import head_size, language_by_name, langu
 from hlview.syntax.languages.registry import language_named
 from hlview.toolchain import elf
 from hlview.toolchain.build import Build
+from hlview.toolchain.compiling import compiled
 from hlview.toolchain.request import Request, checked_arch, requests_for
 from hlview.toolchain.watch import Watch
 
@@ -70,14 +71,10 @@ def _language_of(path: str, settings: Settings) -> str:
 
 
 def _compiled(request: Request, settings: Settings, watch: Watch, form: str) -> Build:
-    if request.arch.startswith("gfx"):
-        from hlview.toolchain.amd import compile_for_amd
+    if request.language != "ptx":
+        return compiled(request, settings, watch, only_ptx=form == "ptx")
+    from hlview.toolchain.nvcc import assemble, read_ptx
 
-        return compile_for_amd(request, watch)
-    from hlview.toolchain.nvidia import assemble, compile_cuda, read_ptx
-
-    if request.language == "cuda":
-        return compile_cuda(request, watch, only_ptx=form == "ptx")
     build = read_ptx("".join(Input(request.path, settings.encoding).chunks()), os.path.dirname(request.path))
     return build if form == "ptx" else assemble(build, request.path, request.arch, watch, request.user_flags)
 
@@ -100,7 +97,7 @@ def _found_in(path: str, settings: Settings, watch: Watch, form: str) -> list[Bu
 
 def _device_code(path: str, archs: list[str], watch: Watch, form: str) -> list[Build]:
     from hlview.toolchain.amd_binary import AmdBinary, code_objects
-    from hlview.toolchain.nvidia import assemble, read_ptx
+    from hlview.toolchain.nvcc import assemble, read_ptx
     from hlview.toolchain.nvidia_binary import NvidiaBinary
 
     with open(path, "rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:

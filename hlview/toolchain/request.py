@@ -7,7 +7,6 @@ from typing import NamedTuple
 from hlview.base.settings import Settings
 from hlview.errors import InputError, UsageError
 from hlview.project.flags import flags_for
-from hlview.project.includes import include_folders
 
 DEFAULT_NVIDIA, DEFAULT_AMD = "sm_80", "gfx90a"
 _ARCH = re.compile(r"sm_\d{2,3}[af]?|gfx[\da-f]{3,4}", re.ASCII)
@@ -45,7 +44,7 @@ def requests_for(path: str, language: str, settings: Settings, form: str = "") -
         raise InputError(f"only CUDA, HIP, OpenCL C and PTX can be compiled, and this is {language}; -l says otherwise")
     # Only the folder is resolved: a link's own neighbours are the ones that it includes.
     path = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
-    include = tuple(filter(os.path.isdir, include_folders(path, settings)))
+    include = tuple(filter(os.path.isdir, flags.include))
     return [
         Request(
             path, "hip" if language == "cuda" and arch.startswith("gfx") else language, arch, include,

@@ -21,6 +21,8 @@ from hlview.base.user_folders import cache_folder
 T = TypeVar("T")
 # What changes whenever a file does, or None for a file that is not there.
 Stamp = tuple[int, int, int, int] | None
+# What to keep, and the stamps of the files that it depends on, if those are certain.
+Result = tuple[tuple[Any, ...], dict[str, Stamp] | None]
 
 MOST_BYTES = 256 << 20
 _MOST_ENTRIES = 4000

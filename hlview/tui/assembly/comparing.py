@@ -52,7 +52,9 @@ def pick_comparison(pager: Pager) -> None:
         choices += [Choice(arch, with_arch(arch), [("", arch)]) for arch in usable]
     name = plain_name(kernel.symbol)
     others = sorted((each for each in origin.build.kernels if each != kernel), key=lambda each: name not in each.symbol)
-    choices += [Choice(each.label, with_kernel(each.value), each.styled, each.shrinks) for each in kernel_choices(others)]
+    choices += [
+        Choice(each.label, with_kernel(each.value), each.styled, each.shrinks) for each in kernel_choices(others)
+    ]
     if not choices:
         raise InputError("there is nothing to compare it with")
     pager.mode = Picker(f"Compare {name} with", choices, lambda pair: _compare(pager, pair))

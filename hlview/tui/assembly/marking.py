@@ -38,7 +38,11 @@ def mark_source(buffer: Buffer, path: str, origin: Origin, shown: Shown | None) 
             buffer.columns[f"{KEY} {letter}"] = _column(style, texts)
 
     def describe(index: int) -> Styled:
-        figures = [_counted(count, noun) for count, (*_, noun) in zip(costs.get(index + 1, ()), _FIGURES, strict=False) if count]
+        figures = [
+            _counted(count, noun)
+            for count, (*_, noun) in zip(costs.get(index + 1, ()), _FIGURES, strict=False)
+            if count
+        ]
         return [("status.accent", buffer.title), ("", "  " + ", ".join(figures))] if figures else []
 
     if costs:

@@ -13,7 +13,7 @@ from hlview.toolchain.choosing import HEADERS, instantiations, kernels_at, sourc
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.failures import CompileError
 from hlview.toolchain.links import Links
-from hlview.toolchain.nvidia import read_ptx
+from hlview.toolchain.nvcc import read_ptx
 from hlview.toolchain.opening import NoKernels
 from hlview.toolchain.watch import Watch
 from hlview.tui.assembly.following import follow, pane_showing
@@ -97,7 +97,7 @@ def _link_ptx(pager: Pager) -> None:
 
     def work(watch: Watch) -> Shown:
         build = read_ptx("".join(chunks), os.path.dirname(os.path.abspath(path)))
-        return Shown(Origin(path, settings, build), None, "ptx", Links(build.as_written()))
+        return Shown(Origin(path, settings, build), None, "ptx", Links(build.module.as_written()))
 
     def then(shown: Shown) -> None:
         unmark_sources(state)
@@ -187,7 +187,9 @@ def pick_another(pager: Pager) -> Task:
         return open_or_switch(pager)
     current = state.shown.kernel if state.shown else None
     name = plain_name(current.symbol) if current else ""
-    kernels = sorted(origin.build.kernels, key=lambda kernel: not (name in kernel.symbol and plain_name(kernel.symbol) == name))
+    kernels = sorted(
+        origin.build.kernels, key=lambda kernel: not (name in kernel.symbol and plain_name(kernel.symbol) == name)
+    )
     picker = pick_kernel(pager, "Kernels", kernels, lambda kernel: open_kernel(pager, origin, kernel))
     picker.move_to(kernels.index(current) if current in kernels else 0)
     return None

@@ -76,7 +76,9 @@ def text_of(listing: Listing) -> str:
 
 def title_of(shown: Shown) -> str:
     assert shown.kernel is not None
-    return f"{without_middle(short_name(shown.kernel.symbol), _LONGEST_TITLE)} · {shown.kernel.arch} {shown.form.upper()}"
+    return (
+        f"{without_middle(short_name(shown.kernel.symbol), _LONGEST_TITLE)} · {shown.kernel.arch} {shown.form.upper()}"
+    )
 
 
 def summary_of(shown: Shown) -> str:
@@ -89,7 +91,10 @@ def open_kernel(pager: Pager, origin: Origin, kernel: Kernel, form: str = "", re
     earlier = pager.state(Assembly).shown
     form = form or (earlier.form if earlier and earlier.kernel else "")
     in_background(
-        pager, "disassembling", lambda watch: listed(origin, kernel, form, watch), lambda shown: show(pager, shown, remark)
+        pager,
+        "disassembling",
+        lambda watch: listed(origin, kernel, form, watch),
+        lambda shown: show(pager, shown, remark),
     )
 
 

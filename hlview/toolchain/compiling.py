@@ -1,0 +1,58 @@
+"""Compiles a request, unless the cache has it. A cached answer loads none of the modules that run and parse."""
+
+from collections.abc import Callable
+from typing import Any
+
+from hlview.base.settings import Settings
+from hlview.toolchain import store
+from hlview.toolchain.build import Build
+from hlview.toolchain.failures import MissingHeader
+from hlview.toolchain.request import Request
+from hlview.toolchain.tools import device_libraries, host_compiler, llvm_tool, nvidia_tool
+from hlview.toolchain.watch import Watch
+
+
+def compiled(request: Request, settings: Settings, watch: Watch, only_ptx: bool = False) -> Build:
+    """With `only_ptx`, ptxas need not run."""
+    if request.arch.startswith("gfx"):
+        from hlview.toolchain.amd import AmdBuild
+
+        tools = llvm_tool("clang"), device_libraries(llvm_tool("clang"))
+
+        def run_clang(request: Request) -> store.Result:
+            from hlview.toolchain.clang import run
+
+            return run(request, *tools, watch)
+
+        return AmdBuild(*_kept_or_run((tools, request), request, settings, run_clang))
+    from hlview.toolchain.nvidia import NvidiaBuild
+
+    tools = nvidia_tool("nvcc"), host_compiler()
+
+    def run_nvcc(request: Request) -> store.Result:
+        from hlview.toolchain.nvcc import run
+
+        return run(request, *tools, only_ptx, watch)
+
+    whole = only_ptx and store.load((tools, request, False))
+    return NvidiaBuild(*(whole or _kept_or_run((tools, request, only_ptx), request, settings, run_nvcc)))
+
+
+def _kept_or_run(
+    key: object, request: Request, settings: Settings, run: Callable[[Request], store.Result]
+) -> tuple[Any, ...]:
+    if kept := store.load(key):
+        return tuple(kept)
+    try:
+        arguments, stamps = run(request)
+    except MissingHeader:
+        # Searching the project for headers takes longer than many a compilation, so it waits until one is missed.
+        from hlview.project.includes import include_folders
+
+        folders = tuple(dict.fromkeys((*request.include, *include_folders(request.path, settings))))
+        if folders == request.include:
+            raise
+        arguments, stamps = run(request._replace(include=folders))
+    if stamps:
+        store.save(key, arguments, stamps)
+    return arguments
