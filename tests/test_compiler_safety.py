@@ -206,11 +206,14 @@ def test_a_file_edited_while_it_compiles_is_not_cached(write):
 
 
 _FRAGMENTS = [
-    '.file 1 "/a\\303.cu"\n', '.file 2 "d" "\\0"\n', ".loc 1 2 3\n", ".loc 1 0 0, function_name f, inlined_at 1 2 3\n",
+    '.file 1 "/a\\303.cu"\n', '.file 2 "d" "\\0"\n', ".loc 1 2 3\n",
+    ".loc 1 0 0, function_name f, inlined_at 1 2 3\n",
     ".entry k(", ".func (r) f(", ")", "{", "}", ";", "\n", ":", "call.uni f, ", ".maxntid 9, 9", ".extern .shared d[]",
-    "\t.section\t.text.k,\n", '//## File "a", line 1\n', "/*0010*/ ", "NOP;\n", "BRA `(.L_x_1);\n", ".L_x_1:\n", "$k$f:\n",
+    "\t.section\t.text.k,\n", '//## File "a", line 1\n', "/*0010*/ ", "NOP;\n", "BRA `(.L_x_1);\n", ".L_x_1:\n",
+    "$k$f:\n",
     '(*"SpillRefill"*)', " STL.64 ", " LDG.E.128 ", "// | 3 |", "Compiling entry function 'k'", "Used 3 registers",
-    "\t.type\tk,@function\n", ".Ltmp1:\n", "DW_TAG_inlined_subroutine\n", "\t.quad\t.Ltmp1 ; DW_AT_low_pc\n", "9" * 5000,
+    "\t.type\tk,@function\n", ".Ltmp1:\n", "DW_TAG_inlined_subroutine\n", "\t.quad\t.Ltmp1 ; DW_AT_low_pc\n",
+    "9" * 5000,
     "\t.byte\t1 ; DW_AT_call_file\n", "\t.byte\t1 ; DW_AT_call_line\n", ".amdgpu_metadata\namdhsa.kernels:", "\n  - ",
     ".symbol: k.kd\n", "    .vgpr_count: 3\n", " k@rel32@lo", "k<<<1,", ">>>", "int n = ", "n", "*", "(", "dim3", "\udcff",
 ]  # fmt: skip

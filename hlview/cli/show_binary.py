@@ -5,7 +5,9 @@ import os
 from hlview.base import terminal
 from hlview.base.settings import Settings
 from hlview.cli import print_assembly, print_resources
-from hlview.cli.compiling import Document, for_each_file, watched
+from hlview.cli.compiling import Signalled, watched
+from hlview.cli.destination import deliver
+from hlview.errors import InputError
 from hlview.render.resource_table import resource_rows
 from hlview.source.places import Place
 from hlview.syntax.engine import kinds
@@ -15,22 +17,21 @@ _KINDS = {"gpu.kernel": kinds.DECLARED_KERNEL, "gutter": kinds.COMMENT}
 
 
 def run(subject: str, paths: list[str], settings: Settings) -> int:
-    may_page = settings.interactive or (settings.paging != "never" and not settings.pager and not terminal.is_dumb())
     if settings.kernels:
         return print_assembly.run("", paths, settings)
-    if not (may_page and os.isatty(terminal.STDOUT) and settings.format == "ansi") or settings.outline:
+    if settings.outline or settings.pager or not os.isatty(terminal.STDOUT):
         return print_resources.run("", paths, settings)
-    statuses = []
-
-    def page(path: str, _: Document) -> None:
-        statuses.append(_page(path, settings))
-
-    return for_each_file("", paths, settings, page) or max(statuses)
+    return deliver(settings, lambda *_: print_resources.run("", paths, settings), lambda: _page(paths[0], settings))
 
 
 def _page(path: str, settings: Settings) -> int:
-    with watched(settings) as watch:
-        builds = builds_of(path, settings, watch)
+    try:
+        with watched(settings) as watch:
+            builds = builds_of(path, settings, watch)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except Signalled as stop:
+        return stop.status
     from hlview.tui.launch import run_pager
     from hlview.tui.model.assembly import KernelTable
     from hlview.tui.model.text import Findings

@@ -13,17 +13,22 @@ from hlview.render.markup import Markup
 from hlview.source.reader import Input
 from hlview.syntax.languages.registry import language_named
 from hlview.toolchain.code import FORMS, Chain, Frame, Kernel, Listing, frame_in, is_label, shown_frame
+from hlview.toolchain.store import Stamp, stamp
 from hlview.toolchain.summaries import summary
 
 _LARGEST_SOURCE = 1 << 25
 
 
-def short_path(path: str) -> str:
-    """From the working folder, if it lies inside that."""
+def working_folder() -> str:
+    """With a slash at its end. Nothing if it has been removed."""
     try:
-        return path.removeprefix(os.path.join(os.getcwd(), ""))
+        return os.path.join(os.getcwd(), "")
     except OSError:
-        return path
+        return ""
+
+
+def short_path(path: str) -> str:
+    return path.removeprefix(working_folder())
 
 
 class AssemblyRows:
@@ -33,7 +38,9 @@ class AssemblyRows:
         self._form, self._markup, self._settings = form, markup, settings
         self._encoded: dict[str, str] = {}
         self._source_lines = cache(self._read_source)
-        self.unreadable: dict[str, None] = {}
+        # Each source that has been quoted, with its stamp from before it was read.
+        self.stamps: dict[str, Stamp] = {}
+        self.unreadable: list[str] = []
 
     def _encode(self, language: str, chunks: Iterable[str]) -> list[str]:
         blocks = language_named(language).stream(chunks, self._settings.words)
@@ -45,12 +52,13 @@ class AssemblyRows:
         language = (
             "opencl" if is_opencl else "python" if path.endswith(".py") else "hip" if self._form == "gcn" else "cuda"
         )
+        self.stamps[path] = stamp(path)
         try:
             if os.path.isfile(path) and 0 < os.path.getsize(path) <= _LARGEST_SOURCE:
                 return self._encode(language, Input(path, self._settings.encoding).chunks())
         except (InputError, OSError):
             pass
-        self.unreadable[path] = None
+        self.unreadable.append(path)
         return []
 
     def rows(self, name: str, kernel: Kernel, listing: Listing, source: str) -> Iterator[str]:
