@@ -215,7 +215,8 @@ _FRAGMENTS = [
     "\t.type\tk,@function\n", ".Ltmp1:\n", "DW_TAG_inlined_subroutine\n", "\t.quad\t.Ltmp1 ; DW_AT_low_pc\n",
     "9" * 5000,
     "\t.byte\t1 ; DW_AT_call_file\n", "\t.byte\t1 ; DW_AT_call_line\n", ".amdgpu_metadata\namdhsa.kernels:", "\n  - ",
-    ".symbol: k.kd\n", "    .vgpr_count: 3\n", " k@rel32@lo", "k<<<1,", ">>>", "int n = ", "n", "*", "(", "dim3", "\udcff",
+    ".symbol: k.kd\n", "    .vgpr_count: 3\n", " k@rel32@lo", "k<<<1,", ">>>", "int n = ", "n", "*", "(",
+    "dim3", "\udcff",
 ]  # fmt: skip
 
 
