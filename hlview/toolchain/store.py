@@ -15,7 +15,7 @@ from contextlib import suppress
 from hashlib import blake2b
 from typing import Any, TypeVar
 
-from hlview import __version__
+from hlview.base.cache import code_stamp
 from hlview.base.user_folders import cache_folder
 
 T = TypeVar("T")
@@ -61,9 +61,8 @@ def stamps_before(start: int, paths: Iterable[str]) -> dict[str, Stamp] | None:
 
 
 def _path(key: object) -> str:
-    # The entries' layout may change with the code that writes them, within a version too.
-    layout = __version__, stamp(os.path.dirname(__file__))
-    return os.path.join(cache_folder(), "compiled", digest(layout, key))
+    # What an entry holds may change with the code that writes it.
+    return os.path.join(cache_folder(), "compiled", digest(code_stamp(), key))
 
 
 def load(key: object) -> Any:

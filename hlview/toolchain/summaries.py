@@ -56,6 +56,13 @@ def summary(kernel: Kernel, block: int | None) -> list[str]:
     return [f"{name} {value}" for name, value in figures(kernel, block).items() if value not in ("0", "?")]
 
 
+def brief(kernels: list[Kernel]) -> str:
+    """Such as "32-40 regs, spills"."""
+    counts = sorted({kernel.registers or 0 for kernel in kernels})
+    registers = f"{counts[0]}-{counts[-1]}" if len(counts) > 1 else counts[0]
+    return f"{registers} regs" + ", spills" * any(map(has_spills, kernels))
+
+
 def changes(old: Kernel, new: Kernel, block: int | None) -> list[str]:
     """Such as "registers 40 → 32"."""
     before, after = figures(old, block), figures(new, block)

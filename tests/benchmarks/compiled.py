@@ -13,13 +13,12 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from hlview.toolchain.code import Kernel
+from hlview.toolchain.occupancy import occupancy_of
 from tests.benchmarks.pager import DOWN, answer_time
 from tests.benchmarks.timing import header, milliseconds, row
 from tests.support import HLVIEW, compilers
 from tests.support.terminal import Terminal
-
-from hlview.toolchain.code import Kernel
-from hlview.toolchain.occupancy import occupancy_of
 
 CUDA = """
     acc add-id argmax clamp col2im-1d concat conv-transpose-1d conv2d-dw cross-entropy-loss snake fwht gla im2col
@@ -74,7 +73,11 @@ def measure_cuda(source, includes, arch, env, folder):
     their_figures = {comparable(symbol): each for symbol, each in compilers.ptxas_figures(report).items()}
     their_lines = {(comparable(key[0]), key[1]): n for key, n in compilers.nvdisasm_lines(listing, source).items()}
     times = {"bare": compiling + disassembling, "compiling": compiling, "--resources": resources, "--asm": assembly}
-    return times | {"kernels": kernels, "figures": agreement(figures, their_figures), "lines": agreement(lines, their_lines)}
+    return times | {
+        "kernels": kernels,
+        "figures": agreement(figures, their_figures),
+        "lines": agreement(lines, their_lines),
+    }
 
 
 def measure_opencl(source, arch, env, folder):
@@ -89,7 +92,7 @@ def measure_opencl(source, arch, env, folder):
     ours, symbolized = ({} for _ in range(2))
     for lines, rows in ((ours, instructions), (symbolized, listed)):
         counts = {}
-        for each in rows:
+        for each in (each for each in rows if not each["text"].startswith("s_nop")):  # The assembler aligns loops.
             counts[each["symbol"]] = counts.get(each["symbol"], 0) + 1
             lines[each["symbol"], counts[each["symbol"]]] = each["line"]
     figures = {each["symbol"]: [each[key] for key in AMD_FIGURES] for each in kernels}
@@ -144,8 +147,19 @@ def report(results, folder):
     row("instructions' lines against nvdisasm's", equal(cuda, "lines"))
     row("instructions' lines against llvm-symbolizer's", equal(opencl, "lines"))
     print()
-    header("files", "option", "bare, median", "first answer / bare: total, worst", "again: median, worst", "bare / again, least")
-    for title, some in ((f"{len(cuda)} CUDA", cuda), (f"{len(opencl)} OpenCL", opencl), (f"all {len(results)}", results)):
+    header(
+        "files",
+        "option",
+        "bare, median",
+        "first answer / bare: total, worst",
+        "again: median, worst",
+        "bare / again, least",
+    )
+    for title, some in (
+        (f"{len(cuda)} CUDA", cuda),
+        (f"{len(opencl)} OpenCL", opencl),
+        (f"all {len(results)}", results),
+    ):
         bare = [each["bare"] for each in some]
         for option in ("--resources", "--asm"):
             first, again = zip(*(each[option] for each in some), strict=True)
@@ -163,7 +177,8 @@ def long_kernel():
     """About 50,000 instructions, from 1,000 lines."""
     lines = "".join(f"    x = steps(x, y); y = y * x + {number}.5f;\n" for number in range(1000))
     steps = "__device__ __forceinline__ float steps(float x, float y) {\n" + "    x = x * x + y;\n" * 49
-    return f"{steps}    return x;\n}}\n__global__ void k(float* p) {{\n    float x = p[0], y = p[1];\n{lines}    *p = y;\n}}\n"
+    kernel = f"__global__ void k(float* p) {{\n    float x = p[0], y = p[1];\n{lines}    *p = y;\n}}\n"
+    return f"{steps}    return x;\n}}\n{kernel}"
 
 
 def key_times(env, folder):

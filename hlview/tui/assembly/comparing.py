@@ -53,7 +53,8 @@ def pick_comparison(pager: Pager) -> None:
     name = plain_name(kernel.symbol)
     others = sorted((each for each in origin.build.kernels if each != kernel), key=lambda each: name not in each.symbol)
     choices += [
-        Choice(each.label, with_kernel(each.value), each.styled, each.shrinks) for each in kernel_choices(others)
+        Choice(each.label, with_kernel(each.value), each.styled, each.shrinks)
+        for each in kernel_choices(others, pager.settings.block)
     ]
     if not choices:
         raise InputError("there is nothing to compare it with")

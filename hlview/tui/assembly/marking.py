@@ -65,11 +65,8 @@ def _mark_outline(buffer: Buffer, path: str, origin: Origin) -> None:
     kernels, block = [each for each in origin.build.kernels if each.registers is not None], origin.settings.block
 
     def suffix(symbol: Symbol) -> str:
-        if symbol.kind != "kernel" or not (found := instantiations(kernels, path, symbol)):
-            return ""
-        counts = sorted({kernel.registers or 0 for kernel in found})
-        registers = f"{counts[0]}-{counts[-1]}" if len(counts) > 1 else counts[0]
-        return f"{registers} regs" + ", spills" * any(map(summaries.has_spills, found))
+        found = instantiations(kernels, path, symbol) if symbol.kind == "kernel" else []
+        return summaries.brief(found) if found else ""
 
     def details(symbol: Symbol) -> Styled:
         found = instantiations(kernels, path, symbol) if symbol.kind == "kernel" else []

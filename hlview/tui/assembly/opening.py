@@ -14,6 +14,7 @@ from hlview.toolchain.code import Kernel
 from hlview.toolchain.failures import CompileError
 from hlview.toolchain.links import Links
 from hlview.toolchain.nvcc import read_ptx
+from hlview.toolchain.occupancy import occupancy_of
 from hlview.toolchain.opening import NoKernels
 from hlview.toolchain.watch import Watch
 from hlview.tui.assembly.following import follow, pane_showing
@@ -156,23 +157,22 @@ def _compile(pager: Pager, cursor: _Cursor, through: str = "") -> None:
     in_background(pager, "compiling", work, then)
 
 
-def kernel_choices(kernels: list[Kernel]) -> list[Choice[Kernel]]:
+def kernel_choices(kernels: list[Kernel], block: int | None) -> list[Choice[Kernel]]:
     names, has_archs = summaries.distinct_names(kernels), len({kernel.arch for kernel in kernels}) > 1
     choices = []
     for kernel in kernels:
         name, arch = names[kernel.symbol], f"{kernel.arch:<8}" * has_archs
-        figures = [("gutter", f"{arch}{summaries.figure(kernel.registers):>3} regs  "), ("gpu.kernel", name)]
+        occupancy = summaries.percentage(kernel, occupancy_of(kernel, block))
+        figures = [("gutter", f"{arch}{summaries.figure(kernel.registers):>3} regs {occupancy:>5}  ")]
         spills = [("removed.sign", "  spills")] * summaries.has_spills(kernel)
-        choices.append(Choice(f"{name.replace('/', ' ')} {arch}", kernel, figures + spills, shrinks=1))
+        styled = [*figures, ("gpu.kernel", name), *spills]
+        choices.append(Choice(f"{name.replace('/', ' ')} {arch}", kernel, styled, shrinks=1))
     return choices
 
 
 def pick_kernel(pager: Pager, title: str, kernels: list[Kernel], on_enter: Callable[[Kernel], Task]) -> Picker[Kernel]:
-    block = pager.settings.block
-    picker = Picker(title, kernel_choices(kernels), on_enter)
-    picker.details = lambda kernel: [("attribute", " · ".join(summaries.summary(kernel, block)))]
+    picker = pager.mode = Picker(title, kernel_choices(kernels, pager.settings.block), on_enter)
     picker.hint = "type to filter · enter shows its assembly"
-    pager.mode = picker
     return picker
 
 

@@ -27,7 +27,7 @@ from hlview.tui.pager import Pager
 T = TypeVar("T")
 ROLE = "assembly"
 COUNTING = "counting live registers"
-_LONGEST_TITLE = 48
+_LONGEST_TITLE = 40
 
 
 def in_background(pager: Pager, label: str, work: Callable[[Watch], T], then: Callable[[T], Task]) -> None:
@@ -109,7 +109,9 @@ def assembly_pane(pager: Pager, buffer: Buffer) -> Pane:
 def show(pager: Pager, shown: Shown, remark: str = "", message: str = "") -> None:
     """`message` stands in for the kernel's figures, and `remark` follows them."""
     state, links = pager.state(Assembly), shown.links
-    buffer = pager.buffer_of(title_of(shown), text_of(links.listing), language=FORMS[shown.form])
+    assert shown.kernel is not None
+    title = f"{title_of(shown)} · {summaries.brief([shown.kernel])}"
+    buffer = pager.buffer_of(title, text_of(links.listing), language=FORMS[shown.form])
     mark_instructions(buffer, shown, lambda: state.preferred)
     left = state.shown and pager.buffer is state.buffer and state.shown.links.chain_at(pager.view.cursor[0])
     pane = assembly_pane(pager, buffer)
