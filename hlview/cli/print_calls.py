@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from hlview.base.output import complain
 from hlview.base.settings import LineRange, Settings
 from hlview.cli.lookups import Lookup, Row, look_up, subject_of
-from hlview.cli.print_files import _format as format_for
+from hlview.cli.print_files import format_for
 from hlview.errors import InputError
 from hlview.project.calls import Call, callees, totals
 from hlview.render.outline_table import styles_of

@@ -13,6 +13,7 @@ from hlview.cli.progress import Progress
 from hlview.errors import HlviewError, InputError
 from hlview.project.parallel import in_order
 from hlview.project.reading import spans_of
+from hlview.project.stamping import included_macros
 from hlview.render.look import Look
 from hlview.render.markup import Markup
 from hlview.render.outline_table import outline_table
@@ -35,7 +36,8 @@ def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: W
     def outline(source: Input) -> _Outcome:
         notices: list[str] = []
         try:
-            symbols = outline_of(spans_of(source, settings, whole_statements=True, report=notices.append))
+            blocks = spans_of(source, settings, whole_statements=True, report=notices.append)
+            symbols = outline_of(blocks, source.name, included_macros(source.path, settings))
         except HlviewError as error:
             return _Outcome("", notices, error)
         if source.had_bad_bytes:

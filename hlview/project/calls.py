@@ -16,7 +16,7 @@ from hlview.syntax.engine import kinds as k
 MOST_FUNCTIONS = 2000
 MOST_CALLER_SEARCHES = 40
 _DEEPEST = 40
-_MOST_OVERLOADS = 12
+_MOST_OVERLOADS = 64
 _MAY_CALL = k.CALL + k.METHOD_CALL + k.MACRO_CALL + k.LAUNCHED_KERNEL + k.ALL_CAPS + k.kinds_of("function.builtin")
 
 
@@ -47,6 +47,8 @@ def callers(codebase: Codebase, what: str | Place) -> Iterator[Call]:
 def totals(calls: Iterable[Call]) -> Symbol:
     """The root of a tree, with its own facts and those of all that it calls. Each function counts once."""
     symbols = list({_identity(call.symbol): call.symbol for call in calls if call.is_followed}.values())
+    stamps = {each.stamped_by for each in symbols}  # Their facts are those of their kernels.
+    symbols = [each for each in symbols if each.kind != "macro" or each.name not in stamps]
     return symbols[0]._replace(
         barriers=sum(each.barriers for each in symbols),
         atomics=sum(each.atomics for each in symbols),
@@ -78,7 +80,7 @@ class _Callees:
     def below(self, call: Call) -> Iterator[Call]:
         identity = _identity(call.symbol)
         if known := self._seen.get(identity):
-            if known.kind != "macro" or known.counts() or known.shared:
+            if known.kind != "macro" or _has_facts(known):
                 yield call._replace(symbol=known, note="see above")
             return
         if not call.is_followed or call.depth > _DEEPEST or len(self._seen) >= MOST_FUNCTIONS:
@@ -88,15 +90,27 @@ class _Callees:
         # Its headers decide which of its branches count.
         named = self._codebase.scanned(call.symbol.file).named.get(call.symbol.name, ())
         symbol = self._seen[identity] = next((each for each in named if _identity(each) == identity), call.symbol)
-        rows: Iterable[Call] = (row for callee in self._called_by(symbol, call.depth + 1) for row in self.below(callee))
+        rows: Iterable[Call] = (row for each in self._called_by(symbol, call.depth + 1) for row in self._any_of(each))
         if symbol.kind == "macro" and call.depth:
             rows = list(rows)
-            if not (rows or symbol.counts() or symbol.shared):
+            if not rows and not _has_facts(symbol):
                 return
         yield call._replace(symbol=symbol)
         yield from rows
 
-    def _called_by(self, symbol: Symbol, depth: int) -> Iterator[Call]:
+    def _any_of(self, choices: list[Call]) -> Iterator[Call]:
+        """After the first, an overload gets rows only if they show a barrier or the like."""
+        yield from self.below(choices[0])
+        for choice in choices[1:]:
+            seen = self._seen.copy()
+            rows = list(self.below(choice))
+            if any(_has_facts(row.symbol) or not row.is_followed for row in rows):
+                yield from rows
+            else:
+                self._seen = seen
+
+    def _called_by(self, symbol: Symbol, depth: int) -> Iterator[list[Call]]:
+        """For each call, what it may mean."""
         file = self._codebase.scanned(symbol.file)
         passage = file.passage(symbol.line)
         name = passage.word_at(symbol.line, symbol.column)
@@ -108,10 +122,15 @@ class _Callees:
             if word.passage is not passage and symbol.kind != "macro":
                 continue  # In a directive within the function.
             found = [each for each in self._resolver.of_call(word) if not each.symbol.is_dead]
-            for callee, note, is_followed in _choices(found):
-                if _identity(callee) not in listed:
-                    listed.add(_identity(callee))
-                    yield Call(depth, callee, file.path, passage.place_of(index)[0], note, is_followed)
+            line = passage.place_of(index)[0] if found else 0
+            choices = [Call(depth, callee, file.path, line, note, follow) for callee, note, follow in _choices(found)]
+            if choices := [each for each in choices if _identity(each.symbol) not in listed]:
+                listed.update(_identity(each.symbol) for each in choices)
+                yield choices
+
+
+def _has_facts(symbol: Symbol) -> bool:
+    return bool(symbol.counts() or symbol.shared)
 
 
 def _choices(found: list[Definition]) -> Iterator[tuple[Symbol, str, bool]]:
@@ -120,7 +139,7 @@ def _choices(found: list[Definition]) -> Iterator[tuple[Symbol, str, bool]]:
     if len(symbols) == 1:
         yield symbols[0], "" if found[0].is_sure else "probably", True
     elif len({each.scope for each in symbols}) == 1 and len(symbols) <= _MOST_OVERLOADS:
-        yield from ((each, f"{number} of {len(symbols)}", True) for number, each in enumerate(symbols, 1))
+        yield from ((each, f"one of {len(symbols)}", True) for each in symbols)
     elif symbols:
         yield symbols[0], f"or one of {len(symbols) - 1} more; not followed", False
 

@@ -15,9 +15,11 @@ from hlview.project.parallel import WORTH_WORKERS, in_order
 from hlview.project.reading import highlighter_for
 from hlview.project.roots import project_root
 from hlview.project.sources import is_source, source_files
+from hlview.project.stamping import included_macros
 from hlview.source.reader import Input
 from hlview.structure.facts import Facts, facts_of
 from hlview.structure.passage import Passage
+from hlview.structure.stamps import HeaderMacros
 from hlview.structure.symbols import Symbol
 from hlview.syntax.engine.dimmed import Dimmed
 from hlview.syntax.engine.spans import Spans
@@ -39,10 +41,17 @@ def by_name(symbols: Iterable[Symbol]) -> dict[str, list[Symbol]]:
 
 
 class ScannedFile:
-    def __init__(self, path: str, blocks: Iterable[Spans], undimmed: Callable[[], Iterable[Spans]]) -> None:
+    def __init__(
+        self,
+        path: str,
+        blocks: Iterable[Spans],
+        undimmed: Callable[[], Iterable[Spans]],
+        headers: HeaderMacros | None = None,
+    ) -> None:
         self.path = path
         self.blocks = list(blocks)
         self._undimmed = undimmed
+        self._headers = headers
         self._passages: dict[tuple[int, int, bool], Passage] = {}
         self.numbers = [1]  # Of each block's first line.
         for block in self.blocks:
@@ -50,7 +59,7 @@ class ScannedFile:
 
     @cached_property
     def facts(self) -> Facts:
-        return facts_of(self.blocks, self.path)
+        return facts_of(self.blocks, self.path, self._headers)
 
     @cached_property
     def named(self) -> dict[str, list[Symbol]]:
@@ -203,7 +212,8 @@ class Codebase:
         if path not in self._scanned:
             if len(self._scanned) >= _MOST_HELD_FILES:
                 del self._scanned[next(iter(self._scanned))]
-            self._scanned[path] = ScannedFile(path, self.blocks(path, headers=True), lambda: self._undimmed(path))
+            blocks, macros = self.blocks(path, headers=True), included_macros(path, self.settings)
+            self._scanned[path] = ScannedFile(path, blocks, lambda: self._undimmed(path), macros)
         return self._scanned[path]
 
     def scanned_in_part(self, path: str, last_line: int) -> ScannedFile:
@@ -219,7 +229,8 @@ class Codebase:
         """For each file in turn, its symbols of that name."""
 
         def read(path: str) -> dict[str, list[Symbol]]:
-            return by_name(facts_of(self.blocks(path), path, regions=False).symbols)
+            macros = included_macros(path, self.settings)
+            return by_name(facts_of(self.blocks(path), path, macros, regions=False).symbols)
 
         unread = [path for path in paths if path not in self._symbols and path not in self._scanned]
         arriving = self.each(read, unread)

@@ -12,9 +12,11 @@ from hlview.project.includes import includes_of
 from hlview.project.local_names import Word, label_for, locals_for, visible_among, word_at
 from hlview.project.mentions import may_define, mentions, spelling
 from hlview.project.owners import Owners
+from hlview.project.stamping import files_that_stamp
 from hlview.source.places import Place
 from hlview.structure.passage import Usage
 from hlview.structure.symbols import Symbol, split_name
+from hlview.syntax.engine import kinds as k
 
 _USING = re.compile(rb"using\s+namespace\s+(?:\w*\s*::\s*)*(\w+)")
 _FOREIGN_NAMESPACES = frozenset(("std", "__gnu_cxx"))
@@ -66,7 +68,7 @@ class Resolver:
         line, column = word.passage.place_of(word.number)
         self._root = self._root or file.path
         itself = [each for each in file.facts.symbols if (each.line, each.column) == (line, column)]
-        if itself and itself[0].kind not in ("prototype", "launch"):
+        if itself and itself[0].kind not in ("prototype", "launch") and not itself[0].stamped_by:
             return iter([Definition(itself[0], True)])
         if not usage.is_member and not usage.qualifiers and (found := label_for(word) or locals_for(word)):
             return iter([Definition(symbol, len(found) == 1) for symbol in found])
@@ -75,7 +77,8 @@ class Resolver:
             usage = usage._replace(qualifiers=[])
         owners = self._owners.for_usage(word, usage)
         namespaces = frozenset(name.decode() for name in _USING.findall(self._codebase.content(file.path)))
-        question = Question(usage, file.path, line, scope, owners, namespaces)
+        function = file.facts.function_at(line)
+        question = Question(usage, file.path, line, scope, owners, function.kind if function else "", namespaces)
         if not nearby:
             return self._answer(word, question, nearby)
         is_ordered = any(each.kind == "macro" for each in file.named.get(usage.name, ()))
@@ -153,8 +156,9 @@ class Resolver:
                 break
             if question.file and question.usage.is_member and any(_is_strong(symbol) for _, symbol in held):
                 break
-        if not has_exact and not held and not question.file:
-            for symbols in self._codebase.symbols_named(question.usage.name, doubtful):
+        if not has_exact and not held and (not question.file or question.usage.kind == k.LAUNCHED_KERNEL):
+            doubtful += files_that_stamp(self._codebase.sources, self._codebase.content)
+            for symbols in self._codebase.symbols_named(question.usage.name, list(dict.fromkeys(doubtful))):
                 yield from sort(symbols)
         if not has_exact or not question.file:
             yield from _best_of(held, question, has_exact)

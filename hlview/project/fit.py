@@ -28,6 +28,7 @@ class Question(NamedTuple):
     scope: str = ""
     # The records in which to look for it, nearest first; None if it may be a member of any.
     owners: Sequence[str] | None = None
+    space: str = ""  # The kind of the function that it stands in.
     used_namespaces: frozenset[str] = frozenset()
 
 
@@ -58,7 +59,10 @@ def fit(symbol: Symbol, question: Question) -> Fit:
     if is_constructor(symbol) and _last("::".join(usage.qualifiers)) != usage.name:
         return min(found, Fit.POSSIBLE)
     is_callable = symbol.is_function or (symbol.kind == "prototype" and "(" in symbol.signature)
-    if is_callable and usage.arguments >= 0 and not takes(symbol, usage.arguments):
+    is_across = (question.space, symbol.kind) in (("kernel", "host"), ("device", "host"), ("host", "device"))
+    # A function with no qualifier at all may have got one from a macro that we do not know.
+    is_across = is_across and (symbol.kind == "device" or "__host__" in symbol.signature)
+    if is_callable and usage.arguments >= 0 and (is_across or not takes(symbol, usage.arguments)):
         return min(found, Fit.LIKELY) if found == Fit.EXACT else min(found, Fit.POSSIBLE)
     return found
 

@@ -53,6 +53,8 @@ def mentions(data: bytes, word: bytes) -> Iterator[re.Match[bytes]]:
 
 def may_define(data: bytes, word: bytes) -> bool:
     """False if each mention is plainly a use, or names a namespace. A prototype may pass for a use."""
+    if b"%d%s" % (len(word), word) in data and b"_Z" in data:
+        return True  # It is in a mangled name.
     for mention in _not_an_owner(word).finditer(data):
         start, end = mention.span()
         line = data[data.rfind(b"\n", max(0, start - 300), start) + 1 or max(0, start - 300) : start]

@@ -9,6 +9,7 @@ from hlview.config.files import settings_for
 from hlview.errors import HlviewError, InputError, UsageError
 from hlview.project.mentions import content_of, may_define, spelling
 from hlview.project.reading import spans_of
+from hlview.project.stamping import files_that_stamp
 from hlview.source.folders import files_under
 from hlview.source.reader import Input
 from hlview.structure.outline import outline_of
@@ -94,24 +95,30 @@ def is_source(path: str, settings: Settings) -> bool:
 
 
 def _defining(names: tuple[str, ...], listed: list[Input], settings: Settings) -> list[Input]:
+    def content(path: str) -> bytes | None:
+        try:
+            return content_of(path, settings.encoding)
+        except InputError:
+            return None  # It is kept, so that its fault is reported.
+
     words = [spelling(split_name(name)[1]) for name in names]
-    likely, holding, size = [], [], 0
+    likely, holding, size = set(), set(), 0
     unfound = set(words)
     for source in listed:
-        try:
-            data = content_of(source.path, settings.encoding)
-        except InputError:
-            likely.append(source)
-            holding.append(source)
-            continue
-        size += len(data)
-        if held := [word for word in words if word in data]:
-            holding.append(source)
-            is_compiled = b"_Z" in data and any(b"%d%s" % (len(word), word) in data for word in held)
-            if defined := [word for word in held if is_compiled or may_define(data, word)]:
-                likely.append(source)
+        data = content(source.path)
+        size += len(data or b"")
+        if data is None:
+            likely.add(source.path)
+        elif held := [word for word in words if word in data]:
+            holding.add(source.path)
+            if defined := [word for word in held if may_define(data, word)]:
+                likely.add(source.path)
                 unfound.difference_update(defined)
-    return listed if size < _SMALL_TREE else holding if unfound else likely
+    if size < _SMALL_TREE:
+        return listed
+    if unfound:
+        likely.update(holding, files_that_stamp([each.path for each in listed], lambda path: content(path) or b""))
+    return [each for each in listed if each.path in likely]
 
 
 def symbols_named(

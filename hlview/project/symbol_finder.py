@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hlview.project.codebase import Codebase
+from hlview.project.stamping import files_that_stamp, included_macros
 from hlview.structure.outline import outline_of
 from hlview.structure.symbols import Symbol, split_name
 
@@ -23,7 +24,7 @@ def symbols_like(codebase: Codebase, query: str) -> Iterator[Symbol]:
     count = 0
 
     def outline(path: str) -> list[Symbol]:
-        symbols = outline_of(codebase.blocks(path), path)
+        symbols = outline_of(codebase.blocks(path), path, included_macros(path, codebase.settings))
         named = (each for each in symbols if each.kind != "launch" and scattered.match(each.name.lower()))
         return [each for each in named if in_scope.match(each.scope.lower())]
 
@@ -45,7 +46,9 @@ def symbols_like(codebase: Codebase, query: str) -> Iterator[Symbol]:
             "".join(rf"[^\W{each}]*+{each}" for each in letters[1:]).join([letters[:1], ""]).encode()
         )
         unread = [path for path in codebase.sources if path not in read]
-        yield from search(codebase.passing(lambda data: bool(in_one_word.search(data.lower())), unread))
+        holding = codebase.passing(lambda data: bool(in_one_word.search(data.lower())), unread)
+        stamping = [path for path in files_that_stamp(codebase.sources, codebase.content) if path not in read]
+        yield from search(list(dict.fromkeys(holding + stamping)))
 
 
 def closeness(symbol: Symbol, query: str) -> tuple[int, int, int, str]:

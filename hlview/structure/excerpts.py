@@ -11,6 +11,8 @@ from hlview.syntax.engine.spans import Spans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hlview.structure.outline import Outline
+    from hlview.structure.stamps import HeaderMacros
     from hlview.structure.symbols import Symbol
 
 FEATURES = {
@@ -56,9 +58,11 @@ class LinePicker:
         self.unfound = list(dict.fromkeys(settings.kernels))
         self.function_names: dict[str, None] = {}
 
-    def excerpts(self, blocks: Iterable[Spans]) -> Iterator[Excerpt]:
+    def excerpts(
+        self, blocks: Iterable[Spans], path: str = "", headers: HeaderMacros | None = None
+    ) -> Iterator[Excerpt]:
         """Stops reading once the last range is done."""
-        pieces = self._by_outline(blocks) if self.needs_outline else self._shown(_numbered(blocks))
+        pieces = self._by_outline(blocks, path, headers) if self.needs_outline else self._shown(_numbered(blocks))
         if not self._ranges:
             yield from pieces
             return
@@ -71,10 +75,11 @@ class LinePicker:
     def _shown(self, blocks: Iterable[Excerpt]) -> Iterable[Excerpt]:
         return (piece for block in blocks for piece in _less_dead_lines(block)) if self._hides_dead else blocks
 
-    def _by_outline(self, blocks: Iterable[Spans]) -> Iterator[Excerpt]:
+    def _by_outline(self, blocks: Iterable[Spans], path: str, headers: HeaderMacros | None) -> Iterator[Excerpt]:
+        from hlview.structure.outline import Outline
         from hlview.structure.symbols import function_at, is_named
 
-        for block, functions in _with_functions(blocks):
+        for block, functions in _with_functions(blocks, Outline(path, headers)):
             pieces = self._shown([block])
             if self._kernels:
                 if len(self.function_names) < 20_000:
@@ -106,11 +111,8 @@ class LinePicker:
 Selection = LinePicker
 
 
-def _with_functions(blocks: Iterable[Spans]) -> Iterator[tuple[Excerpt, list[Symbol]]]:
+def _with_functions(blocks: Iterable[Spans], outline: Outline) -> Iterator[tuple[Excerpt, list[Symbol]]]:
     """Each block with the functions that reach into it. Those that have ended are forgotten, to keep memory flat."""
-    from hlview.structure.outline import Outline
-
-    outline = Outline()
     functions: dict[int, Symbol] = {}
     held: list[Excerpt] = []
     for block in _numbered(blocks):

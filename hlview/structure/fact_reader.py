@@ -1,6 +1,6 @@
 """Adds to the outline what look-ups and folds need: other declarations, includes, regions, and dead code's facts."""
 
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from hlview.base.patterns import pattern
 from hlview.structure import directives, regions
@@ -9,6 +9,7 @@ from hlview.structure.nesting import Draft, RegionDraft, Scope, joined
 from hlview.structure.outline import Outline
 from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.skeleton import Skeleton
+from hlview.structure.stamps import HeaderMacros
 from hlview.structure.statements import statement_start
 from hlview.structure.symbols import Include, Region, Symbol
 from hlview.structure.variables import Variables
@@ -17,7 +18,6 @@ from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.dimmed import Dimmed
 from hlview.syntax.engine.spans import Spans
 
-_T = TypeVar("_T")
 _LABEL = pattern(f"{k.LABEL} :")
 _ON_ONE_LINE = pattern(r"\{ [^{}\n]*+ (?: \{ [^{}\n]*+ \} [^{}\n]*+ )*+ \}")
 
@@ -35,13 +35,13 @@ class FactReader(Outline):
 
     describes_all = True
 
-    def __init__(self, file: str = "", scope: Scope | None = None, regions: bool = True) -> None:
-        super().__init__(file, scope)
+    def __init__(
+        self, file: str = "", headers: HeaderMacros | None = None, scope: Scope | None = None, regions: bool = True
+    ) -> None:
+        super().__init__(file, headers, scope)
         self._finds_regions = regions
         self._includes: list[Include] = []
-        self._new_regions: list[RegionDraft] = []
-        self._open_regions: dict[int, RegionDraft] = {}
-        self._region_count = 0
+        self._regions = self._nesting.regions
         self._branches: list[RegionDraft] = []
         self._variables = Variables()
         # Dead text has a reader of its own, so that its braces cannot upset the live code's.
@@ -53,35 +53,25 @@ class FactReader(Outline):
             self._dead = [(self._next_number + index, spans) for index, spans in reversed(block.dead)]
         self._read(block)
         self._read_dead(before=self._next_number + 1)
-        return News(self._news(), self._region_news(), _taken(self._includes))
+        return self._all_news()
 
     def finish(self) -> News:
         self._end_dead(self._last_number)
-        for region in self._open_regions.values():
-            region.end = max(region.end or self._last_number, region.body)
-        self._nesting.ended_regions += self._open_regions.values()
-        return News(self.last_symbols(), self._region_news(), _taken(self._includes))
+        self._symbols.end_all(self._last_number)
+        self._regions.end_all(self._last_number)
+        return self._all_news()
 
-    def _region_news(self) -> dict[int, Region]:
-        new = [each for each in self._new_regions if each.end != each.start or each.kind == "branch"]
-        new.sort(key=lambda region: (region.start, region.end > 0, -region.end))
-        for place, region in enumerate(new, self._region_count):
-            region.place = place
-        self._region_count += len(new)
-        changed = [region for region in (*new, *self._nesting.ended_regions) if region.place >= 0]
-        for region in changed:
-            if region.end:
-                self._open_regions.pop(region.place, None)
-            else:
-                self._open_regions[region.place] = region
-        self._new_regions.clear()
-        self._nesting.ended_regions.clear()
-        return {region.place: region.frozen() for region in dict.fromkeys(changed)}
+    def _all_news(self) -> News:
+        new = [each for each in self._regions.new if each.end != each.start or each.kind == "branch"]
+        self._regions.new = sorted(new, key=lambda region: (region.start, region.end > 0, -region.end))
+        regions = {region.place: region.frozen() for region in self._regions.changes(self._last_number)}
+        includes, self._includes = self._includes, []
+        return News(self._news(), regions, includes)
 
     def _read(self, block: Spans) -> Skeleton:
         skeleton = super()._read(block)
-        self._new += self._variables.found_in(skeleton, self._nesting.ended)
-        self._nesting.ended += self._variables.renamed()
+        self._symbols.new += self._variables.found_in(skeleton, self._symbols.ended)
+        self._symbols.ended += self._variables.renamed()
         if self._finds_regions:
             for first, last in regions.comment_lines(skeleton):
                 self._region("comment", first, first).end = last
@@ -91,7 +81,9 @@ class FactReader(Outline):
         start, scope = self._read_to, self._nesting.scope
         super()._read_up_to(skeleton, end)
         if scope.function:
-            self._new += [self._label(skeleton, label.start()) for label in _LABEL.finditer(skeleton.text, start, end)]
+            self._symbols.new += [
+                self._label(skeleton, label.start()) for label in _LABEL.finditer(skeleton.text, start, end)
+            ]
             return
         self._variables.note(start, end, scope)
 
@@ -106,15 +98,15 @@ class FactReader(Outline):
         if not header.is_alias:
             for symbol in header.symbols:
                 symbol.kind, symbol.is_function, symbol.end = "prototype", False, skeleton.number(offset)
-            self._new += [symbol for symbol in header.symbols if symbol.name]
+            self._symbols.new += [symbol for symbol in header.symbols if symbol.name]
 
     def _macro(self, skeleton: Skeleton, offset: int) -> None:
         super()._macro(skeleton, offset)
-        directives.describe_macro(self._new[-1], skeleton, offset)
+        directives.describe_macro(self._symbols.new[-1], skeleton, offset)
 
     def _region(self, kind: str, start: int, body: int, group: int = 0) -> RegionDraft:
-        self._new_regions.append(RegionDraft(kind, start, body, self._nesting.scope.is_dead, group))
-        return self._new_regions[-1]
+        self._regions.new.append(RegionDraft(kind, start, body, self._nesting.scope.is_dead, group))
+        return self._regions.new[-1]
 
     def _open(self, skeleton: Skeleton, offset: int) -> None:
         super()._open(skeleton, offset)
@@ -133,7 +125,6 @@ class FactReader(Outline):
         scope.regions = (self._region(kind, first, skeleton.number(offset)),)
 
     def _open_namespace(self, skeleton: Skeleton, offset: int, words: list[int]) -> None:
-        self._read_up_to(skeleton, offset)
         symbols = []
         path = self._nesting.scope.path
         for index in words:
@@ -144,17 +135,13 @@ class FactReader(Outline):
             symbols.append(symbol)
         super()._open_namespace(skeleton, offset, words)
         self._nesting.scope.symbols = symbols
-        self._new += symbols
-
-    def _close(self, skeleton: Skeleton, offset: int) -> None:
-        if self._nesting.scope.kind == "namespace":
-            self._read_up_to(skeleton, offset)
-        super()._close(skeleton, offset)
+        self._symbols.new += symbols
 
     def _directive(self, skeleton: Skeleton, offset: int) -> None:
         name, operand = head_of(skeleton.block, skeleton.index(offset))
         if name in directives.INCLUDES:
             header, form = directives.included(skeleton, operand)
+            self._stamps.has_includes = True
             self._includes.append(Include(header, skeleton.number(offset), form, self._nesting.scope.is_dead))
         elif name in OPENERS or name in ALTERNATIVES or name == "endif":
             number = skeleton.number(offset)
@@ -170,7 +157,7 @@ class FactReader(Outline):
                 return
             branch = self._branches.pop()
             branch.end, group = max(number - 1, branch.body), branch.group
-            self._nesting.ended_regions.append(branch)
+            self._regions.ended.append(branch)
         if name != "endif" and self._finds_regions:
             self._branches.append(self._region("branch", number, last_number, group))
 
@@ -181,7 +168,7 @@ class FactReader(Outline):
             if self._branches:
                 self._branches[-1].is_dead = True
             if self._dead_reader is None:
-                self._dead_reader = FactReader(self._file, self._nesting.scope.detached(True), self._finds_regions)
+                self._dead_reader = FactReader(self._file, None, self._nesting.scope.detached(), self._finds_regions)
             self._dead_reader._next_number = number
             self._dead_reader._read(spans)
             self._adopt(self._dead_reader)
@@ -196,14 +183,7 @@ class FactReader(Outline):
             self._dead_reader = None
 
     def _adopt(self, reader: "FactReader") -> None:
-        self._new += _taken(reader._new)
-        self._new_regions += _taken(reader._new_regions)
-        self._includes += _taken(reader._includes)
-        self._nesting.ended += _taken(reader._nesting.ended)
-        self._nesting.ended_regions += _taken(reader._nesting.ended_regions)
-
-
-def _taken(items: list[_T]) -> list[_T]:
-    taken = items.copy()
-    items.clear()
-    return taken
+        self._symbols.adopt(reader._symbols)
+        self._regions.adopt(reader._regions)
+        self._includes += reader._includes
+        reader._includes = []

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 
 from hlview.structure.fact_reader import FactReader, News
+from hlview.structure.stamps import HeaderMacros
 from hlview.structure.symbols import OUTLINE_KINDS, Include, Region, Symbol, function_at
 from hlview.syntax.engine.spans import Spans
 
@@ -59,8 +60,10 @@ def _put(records: list[Symbol] | list[Region], place: int, record: Symbol | Regi
     records[place : place + 1] = [record]  # type: ignore[list-item]
 
 
-def facts_of(blocks: Iterable[Spans], file: str = "", regions: bool = True) -> Facts:
-    facts, reader = Facts(), FactReader(file, regions=regions)
+def facts_of(
+    blocks: Iterable[Spans], file: str = "", headers: HeaderMacros | None = None, regions: bool = True
+) -> Facts:
+    facts, reader = Facts(), FactReader(file, headers, regions=regions)
     for block in blocks:
         facts.take(reader.add(block))
     facts.take(reader.finish())

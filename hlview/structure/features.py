@@ -9,6 +9,7 @@ from hlview.structure.statements import code, statement_start
 from hlview.syntax.engine import kinds as k
 
 _NOT_A_DECLARATION = pattern(f"[(={k.INSTRUCTION}{k.MODIFIER}{k.SYNC}{k.WARP}{k.ATOMIC}]")
+_IN_AN_EXPRESSION = pattern(f"[={k.REGISTER}]")
 
 
 def credit(functions: list[Draft], skeleton: Skeleton, start: int, end: int) -> None:
@@ -25,10 +26,9 @@ def shared_declarations(skeleton: Skeleton, start: int, end: int) -> Iterator[st
     text = skeleton.text
     while (found := text.find(k.SHARED_MEMORY, start, end)) >= 0 and (stop := text.find(";", found)) >= 0:
         first = statement_start(skeleton, found, start)
-        if (
-            not _NOT_A_DECLARATION.search(text[first:found].replace(k.ATTRIBUTE + "(", ""))
-            and "=" not in text[found:stop]
-        ):
+        if not _NOT_A_DECLARATION.search(
+            text[first:found].replace(k.ATTRIBUTE + "(", "")
+        ) and not _IN_AN_EXPRESSION.search(text, found, stop):
             declaration, brace, _ = code(skeleton, first, stop).partition("{")
             yield declaration + "{…}" * bool(brace)
         start = stop

@@ -42,6 +42,8 @@ class Header:
         """Gives the symbols their signatures."""
         for symbol, name in zip(self.symbols, self.names, strict=True):
             symbol.signature = (self._earlier_text + code(skeleton, self.start, end, name)).rstrip(" :")
+            if symbol.signature == symbol.name:  # A label says no more.
+                symbol.signature = ""
 
     def goes_on_after_semicolon(self, skeleton: Skeleton, offset: int) -> bool:
         """As old-style C's declarations of parameters do, and a `.pragma` before a kernel's body in PTX."""

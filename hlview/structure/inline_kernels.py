@@ -10,6 +10,7 @@ from hlview.syntax.engine import kinds as k
 
 _BRACKET = pattern("[(){};]")
 _BEFORE_A_BODY = ")" + k.ATTRIBUTE + k.SPECIFIER + k.NOEXCEPT + k.ALL_CAPS + k.NUMBER + k.VOID
+_WORK_ITEM_QUERY = pattern(f"[^{{}}{k.INDEX_CALL}]*+ (?<=[{k.NAMESPACE}{k.GPU_NAMESPACE}]) {k.INDEX_CALL}")
 _BLOCK_SIZES = ("local_size_x", "local_size_x_id", "local_size_y", "local_size_z")
 
 
@@ -31,6 +32,14 @@ class InlineLaunch:
         else:
             start = statement_start(skeleton, offset)
             self.kernel.start, self.kernel.signature = skeleton.number(start), code(skeleton, start, self.body)
+            # Its local memory is declared before it, in the same command group.
+            group = max(text.rfind("{", 0, start), start - REACH, 0)
+            self.kernel.shared = tuple(shared_declarations(skeleton, group, start))[:MOST_SHARED]
+
+
+def asks_for_its_work_item(skeleton: Skeleton, body: int) -> bool:
+    """Whether a function calls the like of `this_work_item::get_nd_item` before its first inner brace."""
+    return _WORK_ITEM_QUERY.match(skeleton.text, body + 1) is not None
 
 
 def _lambda_in(skeleton: Skeleton, opener: int) -> int:

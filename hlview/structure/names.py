@@ -11,6 +11,7 @@ from hlview.syntax.engine.spans import Spans
 _NAMESPACES = k.NAMESPACE + k.GPU_NAMESPACE
 _NAMESPACE_HEAD = pattern(rf"(?s:.*) {k.NAMESPACE_WORD} ([^;{{}}=]*+) \Z")
 _IN_MACRO_CALL = pattern(rf"\( [^()\n{COMMENTS}]*+ \) \(")
+_LABEL_OF_BODY = pattern(f":? {k.BODY_START}")
 _NO_BRACKET = pattern(r"-> | [<>]= | <<")
 _LONGEST_TEMPLATE_ARGUMENTS = 400
 
@@ -20,11 +21,20 @@ def draft(kind: str, skeleton: Skeleton, offset: int, scope: Scope) -> Draft:
     index, block = skeleton.index(offset), skeleton.block
     name = _function_name(skeleton, offset, index) if skeleton.text[offset] in FUNCTIONS else block.words[index]
     symbol = Draft(kind, name, skeleton.number(offset), skeleton.column(index), scope)
-    if "::" in block.gaps[index] and kind != "launch":
+    if name == "operator" and kind == "kernel":  # A function object is known by its type.
+        owner = joined(symbol.scope, "::".join(qualifiers_of(block, index)))
+        symbol.scope, _, symbol.name = owner.rpartition("::") if owner else ("", "", "operator()")
+    elif "::" in block.gaps[index] and kind != "launch":
         symbol.scope = joined(symbol.scope, "::".join(qualifiers_of(block, index)))
     elif name.startswith(("_Z", "__nv_static_")) and (parts := parts_of(name)).name != name:
         symbol.mangled, symbol.name, symbol.scope = name, parts.name, parts.scope
     return symbol
+
+
+def header_start(skeleton: Skeleton, offset: int, floor: int) -> int:
+    """In a listing of instructions, a function begins with its label."""
+    is_label = skeleton.has_markers and _LABEL_OF_BODY.match(skeleton.text, offset + 1)
+    return offset if is_label else statement_start(skeleton, offset, floor)
 
 
 def _function_name(skeleton: Skeleton, offset: int, index: int) -> str:

@@ -1,5 +1,7 @@
 """What is open at a place in a file: braces, the `#if` groups across them, and the records that await their end."""
 
+from typing import Generic, TypeVar
+
 from hlview.structure.symbols import FUNCTION_KINDS, Region, Symbol
 
 MOST_SHARED = _DEEPEST_BRANCH = 64
@@ -48,6 +50,43 @@ class RegionDraft:
         return Region(self.kind, self.start, self.body, self.end, self.is_dead, self.group)
 
 
+Record = TypeVar("Record", bound=Draft | RegionDraft)
+
+
+class Ledger(Generic[Record]):
+    """Gives drafts their places in a file's list, and knows which have changed since it was last asked."""
+
+    def __init__(self) -> None:
+        self.new: list[Record] = []
+        self.ended: list[Record] = []
+        self._unended: dict[int, Record] = {}
+        self._count = 0
+
+    def changes(self, last_number: int) -> list[Record]:
+        for place, record in enumerate(self.new, self._count):
+            record.place = place
+        self._count += len(self.new)
+        changed = [record for record in dict.fromkeys((*self.new, *self.ended)) if record.place >= 0]
+        for record in changed:
+            if record.end:
+                record.end = min(record.end, last_number)  # What is never closed ends after the last line end.
+                self._unended.pop(record.place, None)
+            else:
+                self._unended[record.place] = record
+        self.new, self.ended = [], []
+        return changed
+
+    def end_all(self, number: int) -> None:
+        for record in (*self._unended.values(), *self.new):
+            record.end = record.end or number
+            self.ended.append(record)
+
+    def adopt(self, other: "Ledger[Record]") -> None:
+        self.new += other.new
+        self.ended += other.ended
+        other.new, other.ended = [], []
+
+
 class Scope:
     """An open brace. Scopes are linked and never changed, so that a branch of `#if` can go back to one.
 
@@ -71,10 +110,10 @@ class Scope:
         if kind == "type":
             self.function = None
 
-    def detached(self, is_dead: bool) -> "Scope":
-        """The same place, for code that must not close or add to anything around it."""
+    def detached(self) -> "Scope":
+        """The same place, for dead code, which must not close or add to anything around it."""
         twin = Scope(None, self.kind, [], self.path)
-        twin.owners, twin.is_dead, twin.function = self.owners, is_dead, twin if self.function else None
+        twin.owners, twin.is_dead, twin.function = self.owners, True, twin if self.function else None
         return twin
 
 
@@ -91,9 +130,8 @@ class Nesting:
         self.scope = scope
         # A function that `#if` has left with a doubtful number of braces.
         self.is_unbalanced = False
-        # What has got its end since it was last asked for.
-        self.ended: list[Draft] = []
-        self.ended_regions: list[RegionDraft] = []
+        self.symbols = Ledger[Draft]()
+        self.regions = Ledger[RegionDraft]()
         # For each open #if: the scope where it began, and the scopes in which its branches ended.
         self._conditionals: list[list[Scope]] = []
 
@@ -106,8 +144,8 @@ class Nesting:
             symbol.end = max(number, symbol.line)
         for region in scope.regions:
             region.end = max(number, region.body)
-        self.ended += scope.symbols
-        self.ended_regions += scope.regions
+        self.symbols.ended += scope.symbols
+        self.regions.ended += scope.regions
 
     def open_group(self) -> None:
         self._conditionals.append([self.scope])

@@ -6,11 +6,12 @@ from hlview.base.patterns import pattern
 from hlview.structure import names
 from hlview.structure.features import credit
 from hlview.structure.headers import Header
-from hlview.structure.inline_kernels import InlineLaunch, Shader
+from hlview.structure.inline_kernels import InlineLaunch, Shader, asks_for_its_work_item
 from hlview.structure.nesting import Draft, Nesting, Scope, joined
 from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.skeleton import BLANK, COMMENTS, FUNCTIONS, Skeleton
-from hlview.structure.statements import code, statement_start
+from hlview.structure.stamps import HeaderMacros, Stamps, spans_of_expansion
+from hlview.structure.statements import code, launch_end, statement_start
 from hlview.structure.symbols import Symbol
 from hlview.syntax.c.directives import head_of
 from hlview.syntax.c.qualifier_macros import execution_space
@@ -23,7 +24,6 @@ _EVENT = pattern(f"[{_EVENTS}]")
 # Parentheses with nothing of note inside are passed in one step.
 _EVENT_IN_HEADER = pattern(rf"[{_EVENTS}();:=] (?: (?<=\() [^{_EVENTS}();]*+ \) )?")
 _UNNAMED_RECORD = pattern(rf"{k.TYPEDEF} \n* [{k.RECORD}{k.ENUM}] [\n{COMMENTS}]*+ (?=[{{{k.DEFINED_TYPE}])")
-_REST_OF_LAUNCH = pattern(f"[^;{k.DIRECTIVE_END}{k.LAUNCHED_KERNEL}{k.BODY_START}{k.BODY_END}{k.KERNEL_START}]*+")
 _SPACE_NAMES = {
     k.KERNEL_QUALIFIER: "kernel", k.DEVICE_QUALIFIER: "device", k.HOST_QUALIFIER: "host",
     k.HOST_DEVICE_QUALIFIER: "host-device", None: "host",
@@ -36,19 +36,18 @@ class Outline:
     # Whether all functions get what an outline shows only for kernels.
     describes_all = False
 
-    def __init__(self, file: str = "", scope: Scope | None = None) -> None:
+    def __init__(self, file: str = "", headers: HeaderMacros | None = None, scope: Scope | None = None) -> None:
         self._file = file
         self._nesting = Nesting(scope or Scope(None, "file", []))
         self._header: Header | None = None
         self._around_kernel: Scope | None = None
         self._inline: InlineLaunch | None = None
         self._shader = Shader()
-        self._new: list[Draft] = []
-        self._unended: dict[int, Draft] = {}
-        self._count = 0
+        self._symbols = self._nesting.symbols
+        self._stamps = Stamps(headers)
         self._next_number = 1
         self._last_number = self._last_brace = 0
-        self._read_to = self._last_event = 0
+        self._read_to = self._last_event = self._stamped_to = 0
         self._handlers: dict[str, Callable[[Skeleton, int], None]] = {
             "{": self._open, "}": self._close, k.BODY_START: self._open, k.BODY_END: self._close,
             k.DIRECTIVE: self._directive, k.DEFINED_MACRO: self._macro, k.LAUNCHED_KERNEL: self._launch,
@@ -68,32 +67,16 @@ class Outline:
 
     def last_symbols(self) -> dict[int, Symbol]:
         """Ends whatever the file leaves open."""
-        self._nesting.ended += (*self._unended.values(), *self._new)
-        for symbol in self._nesting.ended:
-            symbol.end = symbol.end or self._last_number
+        self._symbols.end_all(self._last_number)
         return self._news()
 
     def _news(self) -> dict[int, Symbol]:
-        news = {}
-        for place, symbol in enumerate(self._new, self._count):
-            symbol.place = place
-        self._count += len(self._new)
-        for symbol in dict.fromkeys((*self._new, *self._nesting.ended)):
-            if symbol.place >= 0:
-                symbol.end = min(symbol.end, self._last_number)  # What is never closed ends after the last line end.
-                news[symbol.place] = symbol.frozen(self._file)
-                if symbol.end:
-                    self._unended.pop(symbol.place, None)
-                else:
-                    self._unended[symbol.place] = symbol
-        self._new.clear()
-        self._nesting.ended.clear()
-        return news
+        return {symbol.place: symbol.frozen(self._file) for symbol in self._symbols.changes(self._last_number)}
 
     def _read(self, block: Spans) -> Skeleton:
         skeleton = Skeleton(block, self._next_number)
         text, handlers = skeleton.text, self._handlers
-        offset = self._read_to = self._last_event = 0
+        offset = self._read_to = self._last_event = self._stamped_to = 0
         while event := (_EVENT_IN_HEADER if self._header else _EVENT).search(text, offset):
             start, offset = event.span()
             if offset - start == 1:
@@ -115,6 +98,22 @@ class Outline:
             credit(function.symbols, skeleton, start, end)
         elif not self._nesting.scope.owners:
             self._shader.note(skeleton, start, end)
+            for first, last, expansion in self._stamps.expansions(skeleton, start, end):
+                self._stamp(skeleton, first, last, expansion)
+
+    def _stamp(self, skeleton: Skeleton, first: int, last: int, expansion: str) -> None:
+        """Adds the kernels that the macro used from `first` to `last` stands for."""
+        self._stamped_to = last + 1
+        if self._header and self._header.names == [first]:
+            self._header = None  # It was taken for a constructor.
+        for kernel in outline_of(spans_of_expansion(expansion, self._file)):
+            if kernel.kind == "kernel":
+                symbol = self._draft("kernel", skeleton, first)
+                symbol.stamped_by, symbol.name, symbol.end = symbol.name, kernel.name, skeleton.number(last)
+                symbol.scope, symbol.signature = joined(symbol.scope, kernel.scope), kernel.signature
+                symbol.shared, symbol.barriers, symbol.atomics = kernel.shared, kernel.barriers, kernel.atomics
+                symbol.warp_operations = kernel.warp_operations
+                self._symbols.new.append(symbol)
 
     def _draft(self, kind: str, skeleton: Skeleton, offset: int) -> Draft:
         return names.draft(kind, skeleton, offset, self._nesting.scope)
@@ -127,7 +126,10 @@ class Outline:
         floor, self._last_event = self._last_event, offset + 1
         if nesting.scope.function and not is_kernel and not nesting.is_unbalanced and not skeleton.has_markers:
             return  # A macro with a block, or a variable with arguments.
-        start = statement_start(skeleton, offset, floor)
+        if self._stamps.are_possible and not nesting.scope.owners:
+            self._read_up_to(skeleton, offset)  # A macro's use before it is no part of its header.
+            header, floor = self._header, max(floor, self._stamped_to)
+        start = names.header_start(skeleton, offset, floor)
         if nesting.scope.function and nesting.is_unbalanced:
             if not is_kernel and not skeleton.starts_line(start):
                 return
@@ -141,6 +143,8 @@ class Outline:
             space = "kernel" if is_kernel else "device"
         symbol = self._draft(space, skeleton, offset)
         symbol.start = skeleton.number(start)
+        if skeleton.has_markers and skeleton.is_word(offset - 1, "def"):
+            start = offset - 1  # Decorators would swamp the signature.
         self._header = Header(symbol, start, offset, nesting.scope)
         if header and is_twin and header.symbols[0].kind == symbol.kind:
             self._header.add_twins(header)
@@ -167,27 +171,25 @@ class Outline:
             self._header = Header(symbol, offset, offset, self._nesting.scope)
 
     def _macro(self, skeleton: Skeleton, offset: int) -> None:
+        if self._stamps.has_kernel_macro:
+            self._read_up_to(skeleton, offset)  # The uses before it meant the earlier definition.
+        self._stamps.define(skeleton.block, skeleton.index(offset))
         symbol = self._draft("macro", skeleton, offset)
         end = skeleton.text.find(k.DIRECTIVE_END, offset)
         symbol.end = skeleton.number(end if end >= 0 else len(skeleton.text))
         symbol.scope = ""
-        self._new.append(symbol)
+        self._symbols.new.append(symbol)
 
     def _inline_launch(self, skeleton: Skeleton, offset: int) -> None:
         self._inline = InlineLaunch(skeleton, offset, self._nesting.scope)
-        self._new.append(self._inline.launch)
+        self._symbols.new.append(self._inline.launch)
 
     def _launch(self, skeleton: Skeleton, offset: int) -> None:
         if self._inline and offset == self._inline.name_offset:
             return
-        symbol, text = self._draft("launch", skeleton, offset), skeleton.text
-        rest = _REST_OF_LAUNCH.match(text, offset + 1)
-        end = rest.end() if rest else offset
-        if text[end : end + 1] not in (";", k.DIRECTIVE_END):  # Its arguments end it.
-            opener = text.find("(", offset, end)
-            end = max(offset, skeleton.closer_of(opener) if opener >= 0 else offset)
-        symbol.end = skeleton.number(end)
-        self._new.append(symbol)
+        symbol = self._draft("launch", skeleton, offset)
+        symbol.end = skeleton.number(launch_end(skeleton, offset))
+        self._symbols.new.append(symbol)
 
     def _sign_in_header(self, skeleton: Skeleton, offset: int) -> None:
         header, sign = self._header, skeleton.text[offset]
@@ -212,14 +214,14 @@ class Outline:
         if header.is_alias:
             for symbol in header.symbols:
                 symbol.end = skeleton.number(offset)
-            self._new += header.symbols
+            self._symbols.new += header.symbols
 
     def _open(self, skeleton: Skeleton, offset: int) -> None:
         nesting = self._nesting
         scope, header = nesting.scope, self._header
         if self._inline and offset == self._inline.body:
             self._read_up_to(skeleton, offset)
-            self._new.append(self._inline.kernel)
+            self._symbols.new.append(self._inline.kernel)
             nesting.scope = Scope(scope, "function", [self._inline.kernel, self._inline.launch])
             return
         if header and header.outlasts_semicolons and skeleton.at(skeleton.code_before(offset)) != ";":
@@ -238,6 +240,7 @@ class Outline:
             nesting.scope = Scope(scope, "block", [])
 
     def _open_namespace(self, skeleton: Skeleton, offset: int, words: list[int]) -> None:
+        self._read_up_to(skeleton, offset)
         scope = self._nesting.scope
         path = joined(scope.path, "::".join([skeleton.block.words[index] for index in words]))
         self._nesting.scope = Scope(scope, "namespace", [], path)
@@ -263,16 +266,18 @@ class Outline:
                 header.sign(skeleton, offset)
             if first.name == "main" and first.kind == "kernel":
                 self._shader.complete(first)
-            self._new += symbols
+            elif first.kind == "host" and asks_for_its_work_item(skeleton, offset):
+                first.kind = "device"
+            self._symbols.new += symbols
         kind = "function" if first.is_function else "type"
         self._nesting.scope = Scope(self._nesting.scope, kind, symbols, joined(first.scope, first.name))
 
     def _close(self, skeleton: Skeleton, offset: int) -> None:
         nesting = self._nesting
         scope = nesting.scope
+        if scope.kind != "block" or nesting.is_unbalanced:
+            self._read_up_to(skeleton, offset)
         if scope.symbols or scope.regions or nesting.is_unbalanced:
-            if scope.symbols or nesting.is_unbalanced:
-                self._read_up_to(skeleton, offset)
             self._last_brace = skeleton.number(offset)
             nesting.end(scope, self._last_brace)
         nesting.scope = scope.outer or scope
@@ -300,6 +305,8 @@ class Outline:
         elif name == "endif":
             self._read_up_to(skeleton, offset)
             self._nesting.close_group(skeleton.number(offset))
+        elif name == "include":
+            self._stamps.has_includes = True
 
     def _kernel_start(self, skeleton: Skeleton, offset: int) -> None:
         self._read_up_to(skeleton, offset)
@@ -315,9 +322,9 @@ class Outline:
             self._nesting.scope, self._around_kernel, self._header = self._around_kernel, None, None
 
 
-def outline_of(blocks: Iterable[Spans], file: str = "") -> list[Symbol]:
+def outline_of(blocks: Iterable[Spans], file: str = "", headers: HeaderMacros | None = None) -> list[Symbol]:
     """The live functions, launches, types and macros, by line."""
-    outline, symbols = Outline(file), {}
+    outline, symbols = Outline(file, headers), {}
     for block in blocks:
         symbols.update(outline.symbols_in(block))
     symbols.update(outline.last_symbols())

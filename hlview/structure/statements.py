@@ -17,6 +17,7 @@ _GOES_ON = pattern(r"\s*+ (?: [>),.|(] | && )")
 _REST = pattern(r"(?: [^;{}]++ | \{ [^;{}\n]{0,8}+ \} )*+")
 _REST_IN_LIST = pattern(r"[^;{}\n]{0,40}+")
 _UP_TO_COMMA = pattern(r"(?: [^,(<]++ | \( [^()]*+ \) | < [^<>]*+ > | [(<] )*+")
+_REST_OF_LAUNCH = pattern(f"[^;{k.DIRECTIVE_END}{k.LAUNCHED_KERNEL}{k.BODY_START}{k.BODY_END}{k.KERNEL_START}]*+")
 _LONGEST_VALUE = 200
 _ENDS_WITH_ITS_LINE = frozenset((".version", ".target", ".address_size", ".loc", ".file"))
 _LONE_MACRO = pattern(rf"[{k.ALL_CAPS}{k.MACRO}{k.MACRO_CALL}] (?: \( [^\n;]* \) )? [{COMMENTS}]*+ \n")
@@ -114,8 +115,18 @@ def declaration_around(skeleton: Skeleton, offset: int, is_in_list: bool = False
     return start, end, words + " {…}" * (skeleton.at(stop.end()) == "{")
 
 
+def launch_end(skeleton: Skeleton, offset: int) -> int:
+    """The semicolon after the launch whose kernel is named at `offset`; or else the end of its arguments."""
+    rest = _REST_OF_LAUNCH.match(skeleton.text, offset + 1)
+    end = rest.end() if rest else offset
+    if skeleton.text[end : end + 1] in (";", k.DIRECTIVE_END):
+        return end
+    opener = skeleton.text.find("(", offset, end)
+    return max(offset, skeleton.closer_of(opener) if opener >= 0 else offset)
+
+
 def on_one_line(text: str) -> str:
-    return " ".join(unspliced(text).split()).replace("( ", "(").replace(" )", ")")
+    return " ".join(unspliced(text).split()).replace("( ", "(").replace(" )", ")").replace(",)", ")")
 
 
 def _blank(piece: Spans, low: int, high: int) -> None:

@@ -1,0 +1,130 @@
+"""Finds the uses of macros that stamp out kernels, and expands them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Protocol
+
+from hlview.base.patterns import pattern
+from hlview.errors import InputError
+from hlview.structure.skeleton import COMMENTS, FUNCTIONS, Skeleton
+from hlview.structure.statements import code
+from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine.spans import Spans
+
+if TYPE_CHECKING:
+    from hlview.structure.preprocessor.expander import Lookup
+    from hlview.structure.preprocessor.macros import Macro
+
+_MOST_MACROS = 5000
+_MOST_EXPANDED = 1 << 22  # Characters, for one file.
+_NAMES = k.MACRO_CALL + k.CALL + k.ALL_CAPS + k.DECLARED_FUNCTION + k.DECLARED_DEVICE_FUNCTION
+_AT_STATEMENT_START = pattern(rf"[{_NAMES}] (?<![^\n;{{}}){COMMENTS}].)")
+_ENDS_STATEMENT = ";}" + k.MACRO_CALL + k.KERNEL_END
+_OPENS_NO_KERNEL = re.compile(r"BEGIN|END|PUSH|POP|NAMESPACE|PRAGMA|DIAG|WARNING|ASSERT|TEMPLATE|REQUIRES")
+_BEGINS_HEADER = FUNCTIONS + k.KERNEL_QUALIFIER
+
+
+class HeaderMacros(Protocol):
+    """The macros of a file's headers."""
+
+    def may_stamp(self, name: str) -> bool: ...
+
+    def lookup_at(self, line: int) -> Lookup: ...
+
+
+class Stamps:
+    """Is told of a file's macros, and then asked about its statements outside types and functions."""
+
+    def __init__(self, headers: HeaderMacros | None) -> None:
+        self._headers = headers
+        self._macros: dict[str, Spans] = {}
+        self._may_stamp: dict[str, bool] = {}
+        self._room = _MOST_EXPANDED
+        self.has_kernel_macro = False
+        self.has_includes = False
+
+    @property
+    def are_possible(self) -> bool:
+        return self.has_kernel_macro or (self.has_includes and self._headers is not None)
+
+    def define(self, block: Spans, index: int) -> None:
+        end = block.kinds.find(k.DIRECTIVE_END, index)
+        if end > index and (len(self._macros) < _MOST_MACROS or block.words[index] in self._macros):
+            macro = self._macros[block.words[index]] = block.between(index, end)
+            self.has_kernel_macro = self.has_kernel_macro or _holds_kernel(macro)
+            self._may_stamp.clear()
+
+    def expansions(self, skeleton: Skeleton, start: int, end: int) -> Iterator[tuple[int, int, str]]:
+        """For each use: the offsets of the macro's name and of its last sign, and the code that it stands for."""
+        if not self.are_possible:
+            return
+        while self._room > 0 and (use := _AT_STATEMENT_START.search(skeleton.text, start, end)):
+            first, start = use.span()
+            last = skeleton.closer_of(start) if skeleton.at(start) == "(" else first
+            if last >= 0 and self._is_stamp(skeleton, first, last):
+                start = last + 1
+                text = code(skeleton, first, last) + ")" if last > first else skeleton.word(first)
+                if expansion := self._expanded(text, skeleton.number(first)):
+                    yield first, last, expansion
+
+    def _is_stamp(self, skeleton: Skeleton, first: int, last: int) -> bool:
+        name = skeleton.word(first)
+        if name in self._macros and self._leads_to_kernel(name, 0):
+            return True
+        if not self._headers or not self.has_includes or last == first or _OPENS_NO_KERNEL.search(name):
+            return False
+        # Headers are read only for what looks like a whole statement.
+        after = skeleton.code_from(last + 1)
+        is_whole = skeleton.at(after) in _ENDS_STATEMENT or "\n\n" in skeleton.text[last:after]
+        if not is_whole and not (skeleton.at(last + 1) == "\n" and skeleton.at(after) in _BEGINS_HEADER + k.CALL):
+            return False
+        names = self._macros[name].words[1:] if name in self._macros else [name]
+        return any(each.isidentifier() and self._headers.may_stamp(each) for each in names)
+
+    def _leads_to_kernel(self, name: str, depth: int) -> bool:
+        if name not in self._may_stamp:
+            self._may_stamp[name] = False  # A macro may name itself.
+            macro = self._macros[name]
+            inner = (word for word in macro.words if word in self._macros and depth < 20)
+            self._may_stamp[name] = _holds_kernel(macro) or any(
+                self._leads_to_kernel(word, depth + 1) for word in inner
+            )
+        return self._may_stamp[name]
+
+    def _expanded(self, text: str, number: int) -> str:
+        from hlview.structure.preprocessor.expander import expand
+        from hlview.structure.preprocessor.macros import parse_macro
+
+        in_headers: Callable[[str], Macro | None] = lambda _: None  # noqa: E731
+
+        def lookup(name: str) -> Macro | None:
+            if own := self._macros.get(name):
+                return parse_macro(Spans(["", *own.gaps[1:]], own.words, own.kinds).text())
+            return in_headers(name)
+
+        try:
+            if self._headers and self.has_includes:
+                in_headers = self._headers.lookup_at(number)
+            expansion = expand(text, lookup)
+        except InputError:
+            self._room -= _MOST_EXPANDED // 8
+            return ""
+        self._room -= len(expansion) + 500
+        return expansion
+
+
+def _holds_kernel(macro: Spans) -> bool:
+    return k.KERNEL_QUALIFIER in macro.kinds and "{" in "".join(macro.gaps)
+
+
+def spans_of_expansion(text: str, file: str) -> Iterator[Spans]:
+    from hlview.syntax.languages.registry import language_named
+
+    is_metal = file.lower().endswith(".metal") or "[[" in text
+    language = "metal" if is_metal and "__global__" not in text else "opencl" if _IN_OPENCL.search(text) else "cuda"
+    return language_named(language).stream([text + "\n"], {})
+
+
+_IN_OPENCL = re.compile(r"\b(?:__)?kernel\s+(?:void|__attribute__)|\bvoid\s+(?:__)?kernel\s+\w")
