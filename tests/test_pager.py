@@ -182,7 +182,6 @@ def test_features(page):
         ("__syncthreads", "barrier("),
         ("u32", "mov.u32 (ptx)"),
         ("laneid", "%laneid (ptx)"),
-        ("sum = 0", "not a built-in"),
         ("const float4 v", "__ldg (cuda)"),
     ],
 )

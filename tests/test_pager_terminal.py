@@ -47,7 +47,7 @@ def test_a_missing_file_is_reported_and_the_others_paged(terminal):
     assert terminal("hlview -i gone.cu").exit_status() == 1
 
 
-@pytest.mark.parametrize("keys", ["/main\r", "\x1b[200~/main\n\x1b[201~", "/x\x1b/main\r"])
+@pytest.mark.parametrize("keys", ["/main\r", "\x1b[200~quick\x1b[201~/\x1b[200~main\n\x1b[201~\r", "/x\x1b/main\r"])
 def test_keys_typed_ahead_or_pasted(terminal, keys):
     terminal("hlview reduce.cu").send(keys).until("host main")
 

@@ -1,4 +1,4 @@
-"""How a line of source becomes cells on a screen: stand-ins, tabs, wrapping and the gutter.
+"""How a line of source becomes cells on a screen: stand-ins, tabs and wrapping.
 
 The printer and the pager both use this. `painted` is a string with the kind of each character of a text.
 """
@@ -14,7 +14,6 @@ TAB_WIDTH = 8
 NUMBER_WIDTH = 6
 # In a longer line, a tab is one space and rows are cut by count, since measuring would make the screen lag.
 _LONGEST_MEASURED = 100_000
-CHANGE_STYLES = {"+": "added.sign", "~": "modified.sign", "_": "removed.sign"}
 
 
 def width_of(text: str) -> int:
@@ -61,20 +60,27 @@ def places(text: str, tab_width: int) -> Sequence[int]:
     return array("I", accumulate(lengths, initial=0))
 
 
-def row_starts(shown: str, width: int, between_words: bool = False) -> Sequence[int]:
+def row_starts(shown: str, width: int) -> Sequence[int]:
     """The offsets at which the rows of a displayed line begin, when it is wrapped."""
-    if len(shown) > _LONGEST_MEASURED:
-        return range(0, len(shown), width if shown.isascii() else max(1, width // 2))
-    if not shown.isascii():
-        from rich.cells import chop_cells
-
-        return list(accumulate(map(len, chop_cells(shown, max(2, width))[:-1]), initial=0))
-    if not between_words:
+    if shown.isascii():
         return range(0, len(shown) or 1, width)
-    starts = [0]
-    while (limit := starts[-1] + width) < len(shown):
-        starts.append(shown.rfind(" ", limit - width // 3, limit) + 1 or limit)
-    return starts
+    if len(shown) > _LONGEST_MEASURED:
+        return range(0, len(shown), max(1, width // 2))
+    from rich.cells import chop_cells
+
+    return list(accumulate(map(len, chop_cells(shown, max(2, width))[:-1]), initial=0))
+
+
+def wrapped_between_words(shown: str, width: int) -> tuple[Sequence[int], int]:
+    """The same, and how far the later rows are indented so that they stand under the first."""
+    if len(shown) > _LONGEST_MEASURED or not shown.isascii():
+        return row_starts(shown, width), 0
+    indent = min(len(shown) - len(shown.lstrip(" ")), width // 2)
+    starts, room = [0], width
+    while (limit := starts[-1] + room) < len(shown):
+        starts.append(shown.rfind(" ", limit - room // 3, limit) + 1 or limit)
+        room = width - indent
+    return starts, indent
 
 
 def characters_in(text: str, cells: int) -> int:
@@ -84,3 +90,20 @@ def characters_in(text: str, cells: int) -> int:
     from bisect import bisect_right
 
     return bisect_right(range(len(text) + 1), cells, key=lambda end: width_of(text[:end])) - 1
+
+
+def without_start(text: str, room: int) -> str:
+    """Keeps the end, which is the telling part of a path."""
+    return text if width_of(text) <= room else "…" + _end(text, room - 1)
+
+
+def without_middle(text: str, room: int) -> str:
+    """Names in one file often share a start, and differ at the end."""
+    if width_of(text) <= room:
+        return text
+    start = text[: characters_in(text, max(0, room - 1) * 2 // 5)]
+    return start + "…" + _end(text, room - 1 - width_of(start))
+
+
+def _end(text: str, cells: int) -> str:
+    return text[len(text) - characters_in(text[::-1], max(0, cells)) :]

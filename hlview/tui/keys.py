@@ -7,7 +7,7 @@ from functools import partial
 
 from hlview.errors import HlviewError
 from hlview.tui.features import Binding, Feature
-from hlview.tui.model.modes import CANCEL, NextKey, Task
+from hlview.tui.model.modes import CANCEL, NextKey, Task, Typing
 from hlview.tui.pager import Pager
 
 # Keys that have waited this long for a command go ahead without it.
@@ -58,7 +58,15 @@ class Keyboard:
         self.enqueue(partial(self._task_for, key))
 
     def paste(self, text: str) -> None:
-        self.enqueue(lambda: self._pager.mode.paste(text) if self._pager.mode else None)
+        self.enqueue(lambda: self._type(pasted=text))
+
+    def _type(self, key: str = "", pasted: str = "") -> Iterator[None]:
+        """With no field to go to, a paste goes nowhere."""
+        pager, mode = self._pager, self._pager.mode
+        if isinstance(mode, Typing):
+            while (text := pager.host.edit(mode, key, pasted)) is None:
+                yield
+            mode.retype(text)
 
     def run(self) -> None:
         """Goes as far as it can. Call it again when there is news."""
@@ -109,7 +117,8 @@ class Keyboard:
         if was_following and key in CANCEL:
             return None
         if pager.mode and key != "ctrl+z":
-            return pager.mode.press(key)
+            is_typed = isinstance(pager.mode, Typing) and not pager.mode.handles(key)
+            return self._type(key) if is_typed else pager.mode.press(key)
         if key in ("escape", "ctrl+c") and pager.cancel_jobs():
             return None
         if key.isdecimal() and len(key) == 1:

@@ -21,7 +21,7 @@ from hlview.tui.model.buffer import Buffer
 from hlview.tui.model.buffers import Buffers
 from hlview.tui.model.document import EVERYTHING, Document, GivenText
 from hlview.tui.model.jobs import Job
-from hlview.tui.model.modes import Mode, Reading, Task
+from hlview.tui.model.modes import Mode, Reading, Task, Typing
 from hlview.tui.model.pane import Pane, Spot
 from hlview.tui.model.panes import Panes
 from hlview.tui.model.picker import Picker
@@ -42,6 +42,7 @@ class Host(Protocol):
     """What the pager needs of the application that shows it."""
 
     def exit(self) -> None: ...
+    def edit(self, mode: Typing, key: str, pasted: str) -> str | None: ...
     def repaint(self) -> None: ...
     def copy_to_clipboard(self, text: str) -> None: ...
     def suspend(self) -> AbstractContextManager[None]: ...
@@ -316,6 +317,9 @@ class Pager(HasState):
             self._report_problems(pane.buffer)
 
     def _report_problems(self, buffer: Buffer) -> None:
+        if (notice := buffer.document.scan.notice) and notice not in buffer.reported:
+            buffer.reported.add(notice)
+            self.say(notice)
         problem = buffer.document.error or buffer.document.scan.error
         notice = problem or (buffer.source.bad_bytes_notice() if buffer.source.had_bad_bytes else "")
         if notice and buffer.path and notice not in buffer.reported:

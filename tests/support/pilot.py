@@ -111,6 +111,12 @@ class Session:
 
         return self.do(send).settle()
 
+    def paste(self, text):
+        async def send(pilot):
+            self.app.post_message(events.Paste(text))
+
+        return self.do(send).settle()
+
     def click(self, x, y):
         return self.mouse(("down", x, y), ("up", x, y))
 

@@ -95,6 +95,13 @@ def activate_entry(pager: Pager, _: int) -> Task:
     return open_file(pager, entry.path) if entry and not entry.is_folder else None
 
 
+def click_in_tree(pager: Pager, index: int) -> Task:
+    if pager.mode:
+        return pager.mode.press("escape")
+    pager.tree.move_to(index)
+    return activate_entry(pager, 0)
+
+
 def _in_tree(keys: str, command: Command) -> Binding:
     return bind(keys, "", command, when=lambda pager: pager.tree.has_focus)
 
@@ -108,7 +115,7 @@ def reload(pager: Pager, _: int, follows: bool = False, buffer: Buffer | None = 
     buffer = buffer or pager.buffer
     if not buffer.document.is_file:
         raise InputError("only a file can be read again")
-    source = Input(buffer.source.path, buffer.source.encoding, buffer.source.name)
+    source = Input(buffer.source.path, buffer.source.encoding, buffer.source.name, pager.settings.language)
     document = Document(source, pager.settings, pager.notify, follows)
     document.want(EVERYTHING)
     try:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from hlview.tui.features import Command, Feature, bind
 from hlview.tui.model import words
-from hlview.tui.model.document import EVERYTHING
+from hlview.tui.model.document import EVERYTHING, Document
 from hlview.tui.model.modes import NextKey, Task
 from hlview.tui.model.viewport import Viewport
 from hlview.tui.pager import Pager
@@ -74,11 +74,25 @@ def percent_or_bracket(pager: Pager, count: int) -> Iterator[None]:
         return
     yield from pager.until(lambda: document.is_scanned or len(document.scan.painted) > index + _FARTHEST_BRACKET)
     text = document.text[index]
+    is_on_bracket = text[(words.word_span(text, offset) or (0, 0))[0] :].startswith(tuple("()[]{}"))
+    if not is_on_bracket and (directive := _next_directive(document, index + 1)):
+        view.show((min(directive, len(document.text)) - 1, 0))
+        return
     brackets = (start for start, _ in words.stops(text, offset, offset + 1000) if text[start] in "()[]{}")
     if partner := words.partner(document, (index, next(brackets, offset)), _FARTHEST_BRACKET):
         view.show(partner)
     else:
         pager.say("no matching bracket")
+
+
+def _next_directive(document: Document, number: int) -> int:
+    """From `#if` to each `#elif` and `#else`, to `#endif` and round again. From any other line, 0."""
+    branches = [
+        each for line in (number, number - 1) for each in document.facts.regions_at(line) if each.kind == "branch"
+    ]
+    if opened := next((each for each in branches if each.start <= number <= each.body), None):
+        return opened.end and opened.end + 1
+    return next((each.group for each in branches if each.end == number - 1), 0)
 
 
 def _sideways(direction: int) -> Command:
@@ -169,7 +183,7 @@ FEATURE = Feature(
         bind("u ctrl+u", "half a screen up", _scroll(lambda count, view: -(count or (view.height + 1) // 2))),
         bind("g < home", "the first line; 123g, line 123", go_to_line),
         bind("G > end", "the last line", go_to_end),
-        bind("%", "the matching bracket; 50%, half way", percent_or_bracket),
+        bind("%", "the matching bracket or #if, #else; 50%, half way", percent_or_bracket),
         bind("p", "50p, half way", go_to_percent),
         bind("right", "scroll right", _sideways(1)),
         bind("left", "scroll left", _sideways(-1)),

@@ -14,43 +14,78 @@ from hlview.tui.model.picker import Choice, Picker
 from hlview.tui.model.query import Query, kinds_query
 from hlview.tui.pager import Pager
 
+_DEEPEST = 3
 _SHORT_KINDS = {"host-device": "both"}
 
 
 def show_symbol(pager: Pager, symbol: Symbol) -> None:
     if symbol.line <= len(pager.document.text):
-        offset = max(0, pager.document.text[symbol.line - 1].find(symbol.name))
-        pager.pane.aim((symbol.line - 1, offset), min(symbol.line - symbol.start + 3, pager.view.height // 2))
+        offset = symbol.column - 1
+        pager.pane.aim(
+            (symbol.line - 1, offset), min(symbol.line - (symbol.start or symbol.line) + 3, pager.view.height // 2)
+        )
+
+
+def _kernels_first(symbols: list[Symbol]) -> list[Symbol]:
+    """What is declared inside a kernel goes with it."""
+    kernels: list[Symbol] = []
+    others: list[Symbol] = []
+    end = 0
+    for symbol in symbols:
+        end = max(end, symbol.end, symbol.line) if symbol.kind == "kernel" else end
+        (kernels if symbol.line <= end else others).append(symbol)
+    return kernels + others
+
+
+def _choices(pager: Pager, symbols: list[Symbol]) -> Iterator[Choice[Symbol]]:
+    digits, suffixes = len(str(len(pager.document.text))), pager.buffer.suffixes.values()
+    for symbol in symbols:
+        kind_style, name_style = SYMBOL_STYLES.get(symbol.kind, ("gutter", "text"))
+        styled = [
+            ("gutter", f"{symbol.line:>{digits}} " + "  " * min(symbol.depth, _DEEPEST)),
+            (kind_style, f"{_SHORT_KINDS.get(symbol.kind, symbol.kind):<6} "),
+            (name_style, symbol.name),
+            *[("gutter", "  " + text) for suffix in suffixes if (text := suffix(symbol))],
+        ]
+        yield Choice(f"{symbol.kind}/{symbol.name}", symbol, styled, shrinks=2)
 
 
 def show_outline(pager: Pager, _: int) -> Iterator[None]:
     yield from pager.until(lambda: pager.document.is_scanned)
-    symbols = pager.document.facts.outline()
-    if not symbols:
+    if not (symbols := pager.document.facts.outline()):
         raise InputError(pager.document.scan.error or "nothing to outline here")
-    origin, view, buffer = pager.spot(), pager.view, pager.buffer
+    origin, buffer, number = pager.spot(), pager.buffer, pager.view.cursor[0] + 1
+    folds = pager.view.folds.copy()
+    before = [symbol for symbol in symbols if (symbol.start or symbol.line) <= number]
+    here = next((symbol for symbol in reversed(before) if number <= symbol.end), before[-1] if before else None)
+    if len(symbols) >= pager.height - 1:
+        symbols = _kernels_first(symbols)
 
-    def choice(symbol: Symbol) -> Choice[Symbol]:
-        kind_style, name_style = SYMBOL_STYLES[symbol.kind]
-        styled = [(kind_style, f"{_SHORT_KINDS.get(symbol.kind, symbol.kind):<7}"), (name_style, symbol.name)]
-        styled += [("gutter", "  " + text) for suffix in buffer.suffixes.values() if (text := suffix(symbol))]
-        return Choice(f"{symbol.kind}/{symbol.name}", symbol, styled, shrinks=1)
+    def preview(symbol: Symbol) -> None:
+        pager.view.folds.become(folds)
+        show_symbol(pager, symbol)
 
     def accept(symbol: Symbol) -> None:
         pager.remember(origin)
-        show_symbol(pager, symbol)
+        preview(symbol)
 
     def restore() -> None:
-        view.top, view.cursor = origin.top, origin.cursor
+        pager.view.folds.become(folds)
+        pager.view.top, pager.view.cursor = origin.top, origin.cursor
 
-    picker = Picker("Outline", list(map(choice, symbols)), accept, beside=True)
-    picker.index = max(0, sum(symbol.line <= view.cursor[0] + 1 for symbol in symbols) - 1)
-    picker.on_move, picker.on_cancel = lambda symbol: show_symbol(pager, symbol), restore
+    def next_kernel(_: Symbol) -> None:
+        indexes = [index for index, choice in enumerate(picker.matches) if choice.value.kind == "kernel"]
+        if indexes:
+            picker.move_to(next((index for index in indexes if index > picker.index), indexes[0]))
+
+    picker = Picker("Outline", _choices(pager, symbols), accept, beside=True)
+    picker.index = symbols.index(here) if here and number > 1 else 0
+    picker.on_move, picker.on_cancel, picker.live_keys = preview, restore, {"tab": next_kernel}
     picker.details = lambda symbol: [
         *kernel_details(symbol)[1:],
         *(piece for more in buffer.details.values() for piece in more(symbol)),
     ]
-    picker.hint = "type to filter · enter goes there · esc goes back"
+    picker.hint = "type to filter · tab finds a kernel · enter goes there · esc goes back"
     pager.mode = picker
 
 
@@ -69,6 +104,7 @@ def _step(forward: bool) -> Command:
                 pager.say("no more functions")
                 return
             show_symbol(pager, beyond[0] if forward else beyond[-1])
+            yield from pager.breathe()
 
     return command
 

@@ -35,6 +35,13 @@ def wheel(pager: Pager, place: int, direction: int) -> Task:
     return None
 
 
+def click_in_list(pager: Pager, index: int) -> Task:
+    if not isinstance(pager.mode, Picker):
+        return None
+    pager.mode.move_to(index)
+    return pager.mode.press("enter")
+
+
 def press(pager: Pager, place: int, x: int, y: int) -> Task:
     pager.message = ""
     pager.stop_follow_up()

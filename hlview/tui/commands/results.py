@@ -33,6 +33,8 @@ class Result(NamedTuple):
     label: str = ""
     rank: float = 0
     details: tuple[tuple[str, str], ...] = ()
+    is_sure: bool = True  # If not, it is listed even when it is the only one.
+    shows_place: bool = True
 
 
 class _LastList:
@@ -114,7 +116,7 @@ def _fill(
         raise InputError(nothing)
     if len(found) >= MOST_RESULTS:
         pager.say(f"only the first {MOST_RESULTS:,} are listed")
-    if jumps_if_one and len(found) == 1 and picker.is_open:
+    if jumps_if_one and len(found) == 1 and found[0].value.is_sure and picker.is_open:
         yield from picker.press("enter") or ()
 
 
@@ -122,6 +124,8 @@ def _choice(result: Result) -> Choice[Result]:
     place = result.place
     where = f"{os.path.basename(place.path)}:{place.line}"
     label = result.label or f"{where} {''.join([text for _, text in result.styled])}".replace("/", " ")
+    if not result.shows_place:
+        return Choice(label, result, result.styled, None, result.rank)
     return Choice(
         label, result, [("header", where), ("", " " * max(2, 24 - len(where))), *result.styled], 0, result.rank
     )

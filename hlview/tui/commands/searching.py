@@ -54,9 +54,11 @@ def search_for(pager: Pager, query: Query, start: Position, forward: bool) -> It
 def _prompt(forward: bool) -> Command:
     def command(pager: Pager, count: int) -> None:
         view, origin, earlier, left = pager.view, pager.spot(), pager.query, pager.view.left
+        folds = view.folds.copy()
         start = origin.cursor[0], origin.cursor[1] - 1 if forward else origin.cursor[1]
 
         def restore() -> None:
+            view.folds.become(folds)
             pager.query, view.top, view.cursor, view.left = earlier, origin.top, origin.cursor, left
 
         def preview(text: str) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from hlview.base.stand_ins import one_line
-from hlview.render.layout import characters_in, width_of
+from hlview.render.layout import characters_in, width_of, without_middle
 from hlview.tui.model.text import Styled
 
 
@@ -34,23 +34,6 @@ def fitted(pieces: Styled, width: int, base: str = "", over: str = "") -> Styled
     if total_width(safe) > width > 0:
         return [*cropped(safe, width - 1, plain), (plain, "…")]
     return cropped(safe, width, plain)
-
-
-def without_start(text: str, room: int) -> str:
-    """Keeps the end, which is the telling part of a path."""
-    return text if width_of(text) <= room else "…" + _end(text, room - 1)
-
-
-def without_middle(text: str, room: int) -> str:
-    """Names in one file often share a start, and differ at the end."""
-    if width_of(text) <= room:
-        return text
-    start = text[: characters_in(text, max(0, room - 1) * 2 // 5)]
-    return start + "…" + _end(text, room - 1 - width_of(start))
-
-
-def _end(text: str, cells: int) -> str:
-    return text[len(text) - characters_in(text[::-1], max(0, cells)) :]
 
 
 def shrunk(pieces: Styled, which: int | None, width: int, least: int = 12) -> Styled:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from hlview.base.memo import Memo
 from hlview.base.settings import in_ranges
 from hlview.render import layout
-from hlview.render.look import TINTS, Look
+from hlview.render.look import Look, tint_of
 from hlview.syntax.engine.spans import runs
 from hlview.tui.drawing.pieces import cropped, total_width
 from hlview.tui.model import words
@@ -44,7 +44,8 @@ def row_plans(view: Viewport, marker: Marker, has_cursor: bool) -> list[Plan]:
     for index, row in view.rows():
         line = view.line(index)
         if (beyond := row - len(line.row_starts)) >= 0:
-            plans.append((*line.note_rows[beyond], 0, "panel", (), blank))
+            note, note_row = line.note_rows[beyond]
+            plans.append((note, note_row, 0, "panel" if note.text else _tint(view, index, line), (), blank))
             continue
         if index not in marks:
             marks[index] = (*marker(index, line.offset_at(line.row_starts[row] + view.left)), *at_cursor.get(index, ()))
@@ -61,7 +62,7 @@ def _tint(view: Viewport, index: int, line: LaidOutLine) -> str:
     buffer = view.buffer
     if in_ranges(index + 1, buffer.marked) or any(index in lines for lines in buffer.tints.values()):
         return "highlight"
-    return TINTS.get(line.kinds[:1], "")
+    return tint_of(line.kinds)
 
 
 def _cursor_marks(view: Viewport) -> dict[int, list[Mark]]:
@@ -79,18 +80,19 @@ def _cursor_marks(view: Viewport) -> dict[int, list[Mark]]:
 def row_pieces(plan: Plan, width: int) -> Styled:
     line, row, left, tint, marks, gutter = plan
     summary = list(_tinted(list(line.summary), tint))
-    room = max(0, width - total_width(summary))
     start, end = line.row_span(row)
+    lead = [(tint, " " * line.indent)] if row else [(f"{tint} gutter", "…")] * bool(start)
+    room = max(0, width - total_width(lead + summary))
     start = line.place_at(start, left)
     end = max(start, min(end, line.place_at(start, room) + 1))
     pieces = _marked(line, start, end, tint, marks)
-    if left and pieces and start <= len(line.shown) and layout.width_of(line.shown[:start]) < left:
+    if left and pieces and layout.width_of(line.shown[:start]) < left:
         # A wide character straddles the edge.
         pieces[0] = pieces[0][0], " " + pieces[0][1][1:]
     if summary and total_width(pieces) > room:
         pieces = cropped(pieces, room, tint)
     is_end_selected = any(name == "selection" and last > len(line.text) for _, last, name in marks)
-    return [*gutter, *cropped(pieces + summary, width, "selection" if is_end_selected else tint)]
+    return [*gutter, *cropped(lead + pieces + summary, width, "selection" if is_end_selected else tint)]
 
 
 def _marked(line: LaidOutLine, start: int, end: int, tint: str, marks: Sequence[Mark]) -> Styled:

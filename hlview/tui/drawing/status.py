@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from hlview.base.stand_ins import one_line
-from hlview.tui.drawing.pieces import fitted, total_width, without_middle, without_start
+from hlview.render.layout import without_middle, without_start
+from hlview.tui.drawing.pieces import fitted, total_width
 from hlview.tui.model.text import Styled
 from hlview.tui.model.viewport import Viewport
 

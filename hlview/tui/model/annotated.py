@@ -53,6 +53,6 @@ class Annotated(HasState):
         # For text that quotes files, such as a diff: the place in a file that a position stands for.
         self.place_of: Callable[[Position], Place | None] | None = None
 
-    def gutter(self, has_numbers: bool) -> Gutter:
+    def gutter(self, has_numbers: bool, more: Sequence[Column] = ()) -> Gutter:
         numbers = self.numbers or [LineNumbers(max(3, len(str(len(self.document.text)))))]
-        return Gutter(numbers if has_numbers else (), self.document.changes, list(self.columns.values()))
+        return Gutter(numbers if has_numbers else (), self.document.changes, [*self.columns.values(), *more])

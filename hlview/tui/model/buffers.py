@@ -33,7 +33,9 @@ class Buffers:
         path = self._named.get(key, path)
         buffer = self._by_file.pop(key, None)
         if buffer is None or buffer.is_released:
-            source = self.inputs.get(path) or Input(buffer.path if buffer else path or os.devnull, settings.encoding)
+            source = self.inputs.get(path) or Input(
+                buffer.path if buffer else path or os.devnull, settings.encoding, None, settings.language
+            )
             document = Document(source, settings, self._notify)
             if buffer:
                 buffer.replace_document(document)

@@ -26,6 +26,12 @@ class Folds:
         twin.close(self.closed.items())
         return twin
 
+    def become(self, other: Folds) -> None:
+        """Closes just those that `other` has closed."""
+        if self.closed != other.closed:
+            self.closed = dict(other.closed)
+            self.version += 1
+
     def close(self, folds: Iterable[tuple[int, int]]) -> None:
         self.closed.update(folds)
         self.version += 1

@@ -6,6 +6,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from hlview.render import layout
+from hlview.syntax.engine.kinds import DECLARED_KERNEL, kinds_of
+
+_DEFINED = DECLARED_KERNEL + kinds_of("function.definition")
 
 
 class LaidOutLine:
@@ -14,7 +17,7 @@ class LaidOutLine:
     def __init__(self, text: str, painted: str, tabs: int, wrap_width: int) -> None:
         self.text = text
         self.shown, self.kinds = layout.displayed(text, painted, tabs)
-        self.row_starts = layout.row_starts(self.shown, wrap_width, between_words=True) if wrap_width else [0]
+        self.row_starts, self.indent = layout.wrapped_between_words(self.shown, wrap_width) if wrap_width else ([0], 0)
         self._places = None if len(self.shown) == len(text) else layout.places(text, tabs)
         # The rows that follow the line's own, each a note and one of its rows.
         self.note_rows: Sequence[tuple[LaidOutLine, int]] = ()
@@ -24,6 +27,14 @@ class LaidOutLine:
     @property
     def height(self) -> int:
         return len(self.row_starts) + len(self.note_rows)
+
+    def head_fold(self, summary: tuple[tuple[str, str], ...], width: int) -> None:
+        """The summary may cover the end of the line, but not a function's name: then the start gives way."""
+        self.summary = summary
+        name_end = max(self.kinds.rfind(kind) for kind in _DEFINED) + 1
+        excess = layout.width_of(self.shown[:name_end]) + sum(len(text) for _, text in summary) - width
+        if name_end and excess > 0:
+            self.row_starts = [min(excess + 1, name_end)]
 
     def place_of(self, offset: int) -> int:
         offset = min(offset, len(self.text))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 
 from hlview.tui.model.text import Styled
@@ -15,7 +14,6 @@ STEPS = {"down": 1, "up": -1, "ctrl+n": 1, "ctrl+p": -1, "pagedown": PAGE, "page
 SCROLL_STEPS = STEPS | {"j": 1, "k": -1, " ": PAGE, "f": PAGE, "b": -PAGE, "d": PAGE, "u": -PAGE, "g": -(1 << 30),
                         "home": -(1 << 30), "G": 1 << 30, "end": 1 << 30}  # fmt: skip
 CANCEL = ("escape", "ctrl+c", "ctrl+g")
-_MOST_PASTED = 4000
 
 
 class Mode:
@@ -24,43 +22,20 @@ class Mode:
     def press(self, key: str) -> Task:
         raise NotImplementedError
 
-    def paste(self, text: str) -> None:
-        """Pasted text goes into a field, or nowhere."""
+
+class Typing(Mode):
+    """A mode with a line of text. The keys that it does not handle go to the line editor."""
+
+    text = ""
+
+    def handles(self, key: str) -> bool:
+        return key == "enter" or key in CANCEL or key in STEPS
+
+    def retype(self, text: str) -> None:
+        self.text = text
 
 
-class Field:
-    """One line of typed text."""
-
-    def __init__(self) -> None:
-        self.text = ""
-        self.cursor = 0
-
-    def set(self, text: str) -> None:
-        self.text, self.cursor = text, len(text)
-
-    def paste(self, text: str) -> None:
-        text = " ".join(text.splitlines())[:_MOST_PASTED]
-        self.text, self.cursor = self.text[: self.cursor] + text + self.text[self.cursor :], self.cursor + len(text)
-
-    def edit(self, key: str) -> None:
-        before, after = self.text[: self.cursor], self.text[self.cursor :]
-        moves = {
-            "left": self.cursor - 1,
-            "right": self.cursor + 1,
-            "home": 0,
-            "ctrl+a": 0,
-            "end": 1 << 30,
-            "ctrl+e": 1 << 30,
-        }
-        if key in moves:
-            self.cursor = max(0, min(moves[key], len(self.text)))
-            return
-        erased = {"backspace": before[:-1], "ctrl+u": "", "ctrl+w": re.sub(r"\A\W*\w*", "", before[::-1])[::-1]}
-        before = before + key if len(key) == 1 else erased.get(key, before)
-        self.text, self.cursor = before + (after[1:] if key == "delete" else after), len(before)
-
-
-class Prompt(Mode):
+class Prompt(Typing):
     def __init__(
         self,
         label: str,
@@ -70,34 +45,30 @@ class Prompt(Mode):
         on_cancel: Callable[[], object] = lambda: None,
     ) -> None:
         self.label = label
-        self.field = Field()
         self._history = history
         self._recalled = len(history)
         self._on_enter, self._on_change, self._on_cancel = on_enter, on_change, on_cancel
 
+    def handles(self, key: str) -> bool:
+        return super().handles(key) or (key == "backspace" and not self.text)
+
     def press(self, key: str) -> Task:
-        text = self.field.text
-        if key == "enter":
-            self.is_open = False
-            if text:
-                self._history[:] = [*(each for each in self._history if each != text), text]
-            return self._on_enter(text)
-        if key in CANCEL or (key == "backspace" and not text):
-            self.is_open = False
-            self._on_cancel()
-            return None
         if key in STEPS:
             self._recalled = max(0, min(self._recalled + STEPS[key], len(self._history)))
-            self.field.set([*self._history, ""][self._recalled])
-        else:
-            self.field.edit(key)
-        if self.field.text != text:
-            self._on_change(self.field.text)
-        return None
+            self.retype([*self._history, ""][self._recalled])
+            return None
+        self.is_open = False
+        if key != "enter":
+            self._on_cancel()
+            return None
+        if self.text:
+            self._history[:] = [*(each for each in self._history if each != self.text), self.text]
+        return self._on_enter(self.text)
 
-    def paste(self, text: str) -> None:
-        self.field.paste(text)
-        self._on_change(self.field.text)
+    def retype(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self._on_change(text)
 
 
 class Reading(Mode):

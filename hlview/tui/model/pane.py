@@ -4,12 +4,16 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from hlview.base.settings import Settings
+from hlview.render.gutter import Column
+from hlview.render.layout import width_of, without_middle
 from hlview.tui.model.buffer import Buffer
 from hlview.tui.model.document import EVERYTHING, Document
 from hlview.tui.model.query import Query
 from hlview.tui.model.search import Search
 from hlview.tui.model.text import Position
 from hlview.tui.model.viewport import Row, Viewport
+
+_NAMES_MEASURED = 500
 
 
 class Selection(NamedTuple):
@@ -33,6 +37,7 @@ class Pane:
         self._target: tuple[Position, int | None] | None = None
         self.buffer, self.view = buffer, self._view_of(buffer)
         self._document = buffer.document
+        self._widest_name: tuple[object, int] = None, 0
 
     @property
     def document(self) -> Document:
@@ -105,13 +110,30 @@ class Pane:
         self.search = self.search_for(query, self.search, view.cursor[0])
         self.filter = self.search_for(self.filter_query, self.filter, 0)
         view.only = self.filter.indexes if self.filter else None
-        view.fit(width, height, has_numbers)
+        view.fit(width, height, has_numbers, self._function_names(width))
         self._take_aim()
         is_settled = document.is_loaded or view.cursor[0] + view.height < len(document.text)
         if is_settled and not (self.filter and not self.filter.is_done):
             view.settle()
         if not self._target:
             document.want(view.top[0] + view.height)
+
+    def _function_names(self, width: int) -> list[Column]:
+        """Lines picked for what they do, such as barriers, each say which function they are in."""
+        if not (self.filter and self.filter.query.by_kind):
+            return []
+        scan, sample = self.document.scan, self.filter.indexes[:_NAMES_MEASURED]
+
+        def name_at(number: int) -> str:
+            function = scan.function_at(number)
+            return function.name if function else ""
+
+        if self._widest_name[0] != (self.filter, len(sample)):
+            widest = max((width_of(name_at(index + 1)) for index in sample), default=0)
+            self._widest_name = (self.filter, len(sample)), widest
+        room = min(self._widest_name[1], width // 3)
+        column = Column(room, lambda number: ("function.definition", without_middle(name_at(number), room)), True)
+        return [column] if room else []
 
     def close(self) -> None:
         self.buffer.last_view = self.view

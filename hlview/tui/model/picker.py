@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from hlview.tui.model.jobs import Job
-from hlview.tui.model.modes import CANCEL, STEPS, Field, Mode, Task
+from hlview.tui.model.modes import CANCEL, STEPS, Task, Typing
 from hlview.tui.model.text import Styled
 
 T = TypeVar("T")
+_RANK = attrgetter("rank")
 
 
 class Choice(NamedTuple, Generic[T]):
@@ -23,7 +25,7 @@ class Choice(NamedTuple, Generic[T]):
     rank: float = 0
 
 
-class Picker(Mode, Generic[T]):
+class Picker(Typing, Generic[T]):
     """It stands below the code, or with `beside` to one side of it. Choices of lower rank come first."""
 
     def __init__(
@@ -31,7 +33,6 @@ class Picker(Mode, Generic[T]):
     ) -> None:
         self.title = title
         self.beside = beside
-        self.field = Field()
         self.choices: list[Choice[T]] = []
         self.matches: Sequence[Choice[T]] = []
         self.index = 0
@@ -59,8 +60,8 @@ class Picker(Mode, Generic[T]):
         """Once the user has moved, the chosen entry stays chosen."""
         new, chosen = list(choices), self.chosen
         self.widest = max([self.widest, *(sum([len(text) for _, text in choice.styled]) for choice in new)])
-        self.choices = sorted(self.choices + new, key=lambda choice: choice.rank)
-        self.matches = _filtered([*self.matches, *new] if self.field.text else self.choices, self.field.text)
+        self.choices = sorted(self.choices + new, key=_RANK)
+        self.matches = _filtered([*self.matches, *new] if self.text else self.choices, self.text)
         kept = (index for index, choice in enumerate(self.matches) if choice is chosen)
         self.index = next(kept, 0) if self._has_moved else 0
         if self.chosen and self.chosen is not chosen and self.is_open:
@@ -70,6 +71,9 @@ class Picker(Mode, Generic[T]):
         self.choices, self.matches = [], []
         self.add(choices)
         self.move_to(index)
+
+    def handles(self, key: str) -> bool:
+        return super().handles(key) or key in self.other_keys or key in self.live_keys
 
     def press(self, key: str) -> Task:
         if key in CANCEL:
@@ -83,12 +87,14 @@ class Picker(Mode, Generic[T]):
             return self.live_keys[key](self.chosen.value) if self.chosen else None
         elif key in STEPS:
             self.move_to(self.index + STEPS[key])
-        else:
-            self._edit(lambda: self.field.edit(key))
         return None
 
-    def paste(self, text: str) -> None:
-        self._edit(lambda: self.field.paste(text))
+    def retype(self, text: str) -> None:
+        if text != self.text:
+            narrows = self.text and text.startswith(self.text)
+            self.text, self.matches = text, _filtered(self.matches if narrows else self.choices, text)
+            self.move_to(0)
+            self._has_moved = False
 
     def move_to(self, index: int) -> None:
         self.index, self._has_moved = max(0, min(index, len(self.matches) - 1)), True
@@ -102,15 +108,6 @@ class Picker(Mode, Generic[T]):
             self.is_open = False
             yield from action(self.chosen.value) or ()
 
-    def _edit(self, change: Callable[[], None]) -> None:
-        before = self.field.text
-        change()
-        if self.field.text != before:
-            narrows = before and self.field.text.startswith(before)
-            self.matches = _filtered(self.matches if narrows else self.choices, self.field.text)
-            self.move_to(0)
-            self._has_moved = False
-
 
 def _filtered(choices: Sequence[Choice[T]], query: str) -> Sequence[Choice[T]]:
     """Those with the query's letters in order. Best is a whole name, then its start, then any unbroken run."""
@@ -120,10 +117,13 @@ def _filtered(choices: Sequence[Choice[T]], query: str) -> Sequence[Choice[T]]:
     in_order = re.compile("".join(f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in query)).match
     wanted = query.rpartition("/")[2]
 
-    def order(choice: Choice[T]) -> tuple[float, ...]:
+    tiers: list[list[Choice[T]]] = [[] for _ in range(6)]
+    for choice in choices:
         label = choice.label.lower()
-        name = label.rpartition("/")[2]
-        is_loose = not in_order(name)
-        return name != query, not name.startswith(wanted), wanted not in name, query not in label, is_loose, choice.rank
-
-    return sorted((choice for choice in choices if in_order(choice.label.lower())), key=order)
+        if query in label or in_order(label):
+            name = label[label.rfind("/") + 1 :]
+            if wanted in name:
+                tiers[(name != query) + (not name.startswith(wanted))].append(choice)
+            else:
+                tiers[3 if query in label else 4 if in_order(name) else 5].append(choice)
+    return [choice for tier in tiers for choice in sorted(tier, key=_RANK)]

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from math import prod
 from typing import TYPE_CHECKING, NamedTuple
+
+from hlview.base.typed_pattern import typed_pattern
 
 if TYPE_CHECKING:
     import regex  # Imported on use, to keep it off the way to the first screen.
-
-_MOST_REPEATS = 10_000
 
 
 class Query(NamedTuple):
@@ -21,17 +20,7 @@ class Query(NamedTuple):
 
 
 def typed_query(text: str) -> Query:
-    """Ignores case unless the text has a capital. What is no regular expression is taken as it stands."""
-    import regex
-
-    # Counted repeats are unrolled when compiled, and there is no time limit on that.
-    repeats = prod(max(1, int(digits)) for digits in re.findall(r"\{(\d{1,20})", text))
-    unescaped = re.sub(r"\\.", "", text)
-    flags = regex.MULTILINE | regex.IGNORECASE * (unescaped == unescaped.lower())
-    try:
-        return Query(text, regex.compile(text if repeats <= _MOST_REPEATS else re.escape(text), flags))
-    except Exception:  # On a malformed pattern it raises far more than regex.error.
-        return Query(text, regex.compile(re.escape(text), flags))
+    return Query(text, typed_pattern(text))
 
 
 def word_query(word: str) -> Query:

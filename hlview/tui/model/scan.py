@@ -1,24 +1,15 @@
 """One run of the worker over a document's text, and what has come back from it."""
 
 import pickle
-import subprocess
-import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from threading import Thread
-from typing import Any
 
+from hlview.base.helper_process import start_helper
 from hlview.base.settings import Settings
 from hlview.structure.facts import Facts, News
+from hlview.syntax.notes import Note
 from hlview.tui.model.text import Findings
-
-# -P keeps the current folder, which may be anyone's source tree, off the import path.
-_WORKER = (
-    sys.executable,
-    "-P",
-    "-c",
-    "import sys; sys.path[:] = sys.argv[1:]; from hlview.tui.model.worker import main; main()",
-)
 
 
 class Scan(Findings):
@@ -28,13 +19,7 @@ class Scan(Findings):
         super().__init__(facts=Facts())
         self.is_done = self._is_closed = False
         self._notify = notify
-        self._process = subprocess.Popen(
-            (*_WORKER, *sys.path),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        self._process = start_helper("hlview.tui.model.worker")
         Thread(target=self._feed, args=(name, settings, chunks), daemon=True).start()
         Thread(target=self._receive, daemon=True).start()
 
@@ -68,11 +53,14 @@ class Scan(Findings):
         self.language, self.language_title = language, title
         self.painted.append(painted)
 
-    def _on_notes(self, notes: list[Any]) -> None:
+    def _on_notes(self, notes: list[Note]) -> None:
         self.notes += notes
 
     def _on_facts(self, news: News) -> None:
         self.facts.take(news)
+
+    def _on_notice(self, notice: str) -> None:
+        self.notice = self.notice or notice
 
     def _on_failed(self, reason: str) -> None:
         self.error = reason

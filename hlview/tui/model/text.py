@@ -9,10 +9,9 @@ from hlview.tui.model.lines import Lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from hlview.structure.facts import Facts
     from hlview.structure.symbols import Symbol
+    from hlview.syntax.notes import Note
 
 # A line's index, and an offset in it.
 Position = tuple[int, int]
@@ -29,8 +28,8 @@ class Findings:
         self.painted = Lines(painted)
         self.language, self.language_title = language, language_title
         self.facts = facts
-        self.notes: list[Any] = []
-        self.error = ""
+        self.notes: list[Note] = []
+        self.error = self.notice = ""
         self.is_done = True
 
     @property

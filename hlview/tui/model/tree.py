@@ -12,6 +12,9 @@ class Entry(NamedTuple):
 
 
 class FileTree:
+    # What shows while there are no entries.
+    no_files, not_yet = (Entry("-", "no files", 0, False),), (Entry("-", "reading…", 0, False),)
+
     def __init__(self, named: list[str], folders: list[str]) -> None:
         self.folders = folders
         self.paths = list(named)

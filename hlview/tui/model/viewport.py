@@ -8,7 +8,7 @@ from itertools import islice
 
 from hlview.base.settings import LineRange, Settings, in_ranges
 from hlview.render import layout
-from hlview.render.gutter import Gutter
+from hlview.render.gutter import Column, Gutter
 from hlview.tui.model.annotated import Annotated
 from hlview.tui.model.context import pinned_lines
 from hlview.tui.model.folds import Folds
@@ -41,6 +41,8 @@ class Viewport:
         self._map, self._map_is_for = LineMap.of_lines(()), tuple[object, ...]()
         self._laid_out: dict[tuple[object, ...], LaidOutLine] = {}
         self._laid_out_for: tuple[object, ...] = ()
+        self._rows: list[Row] = []
+        self._rows_are_for: object = None
         self._settled: tuple[Row, int] | None = None
 
     def copy(self, settings: Settings) -> Viewport:
@@ -49,9 +51,9 @@ class Viewport:
         twin.width, twin.height, twin.folds = self.width, self.height, self.folds.copy()
         return twin
 
-    def fit(self, width: int, height: int, has_numbers: bool) -> None:
+    def fit(self, width: int, height: int, has_numbers: bool, columns: Sequence[Column] = ()) -> None:
         """Takes a size that includes the gutter. If that is new, the cursor stays and the text moves."""
-        self.gutter = self.buffer.gutter(has_numbers)
+        self.gutter = self.buffer.gutter(has_numbers, columns)
         size = max(1, width - self.gutter.width), max(1, height)
         if size != (self.width, self.height):
             self.width, self.height = size
@@ -64,11 +66,13 @@ class Viewport:
 
     @property
     def shown(self) -> LineMap:
-        if self.only is not None:
-            return LineMap.of_lines(self.only)
-        state = len(self.document.text), self.ranges, self.folds.version
+        only, count = self.only, len(self.document.text)
+        state = (count, self.ranges, self.folds.version) if only is None else (id(only), len(only))
         if state != self._map_is_for:
-            self._map, self._map_is_for = LineMap.of_ranges(state[0], self.ranges, self.folds.closed), state
+            self._map = (
+                LineMap.of_ranges(count, self.ranges, self.folds.closed) if only is None else LineMap.of_lines(only)
+            )
+            self._map_is_for = state
         return self._map
 
     @property
@@ -94,7 +98,8 @@ class Viewport:
             )
             laid_out = [LaidOutLine(text, painted, self.tabs, max(2, self.width)) for text, painted in notes]
             line.note_rows = [(note, row) for note in laid_out for row in range(note.height)]
-            line.summary = self.folds.summary(document, index) if last > index else ()
+            if last > index:
+                line.head_fold(self.folds.summary(document, index), self.width)
         return self._laid_out[key]
 
     def is_shown(self, index: int) -> bool:
@@ -114,7 +119,17 @@ class Viewport:
 
     def rows(self) -> list[Row]:
         """Those under the pinned lines."""
-        return list(islice(self._rows_from(self.top), self.height - len(self.pinned())))
+        count = self.height - len(self.pinned())
+        # One key asks for them many times.
+        state = self.top, count, self.shown, self.wrap_width, self.width, self.document.text
+        if (state, self._notes_of_rows()) != self._rows_are_for:
+            self._rows = list(islice(self._rows_from(self.top), count))
+            self._rows_are_for = state, self._notes_of_rows()
+        return self._rows
+
+    def _notes_of_rows(self) -> list[int]:
+        notes = self.buffer.notes
+        return [hash(tuple(notes.get(index, ()))) for index, _ in self._rows] if notes else []
 
     def _row_count(self, index: int) -> int:
         return self.line(index).height if self.wrap_width or index in self.buffer.notes else 1
@@ -263,4 +278,4 @@ class Viewport:
         index, row = rows[max(0, min(y - len(pinned), len(rows) - 1))]
         line = self.line(index)
         start, end = line.row_span(row)
-        return index, line.offset_at(min(end, line.place_at(start, max(0, x) + self.left)))
+        return index, line.offset_at(min(end, line.place_at(start, max(0, x - line.indent * bool(row)) + self.left)))

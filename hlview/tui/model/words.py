@@ -54,6 +54,8 @@ def names_at(document: Text, position: Position) -> list[tuple[str, str]]:
     if (not word.replace("$", "_").isidentifier() and not word[0].isdigit()) or dotted is None or qualified is None:
         return [(word, language)]
     kinds = document.painted(index)[dotted.start() : dotted.end()]
+    if language in ("sass", "amdgcn", "triton", "numba"):
+        return [(dotted[0], language), (word, language)]
     if language == "ptx" or dotted[0].startswith("%") or any(k.unchanged(kind) in _ASSEMBLY for kind in kinds):
         return [(dotted[0], "ptx"), ("." + word, "ptx"), (word, "ptx")]
     names = ["." + word, dotted[0]] if text[start - 1 : start] == "." else [qualified[0], word]

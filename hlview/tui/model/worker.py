@@ -19,6 +19,7 @@ from hlview.syntax.languages.registry import DIFF
 PAINTED = "painted"  # The language's name and title, and the kinds of the next lines.
 NOTES = "notes"  # What a diff says about its own lines.
 FACTS = "facts"  # What is new among the symbols, regions and includes. They come before their lines' kinds.
+NOTICE = "notice"  # Something that the user should know, such as a missing header.
 FAILED = "failed"  # Why.
 
 
@@ -39,7 +40,8 @@ def _send(*message: object) -> None:
 
 def _scan() -> None:
     name, settings = pickle.load(sys.stdin.buffer)
-    highlighter, reader = highlighter_for(name, settings), FactReader(name)
+    highlighter = highlighter_for(name, settings, use_database=True, report=lambda notice: _send(NOTICE, notice))
+    reader = FactReader(name)
     for block in highlighter.spans(iter(lambda: pickle.load(sys.stdin.buffer), None)):
         language = highlighter.language
         if language is not DIFF:

@@ -2,8 +2,8 @@
 
 from textual.strip import Strip
 
-from hlview.tui.drawing.lists import typed
-from hlview.tui.drawing.pieces import total_width, without_middle, without_start
+from hlview.render.layout import without_middle, without_start
+from hlview.tui.drawing.pieces import total_width
 from hlview.tui.drawing.status import joined, position, spread, status_row
 from hlview.tui.model.modes import NextKey, Prompt, Reading
 from hlview.tui.model.picker import Picker
@@ -11,6 +11,7 @@ from hlview.tui.model.text import Styled
 from hlview.tui.widgets.surface import Surface
 
 _QUIET_SECONDS = 0.15
+_COUNT_WIDTH = 22
 
 
 class Status(Surface):
@@ -23,13 +24,12 @@ class Status(Surface):
         pager, mode = self.pager, self.pager.mode
         right: Styled = []
         if isinstance(mode, Prompt):
-            right = joined([self._matches()]) if mode.field.text and mode.label in "/?" else []
-            left = [("status.accent", mode.label), *typed(mode.field, width - len(mode.label) - total_width(right))]
+            left, right = [("status.accent", mode.label)], self._count_while_typing(mode)
         elif isinstance(mode, NextKey):
             left = [("status.accent", mode.label)]
         elif pager.message:
             left = [("status.error" if pager.message_is_error else "status.accent", " " + pager.message)]
-            right = joined([self._matches(), position(pager.view)])
+            right = joined(["working…" * pager.is_busy, self._matches(), position(pager.view)])
             right = right if total_width(left + right) < width else []
         elif work := self._work(width):
             left, right = [("status.accent", " " + work)], joined(["esc cancels", position(pager.view)])
@@ -43,6 +43,17 @@ class Status(Surface):
             return self._usual(width)
         return spread(left, right, width)
 
+    def field(self, prompt: Prompt, width: int) -> range:
+        """The columns that are left for typing."""
+        return range(total_width([("", prompt.label)]), width - _COUNT_WIDTH * self._is_search(prompt, width))
+
+    @staticmethod
+    def _is_search(prompt: Prompt, width: int) -> bool:
+        return prompt.label in "/?" and width > 2 * _COUNT_WIDTH
+
+    def _count_while_typing(self, prompt: Prompt) -> Styled:
+        return joined([self._matches()]) if prompt.text and self._is_search(prompt, self.pager.width) else []
+
     def _usual(self, width: int) -> Styled:
         pager = self.pager
         paths, theme, found = pager.tree.paths, pager.palette.look.theme, pager.pane.filter
@@ -50,7 +61,14 @@ class Status(Surface):
         filtered = f"&{without_start(found.query.label, 16)}" if found else ""
         is_one_of_several = len(paths) > 1 and not pager.tree.folders and pager.path in paths
         among = f"{paths.index(pager.path) + 1}/{len(paths)}" if is_one_of_several else ""
-        notices = [pager.count, state, filtered, self._matches(), pager.settings.arch or ""]
+        notices = [
+            pager.count,
+            state,
+            filtered,
+            self._matches(),
+            pager.settings.arch or "",
+            "exact" * pager.settings.exact,
+        ]
         return status_row(pager.view, width, theme.name if theme else "", notices, among)
 
     def _work(self, width: int) -> str:

@@ -10,9 +10,15 @@ from textual.widget import Widget
 from hlview.tui.model.modes import Task
 from hlview.tui.model.text import Styled
 from hlview.tui.pager import Pager
+from hlview.tui.palette import Palette
 
 # Has something done in its turn among the keys.
 Act = Callable[[Callable[[], Task]], None]
+
+
+def strip_of(pieces: Styled, palette: Palette, width: int | None = None) -> Strip:
+    styles = palette.styles
+    return Strip([Segment(text, styles[name]) for name, text in pieces if text], width)
 
 
 class Surface(Widget):
@@ -50,5 +56,4 @@ class Surface(Widget):
         ]
 
     def strip(self, pieces: Styled, width: int | None = None) -> Strip:
-        styles = self.pager.palette.styles
-        return Strip([Segment(text, styles[name]) for name, text in pieces if text], width)
+        return strip_of(pieces, self.pager.palette, width)

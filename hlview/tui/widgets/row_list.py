@@ -1,0 +1,90 @@
+"""A list of one-line entries: Textual's `OptionList`, holding only the stretch around the chosen entry."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from textual import events
+from textual.css.styles import RulesMap
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.style import Style
+from textual.visual import RenderOptions, Visual
+from textual.widgets import OptionList
+
+from hlview.tui.model.modes import Task
+from hlview.tui.model.text import Styled
+from hlview.tui.pager import Pager
+from hlview.tui.widgets.surface import Act, strip_of
+
+# From an entry, whether it is the chosen one, and the width.
+Draw = Callable[[Any, bool, int], Styled]
+
+
+class _Row(Visual):
+    """Segments, and not a string or `Text`, so that nothing is taken for markup and the theme's colours stay exact."""
+
+    def __init__(self, strip: Callable[[bool, int], Strip]) -> None:
+        self._strip = strip
+
+    def render_strips(self, width: int, height: int | None, style: Style, options: RenderOptions) -> list[Strip]:
+        return [self._strip(bool(style.italic), width)]
+
+    def get_optimal_width(self, rules: RulesMap, container_width: int) -> int:
+        return container_width
+
+    def get_height(self, rules: RulesMap, width: int) -> int:
+        return 1
+
+
+class RowList(OptionList, can_focus=False, inherit_css=False):
+    COMPONENT_CLASSES = OptionList.COMPONENT_CLASSES
+    DEFAULT_CSS = """
+    RowList { position: absolute; layer: top; width: 0; height: 0; overflow: hidden; }
+    RowList > .option-list--option-highlighted { text-style: italic; }  /* Only to tell a row that it is chosen. */
+    """
+
+    def __init__(self, pager: Pager, act: Act, choose: Callable[[int], Task], move: Callable[[int], Task]) -> None:
+        """`choose` is given the index that was clicked, and `move` the direction of the wheel."""
+        super().__init__()
+        self.auto_links = False
+        self._pager, self._act, self._choose, self._move = pager, act, choose, move
+        self._entries: Sequence[object] = ()
+        self._drawn_with: object = None
+        self._first = 0
+
+    def show(self, region: Region, entries: Sequence[Any], index: int, draw: Draw, state: object = None) -> None:
+        """The rows are drawn anew when `entries` is another list, or `state` differs."""
+        self.styles.offset, self.styles.width, self.styles.height = region.offset, region.width, max(0, region.height)
+        first = self._first
+        most = max(1, 2 * region.height)
+        if entries is not self._entries or not first <= index < first + self.option_count:
+            first = max(0, index - region.height)
+        if entries is not self._entries or (first, most, self._pager.palette, state) != self._drawn_with:
+            top = self._first + self.scroll_offset.y if entries is self._entries else index - region.height // 2
+            self._entries, self._first, self._drawn_with = entries, first, (first, most, self._pager.palette, state)
+            self.set_options([_Row(partial(self._strip, draw, each)) for each in entries[first : first + most]])
+            self.scroll_to(y=max(0, top - first), animate=False, force=True, immediate=True)
+            self.refresh()
+        self.highlighted = index - first
+
+    def _strip(self, draw: Draw, entry: object, is_chosen: bool, width: int) -> Strip:
+        return strip_of(draw(entry, is_chosen, width), self._pager.palette, width)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Round Textual's filters, which would take the styles away under NO_COLOR."""
+        blank = strip_of([("panel", " " * self.size.width)], self._pager.palette)
+        rows = (self.render_line(y) if y + self.scroll_offset.y < self.option_count else blank for y in crop.line_range)
+        return [row.crop(crop.x, crop.right) for row in rows]
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.scroll_to_highlight)
+
+    def action_select(self) -> None:
+        self._act(partial(self._choose, self._first + (self.highlighted or 0)))
+
+    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
+        self._act(partial(self._move, 1))
+
+    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
+        self._act(partial(self._move, -1))

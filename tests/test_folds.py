@@ -1,0 +1,140 @@
+"""Folds, pinned context and the map of lines, through Textual's pilot."""
+
+import random
+
+from support import pilot
+
+from hlview.tui.model.line_map import LineMap
+from hlview.tui.model.lines import Lines
+
+page = pilot.page
+
+BODY = "".join(f"      sum += p[{number}];\n" for number in range(60))
+SOURCE = f"""\
+#ifndef GUARD
+#define GUARD
+/* A comment
+   of three
+   lines. */
+template <int N>
+__global__ void first(float* p) {{
+  if (N) {{
+    __syncthreads();
+    __syncthreads();
+  }} else {{
+    hidden = 1;
+  }}
+#if 0
+  dead();
+  dead();
+#elif N > 2
+  for (int i = 0; i < N; ++i) {{
+    {{
+{BODY}    }}
+  }}
+#else
+  other();
+#endif
+}}
+__device__ int second() {{
+  return 2;
+}}
+#endif
+"""
+
+
+def test_a_fold_shows_its_first_line_its_length_and_its_barriers(page, write):
+    session = page(write("a.cu", SOURCE)).keys("{")
+    assert session.numbers == [1, 2, 3, 4, 5, 6, 7, 86, 89]
+    assert session.lines[6] == "  7▸ __global__ void first(float* p) { ⋯ 78 lines, 2 barriers"
+    assert session.keys("}").numbers[:9] == list(range(1, 10))
+
+
+def test_blocks_branches_and_comments_fold_by_key_and_by_click(page, write):
+    session = page(write("a.cu", SOURCE), context=False)
+    assert session.click(20, 8).keys("Z").numbers[7:10] == [8, 11, 12]  # The line with `else` stays.
+    assert session.click(1, 2).numbers[:4] == [1, 2, 3, 6]
+    assert session.click(22, 2).numbers[:4] == [1, 2, 3, 4]
+    assert 18 not in session.keys("17gZ").numbers
+    assert 18 in session.keys("Z").numbers
+    assert session.keys("30g3Z").cursor == 17
+    assert "nothing to fold" in page("n.cu").keys("Z").status
+
+
+def test_a_narrow_fold_keeps_the_functions_name(page, write):
+    assert "first ⋯ 78 lines" in page(write("a.cu", SOURCE), size=(40, 12)).keys("{").text
+
+
+def test_search_and_jumps_open_folds_and_copying_gives_all(page, write):
+    session = page(write("a.cu", SOURCE)).keys("{")
+    assert "hidden = 1" not in session.keys("/hidden", "<escape>").text
+    assert session.keys("/hidden", "<enter>").cursor == 12
+    assert session.keys("{87g").cursor == 87
+    assert session.keys("{y").app.clipboard == "__device__ int second() {\n  return 2;\n}\n"
+    assert session.keys("gVGy").app.clipboard == SOURCE
+    assert session.keys("&hidden", "<enter>").numbers == [12]
+
+
+def test_dead_branches_fold_and_follow_the_flags(page, write):
+    session = page(write("a.cu", SOURCE), hide_inactive=True)
+    assert session.lines[13:15] == [" 14▸ #if 0 ⋯ 2 lines", " 17  #elif N > 2"]
+    assert "dead();" in session.keys("I").text
+    assert page("a.cu:15", hide_inactive=True).cursor == 15
+    session = page("reduce.cu", arch="sm_70").keys("I")
+    assert "__reduce_add_sync" not in session.text
+    session.keys("Asm_90", "<enter>")
+    assert "__reduce_add_sync" in session.text and "⋯" not in session.text
+
+
+def test_folds_are_each_panes_own_and_go_with_a_reload(page, write):
+    session = page(write("a.cu", SOURCE), size=(160, 24)).keys("s{")
+    assert session.text.count("⋯") == 2
+    assert "⋯" not in session.keys("R").text
+
+
+def test_enclosing_headers_are_pinned(page, write):
+    session = page(write("a.cu", SOURCE)).keys("40g")
+    assert (session.numbers[:4], session.cursor) == ([7, 17, 18, 40], 40)
+    assert page("a.cu", size=(80, 50)).keys("30g").numbers[:5] == [7, 14, 17, 18, 30]
+    assert session.keys("P").numbers[0] == 40
+    assert session.keys("P").click(10, 0).cursor == 7
+    assert page("a.cu", context=False).keys("40g").top == 40
+
+
+def test_paging_skips_no_line_under_the_context(page, write):
+    session = page(write("a.cu", SOURCE))
+    for key in "fb":
+        seen = set(session.numbers)
+        for _ in range(4):
+            seen |= set(session.keys(key).numbers)
+        assert seen == set(range(1, 90))
+
+
+def test_percent_steps_through_a_conditional(page, write):
+    session = page(write("a.cu", SOURCE)).keys("14g")
+    assert [session.keys("%").cursor for _ in range(4)] == [17, 82, 84, 14]
+
+
+def test_the_map_of_lines_agrees_with_a_plain_list():
+    chance = random.Random(1)
+    for _ in range(2000):
+        count = chance.randrange(30)
+        pairs = [sorted(chance.sample(range(1, 40), 2)) for _ in range(6)]
+        ranges, folds = pairs[: chance.randrange(3)], dict(pairs[3 : 3 + chance.randrange(4)])
+        plain = [
+            index
+            for index in range(count)
+            if (not ranges or any(first <= index + 1 <= last for first, last in ranges))
+            and not any(first < index <= last for first, last in folds.items())
+        ]
+        for shown in LineMap.of_ranges(count, ranges, folds), LineMap.of_lines(plain):
+            assert list(shown) == plain
+            assert all(shown.place_of(index) == sum(each < index for each in plain) for index in range(45))
+
+
+def test_a_stretch_of_lines_across_chunks():
+    lines = Lines()
+    for chunk in "a\nb\n", "\n", "c\nd\n", "e":
+        lines.append(chunk)
+    plain = ["a", "b", "", "c", "d", "e"]
+    assert all(lines.between(first, stop) == "\n".join(plain[first:stop]) for first in range(7) for stop in range(8))

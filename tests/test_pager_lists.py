@@ -1,0 +1,61 @@
+"""Prompts, lists and the tree, which are Textual's own widgets, driven in the order of the keys."""
+
+from support import pilot
+
+page = pilot.page
+
+ALIASES = "struct Traits {\n" + "".join(f"  using Alias{number} = int;\n" for number in range(60)) + "};\n"
+LONG = "".join(
+    f"__device__ void a_name_that_goes_on_and_on_and_on_and_on_before_it_says_{end}() {{}}\n" for end in "xy"
+)
+
+
+def chosen(session):
+    selected = session.pager.palette.styles["panel.selected"].bgcolor
+    rows = ("".join(each.text for each in strip if each.style.bgcolor == selected) for strip in session.strips)
+    return "".join(rows).split()
+
+
+def test_the_outline_fits_nests_and_has_kernels_first(page, write):
+    write("a.cu", LONG + ALIASES + "__global__ void only() {}\n")
+    session = page("a.cu").keys("o")
+    assert chosen(session) == ["65", "kernel", "only"]
+    assert session.lines[2].endswith("it_says_x") and "…" in session.lines[2][30:]
+    assert session.lines[5].index("type") == session.lines[4].index("type") + 2
+    assert chosen(session.keys(*["<pagedown>"] * 5)) == ["50", "type", "Alias46"]
+    assert session.keys("<tab>", "<enter>").cursor == 65
+    assert page("a.cu", size=(160, 50)).keys("o").text.count("…") == 0
+
+
+def test_the_mouse_in_a_long_list(page, write):
+    session = page(write("a.cu", ALIASES), size=(80, 10)).keys("o", *["<pagedown>"] * 4)
+    assert chosen(session.mouse(("wheel", 70, 4)))[-1] == "Alias40"
+    number, _, name = session.lines[3].split()[-3:]
+    assert session.click(70, 3).cursor == int(number)
+    assert name in session.text and session.pager.mode is None
+
+
+def test_the_mouse_in_the_tree(page, write):
+    session = page("n.cu", write("b.cu", "int other;\n"), size=(120, 24))
+    assert session.mouse(("down", 2, 1), ("up", 2, 1), "y").app.clipboard == "int other;\n"
+
+
+def test_editing_in_a_prompt_keeps_the_order_of_keys(page):
+    session = page("n.cu").keys("/ne7", "<home>", "li", "<end>", "<backspace>", "12 x", "<ctrl+w>", "<left>")
+    assert session.status.startswith("/line12 ")
+    cursor = session.pager.palette.styles["status match.current"]
+    assert [each.text for each in session.strips[-1] if each.style == cursor] == [" "]
+    assert session.keys("<delete>", "<enter>", "n").cursor == 120
+
+
+def test_a_paste_goes_into_a_field_or_nowhere(page):
+    session = page("n.cu").paste("quick G\n")
+    assert (session.app.is_running, session.top) == (True, 1)
+    assert session.keys("m").paste("a").keys("<escape>").pager.marks == {}
+    assert session.keys("/").paste("line77\n").status.startswith("/line77")
+    assert session.paste("\x1b[2J[b]").status.startswith("/line77␛[2J[b]")
+    assert chosen(session.keys("<escape>", "t").paste("nord\n")) == ["nord"]
+
+
+def test_lines_picked_by_feature_name_their_function(page):
+    assert page("reduce.cu").keys("Xsync", "<enter>").lines[0].split()[:3] == ["35", "reduce", "__syncthreads();"]
