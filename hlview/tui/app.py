@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import ClassVar
 
 from textual import events
@@ -20,6 +20,7 @@ from hlview.tui.widgets.screen_parts import ScreenParts
 
 _NEWS_SECONDS = 0.04
 _SETTLING_SECONDS = 0.2
+_MOST_SECONDS_UNPAINTED = 1.0
 _TICK_SECONDS = 0.16
 _KEY_NAMES = {"ctrl+j": "enter", "\n": "enter", "\r": "enter", "\t": "tab", "ctrl+right_square_bracket": "ctrl+]"}
 
@@ -37,6 +38,7 @@ class PagerApp(App[None], inherit_bindings=False):
         pager.host = self
         self._keyboard = Keyboard(pager, all_features())
         self._parts = ScreenParts(pager, self.act)
+        self._held_paint = ExitStack()
         self._has_news = self._will_draw = self._has_started = False
         self._ticker: asyncio.TimerHandle | None = None
 
@@ -82,6 +84,9 @@ class PagerApp(App[None], inherit_bindings=False):
         self._draw()
 
     def on_mount(self) -> None:
+        # The first screen is there already. It stays until what replaces it is in the same place and has its colours.
+        self._held_paint.enter_context(self.batch_update())
+        self.set_timer(_MOST_SECONDS_UNPAINTED, self._held_paint.close)
         self._start()
         self._take_news()
         self.set_timer(_SETTLING_SECONDS, self._prepare)
@@ -94,6 +99,7 @@ class PagerApp(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste):
+            self._held_paint.close()
             self._take_keys(event)
             self._draw_soon()
         elif isinstance(event, events.MouseEvent):
@@ -129,6 +135,9 @@ class PagerApp(App[None], inherit_bindings=False):
         if self.is_running:
             self._parts.redraw()
             self._keep_time()
+            pager = self.pager
+            if not pager.is_busy and all(pager.document.is_painted(index) for index, _ in pager.view.rows()[-1:]):
+                self._held_paint.close()
 
     def _keep_time(self) -> None:
         """While work goes on its time shows, and queued keys must not wait for ever. Otherwise nothing ticks."""

@@ -41,6 +41,7 @@ class Annotated(HasState):
         self.marked: tuple[LineRange, ...] = ()
         self.tints: dict[str, Container[int]] = {}
         # In the gutter: what stands in for the line numbers, and what follows them.
+        self.least_digits = 3
         self.numbers: Sequence[Column] = ()
         self.columns: dict[str, Column] = {}
         # Lines to show under the line with that index, each as its text and its kinds.
@@ -54,5 +55,5 @@ class Annotated(HasState):
         self.place_of: Callable[[Position], Place | None] | None = None
 
     def gutter(self, has_numbers: bool, more: Sequence[Column] = ()) -> Gutter:
-        numbers = self.numbers or [LineNumbers(max(3, len(str(len(self.document.text)))))]
+        numbers = self.numbers or [LineNumbers(max(self.least_digits, len(str(len(self.document.text)))))]
         return Gutter(numbers if has_numbers else (), self.document.changes, [*self.columns.values(), *more])

@@ -61,6 +61,10 @@ class Text:
         """Gives the kinds of some lines, from the index `first` on, to serve until the scan gets there."""
         self._early_kinds = dict(enumerate(painted, first))
 
+    def is_painted(self, index: int) -> bool:
+        """Whether the line has its kinds, or never will."""
+        return index < len(self.scan.painted) or index in self._early_kinds or self.scan.is_done
+
     def painted(self, index: int) -> str:
         """The kinds of a line, which are plain until they are known."""
         if index < len(self.scan.painted):

@@ -12,6 +12,7 @@ from contextlib import suppress
 
 from hlview.errors import HlviewError
 from hlview.project.reading import highlighter_for
+from hlview.project.stamping import included_macros
 from hlview.structure.facts import FactReader
 from hlview.syntax.languages.registry import DIFF
 
@@ -41,7 +42,7 @@ def _send(*message: object) -> None:
 def _scan() -> None:
     name, settings = pickle.load(sys.stdin.buffer)
     highlighter = highlighter_for(name, settings, use_database=True, report=lambda notice: _send(NOTICE, notice))
-    reader = FactReader(name)
+    reader = FactReader(name, included_macros(name, settings))
     for block in highlighter.spans(iter(lambda: pickle.load(sys.stdin.buffer), None)):
         language = highlighter.language
         if language is not DIFF:
