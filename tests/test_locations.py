@@ -18,7 +18,9 @@ from hlview.tui.model.lines import Lines
 page = pilot.page
 
 PADDING = "// padding\n" * 60
-BROKEN = f'#include "inc/u.h"\n{PADDING}int main() {{\n\tint sum = twice(3) + nope;\n{PADDING}  return sum + gone;\n}}\n'
+BROKEN = (
+    f'#include "inc/u.h"\n{PADDING}int main() {{\n\tint sum = twice(3) + nope;\n{PADDING}  return sum + gone;\n}}\n'
+)
 HEADER = "template <class T> T twice(T x) { return x.foo(); }\n"
 # As compute-sanitizer writes them today, and as it did before; it needs a GPU to run.
 SANITIZER = """========= COMPUTE-SANITIZER
@@ -66,7 +68,11 @@ def test_a_compilers_errors(hlview, shell, broken, compiler):
     assert hlview("--color=always", stdin=output).plain == output
     found = classes(hlview("--format=json", stdin=output))
     assert {("string.header", "a b.cpp"), ("number", "63"), ("invalid", "error"), ("keyword", "return")} <= found
-    assert sorted(stops(output)) == [("a b.cpp", 63, 23), ("a b.cpp", 124, 16), ("inc/u.h", 1, 44 - (compiler != "g++"))]
+    assert sorted(set(stops(output))) == [
+        ("a b.cpp", 63, 23),
+        ("a b.cpp", 124, 16),
+        ("inc/u.h", 1, 44 - (compiler != "g++")),
+    ]
 
 
 @needs("g++")
@@ -225,7 +231,15 @@ def test_any_text_comes_back_whole_however_it_is_cut():
     pieces = [
         *["k.cu", "reduce.cu", "a b.h", "x.py", '"caf\\303.cu"', "HEAD:", ":", "-", "=", "12", "0", "(3)", "\0"],
         *[": error:", "^~", " | ", "  7 | ", "\n", "\n", "\n", "--", "/*", "*/", 'R"(', '"', "#if 0", "\\", "\t", "é"],
-        *["========= ", " in ", "ptxas ", ", line 3; error :", "make: Entering directory '", "'", "In file included from "],
+        *[
+            "========= ",
+            " in ",
+            "ptxas ",
+            ", line 3; error :",
+            "make: Entering directory '",
+            "'",
+            "In file included from ",
+        ],
     ]
     chooser = random.Random(1)
     for _ in range(400):

@@ -7,15 +7,16 @@ import pytest
 
 from hlview.reference import explain, similar_names
 from hlview.reference.catalog import catalog
-from hlview.reference.known_names import LANGUAGES, words
+from hlview.reference.known_names import LANGUAGES, UNDESCRIBED, is_gpu_word, words
+from hlview.syntax.languages.vocabulary import read_words
 
-UNDESCRIBED = "There is no description of it here."
+OTHERS = ("metal", "glsl", "sycl", "triton", "numba")
 
 
 def only(name, language=None):
-    """The one meaning, or the first: HIP's own is listed after CUDA's."""
+    """The one meaning, or the first: HIP's and the other languages' come after CUDA's."""
     found, *others = explain(name, language)
-    assert all(other.language == "hip" for other in others)
+    assert all(other.language in ("hip", *OTHERS) for other in others)
     return found
 
 
@@ -50,6 +51,99 @@ def meanings(language):
 )
 def test_names_are_found_as_they_are_written(asked, name, language):
     assert only(asked)[:2] == (name, language)
+
+
+@pytest.mark.parametrize(
+    ("asked", "name", "language"),
+    [
+        ("[[thread_position_in_grid]]", "thread_position_in_grid", "metal"),
+        ("metal::simd_sum(x)", "simd_sum", "metal"),
+        ("mem_flags::mem_threadgroup", "mem_threadgroup", "metal"),
+        ("gl_GlobalInvocationID.x", "gl_GlobalInvocationID", "glsl"),
+        ("sycl::reduce_over_group", "reduce_over_group", "sycl"),
+        ("item.get_local_range(2)", ".get_local_range", "sycl"),
+        ("local_accessor<float, 1>", "sycl::local_accessor", "sycl"),
+        ("tl.program_id(0)", "tl.program_id", "triton"),
+        ("triton.language.math.exp2", "tl.exp2", "triton"),
+        ("@triton.jit", "triton.jit", "triton"),
+        ("numba.cuda.atomic.add", "cuda.atomic.add", "numba"),
+        ("cuda.threadIdx.x", "cuda.threadIdx", "numba"),
+        ("LDG.E.128", "LDG.E.128", "sass"),
+        ("s_waitcnt", "s_waitcnt", "amdgcn"),
+    ],
+)
+def test_the_other_languages_are_found_with_or_without_being_named(asked, name, language):
+    assert only(asked)[:2] == only(asked, language)[:2] == (name, language)
+
+
+def test_a_files_own_names_are_not_taken_for_another_languages():
+    assert explain("sum", "cuda") == explain("range", "cuda") == explain("NOP", "cpp") == explain("half2", "glsl") == []
+
+
+def test_a_porter_is_told_what_to_write_and_what_differs(hlview):
+    rows = dict(each.split(": ", 1) for each in explain("__shfl_down_sync", "cuda")[0].counterparts)
+    assert list(rows) == ["HIP", "OpenCL", "Metal", "GLSL", "SYCL", "Triton", "Numba", "PTX"]
+    assert rows["SYCL"].startswith("shift_group_left")
+    assert "undefined" in rows["GLSL"] and "keep their own" in rows["Metal"]
+    assert "\n    Metal: simd_shuffle_down" in hlview("--explain", "__shfl_down_sync").out
+    assert "CUDA: __shfl_down_sync" in only("subgroupShuffleDown").counterpart
+
+
+@pytest.mark.parametrize("language", OTHERS)
+def test_every_gpu_word_of_the_other_languages_has_a_counterpart(language):
+    found = [one for each in meanings(language).values() for one in each if is_gpu_word(one)]
+    assert len(found) > 25
+    assert [one.name for one in found if not one.counterpart] == []
+
+
+@pytest.mark.parametrize("language", ["cuda", "opencl", "hip"])
+def test_every_gpu_word_says_what_it_needs(language):
+    found = [one for each in meanings(language).values() for one in each if is_gpu_word(one)]
+    assert len(found) > 50
+    assert [one.name for one in found if one.summary.count("Needs ") != 1] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "needs"),
+    [
+        ("__reduce_add_sync", "cuda", "sm_80"),
+        ("atomicAdd_block", "cuda", "sm_60"),
+        ("cuda::ptx::mbarrier_try_wait", "cuda", "sm_90 or later"),
+        ("warpgroup_arrive", "cuda", "sm_90a"),
+        ("__shfl_sync", "hip", "ROCm 7.0"),
+        ("sub_group_shuffle_down", "opencl", "cl_khr_subgroup_shuffle_relative"),
+        ("subgroupAdd", "glsl", "GL_KHR_shader_subgroup_arithmetic"),
+        ("simd_sum", "metal", "Metal 2.1"),
+    ],
+)
+def test_the_least_version(name, language, needs):
+    assert f"Needs {needs}" in only(name, language).summary
+
+
+@pytest.mark.parametrize(
+    ("word", "language", "phrases"),
+    [
+        ("LDG.E.128.CONSTANT", "sass", ["global memory", "128 bits", "read-only"]),
+        ("UIADD3.X", "sass", ["three integers", "once for the warp", "carry"]),
+        ("HMMA.16816.F32.BF16", "sass", ["tensor cores", "A is 16 by 16, and B is 16 by 8", "bfloat16"]),
+        ("BAR.SYNC.DEFER_BLOCKING", "sass", ["and waits", "does not document .DEFER_BLOCKING"]),
+        ("SR_TID.X", "sass", ["within its block"]),
+        ("global_load_dwordx4", "amdgcn", ["global memory", "128 bits"]),
+        ("v_cmp_ngt_f32_e64", "amdgcn", ["not greater", "32-bit float", "long encoding"]),
+        ("v_mfma_f32_32x32x8f16", "amdgcn", ["matrix cores", "A is 32 by 8", "16-bit float"]),
+        ("ds_add_rtn_u32", "amdgcn", ["Atomically adds", "old value"]),
+        ("s_and_saveexec_b64", "amdgcn", ["Saves exec"]),
+    ],
+)
+def test_machine_code_is_decoded(word, language, phrases):
+    assert [phrase for phrase in phrases if phrase not in only(word, language).summary] == []
+
+
+def test_every_gpu_word_of_machine_code_is_described():
+    sass = [word for word, section in read_words("sass").items() if section.startswith("gpu")]
+    amd = [word for word, section in read_words("amdgcn").items() if section.startswith("gpu")]
+    assert [word for word in sass if not explain(word, "sass")] == []
+    assert [word for word in amd if not explain(word + "_add" * word.endswith("atomic"), "amdgcn")] == []
 
 
 def test_a_language_selects_its_own_meaning():
@@ -181,7 +275,8 @@ def test_every_known_word_exists(language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_gpu_word_and_device_function_is_described(language):
-    required = ("gpu", "asm", "kernel-", "device-", "host-") + (() if language == "hip" else ("function.builtin",))
+    required = ("gpu", "asm", "kernel-", "device-", "host-", "shared-", "barrier-")
+    required += ("function.builtin",) * (language in ("cuda", "opencl", "triton", "numba"))
     wanted = [word for word, section in words(language).items() if section.startswith(required)]
     assert [word for word in wanted if UNDESCRIBED in meanings(language)[word][0].summary] == []
 
@@ -197,15 +292,18 @@ def test_no_placeholder_is_left_unfilled(language):
 def test_every_counterpart_exists_in_its_language(language):
     texts = {one.counterpart for found in meanings(language).values() for one in found}
     texts |= {entry.explain(name, {}).counterpart for name, entry in catalog().entries[language].items()}
-    twins = {twin for text in texts for twin in re.findall(r"(CUDA|OpenCL|PTX): ([^\s,;(]+)", text)}
+    twins = {twin for text in texts for twin in re.findall(r"(?:^|; )(\w+): (?!none)([^\s,;(']+)", text)}
     missing = [
-        name for label, name in twins if label.lower() not in {one.language for one in explain(name, label.lower())}
+        name
+        for label, name in twins
+        if not {label.lower(), label.lower().replace("hip", "cuda")}
+        & {e.language for e in explain(name, label.lower())}
     ]
     assert twins
     assert missing == []
 
 
-@pytest.mark.parametrize("language", ["cuda", "opencl", "hip"])
+@pytest.mark.parametrize("language", ["cuda", "opencl", "hip", *OTHERS])
 def test_only_known_words_are_described(language):
     described = {re.sub(r"^\w+::", "::", name) for name in catalog().entries[language]}
     known = words(language).keys() | (words("cuda").keys() if language == "hip" else set())

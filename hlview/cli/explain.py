@@ -11,12 +11,12 @@ from hlview.base.stand_ins import one_line
 from hlview.errors import InputError
 from hlview.reference import explain, similar_names
 from hlview.render.choice import look_for
-from hlview.render.listing import Markup
+from hlview.render.markup import Markup
 from hlview.syntax.languages.registry import language_named
 
 
 def run(name: str, paths: list[str], settings: Settings) -> int:
-    explanations = explain(name, settings.language and language_named(settings.language).name)
+    explanations = explain(name, settings.language and language_named(settings.language).name) or explain(name)
     if not explanations:
         near = similar_names(name)
         raise InputError(f"'{name}' does not exist as a built-in" + (f"; near it: {', '.join(near)}" if near else ""))
@@ -31,10 +31,12 @@ def run(name: str, paths: list[str], settings: Settings) -> int:
     for each in explanations:
         language = language_named(each.language)
         lines = [f"{markup.styled('header', one_line(each.name))}  {markup.styled('gutter', language.title)}"]
-        signature = "".join(map(markup.painter.paint, language.stream([each.signature], {}))) if each.signature else ""
+        signature = "".join(map(markup.encoder.encode, language.stream([each.signature], {}))) if each.signature else ""
         lines += ["  " + line for line in signature.splitlines()]
-        for text in (each.summary, each.counterpart and f"Counterpart: {each.counterpart}"):
-            lines += ["  " + markup.escape(line) for line in textwrap.wrap(text, max(20, width))]
+        rows = textwrap.wrap(each.summary, max(20, width)) + ["Counterparts:"] * bool(each.counterpart)
+        for counterpart in each.counterparts:
+            rows += textwrap.wrap(counterpart, max(20, width), initial_indent="  ", subsequent_indent="    ")
+        lines += ["  " + markup.escape(row) for row in rows]
         paragraphs.append("\n".join(lines) + "\n")
     write("\n".join(paragraphs))
     return 0

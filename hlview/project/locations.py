@@ -53,8 +53,9 @@ class Locator:
         path = self._file_named(named, output, at)
         if mention.quotes_source:
             return self._hit(path, mention, output, at)
-        if at != index and (margin := MARGIN.match(output[index])) and (margin["line"] or "").isdigit():
-            return Place(path, int(margin["line"]), mention.column * (int(margin["line"]) == mention.line))
+        margin = MARGIN.match(output[index])
+        if margin and (number := margin["line"] or "").isdigit() and int(number) != mention.line:
+            return Place(path, int(number))
         return Place(path, mention.line, self._column_of_caret(path, mention.line, output, at) or mention.column)
 
     def search_for(self, path: str, is_cancelled: Callable[[], bool]) -> None:

@@ -1,8 +1,8 @@
 """Reads the files in `descriptions/`, each of which is named after its language.
 
 An entry is a line of names, then indented lines: the summary, and fields that start with `use:` (the signature),
-`needs:` (the least version or architecture), `twin:` (one counterpart) or `takes:` (the tables of modifiers that an
-instruction accepts).
+`twin:` (one counterpart, beyond those of `counterparts.txt`) or `takes:` (the tables of modifiers that an instruction
+accepts).
 
 A table gives the parts from which families are spelt. Its heading names the columns, and `-` spells an absent part:
 
@@ -12,7 +12,7 @@ A table gives the parts from which families are spelt. Its heading names the col
     __fadd_<rounding>
         Adds x and y, rounding <rounding.way>.
 
-`<from:table>` lets a name use a table twice, `<name>` is the whole name, and `*` matches any ending. A table whose
+`<from:table>` lets a name use a table twice, `<name>` is the whole name, and `*` matches any letters. A table whose
 only row is `-` holds sentences that any entry may use.
 The first entry that fits a name wins, and plain names come before families.
 """
@@ -22,11 +22,13 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
-from hlview.reference.explanation import Explanation
+from hlview.reference.explanation import SEPARATOR, Explanation
 
 Row = dict[str, str]
+Tables = dict[str, dict[str, Row]]
 
 _SLOT = re.compile(r"<(?:(\w+):)?(\w+)>")
+_CELL_BORDER = re.compile(r"(?<= )\|(?= |$)")
 _PLACEHOLDER = re.compile(r"<[\w.]+>")
 
 
@@ -35,7 +37,6 @@ class Entry:
     language: str
     summary: list[str] = field(default_factory=list)
     use: list[str] = field(default_factory=list)
-    needs: list[str] = field(default_factory=list)
     twin: list[str] = field(default_factory=list)
     takes: list[str] = field(default_factory=list)
 
@@ -48,8 +49,7 @@ class Entry:
 
         # An empty cell means that this member of the family has no such counterpart.
         twins = [twin for twin in self.twin if all(values.get(slot) != "" for slot in _cells_in(twin))]
-        summary = fill(self.summary) + (f" Needs {needs}." if (needs := fill(self.needs)) else "")
-        return Explanation(name, self.language, fill(self.use), summary, fill(["; ".join(twins)]))
+        return Explanation(name, self.language, fill(self.use), fill(self.summary), fill([SEPARATOR.join(twins)]))
 
 
 def _shared(placeholder: str) -> str:
@@ -67,7 +67,7 @@ class Family:
     entry: Entry
 
     @cached_property
-    def _tables(self) -> dict[str, dict[str, Row]]:
+    def _tables(self) -> Tables:
         return {alias or table: catalog().tables[table] for alias, table in _SLOT.findall(self.pattern)}
 
     @cached_property
@@ -80,7 +80,8 @@ class Family:
 
     def parts_of(self, name: str) -> Row | None:
         """What each placeholder stands for in `name`, or None if it is not of this family."""
-        match = self._regex.fullmatch(name)
+        start = re.split(r"[<*]", self.pattern, maxsplit=1)[0]
+        match = name.startswith(start) and self._regex.fullmatch(name)
         if not match:
             return None
         parts = {}
@@ -92,51 +93,67 @@ class Family:
 
 @dataclass
 class Catalog:
-    tables: dict[str, dict[str, Row]] = field(default_factory=dict)
+    tables: Tables = field(default_factory=dict)
     entries: dict[str, dict[str, Entry]] = field(default_factory=dict)
     families: dict[str, list[Family]] = field(default_factory=dict)
 
     def describe(self, name: str, language: str) -> Explanation | None:
         """Families fit loosely, so whether the name exists is for the caller to check."""
+        entry, parts = self._match(name, language)
+        return entry.explain(name, parts) if entry else None
+
+    def entry_for(self, name: str, language: str) -> Entry | None:
+        return self._match(name, language)[0]
+
+    def _match(self, name: str, language: str) -> tuple[Entry | None, Row]:
         if entry := self.entries[language].get(name):
-            return entry.explain(name, {})
+            return entry, {}
         for family in self.families[language]:
             if (parts := family.parts_of(name)) is not None:
-                return family.entry.explain(name, parts)
-        return None
-
-    def add_table(self, heading: str, rows: list[str]) -> None:
-        name, *columns = heading.split()
-        table = self.tables[name.strip("[]")] = {}
-        for row in rows:
-            spelling, *cells = (cell.strip() for cell in re.split(r"(?<= )\|(?= |$)", row))
-            table["" if spelling == "-" else spelling] = dict(zip(columns, cells, strict=True))
+                return family.entry, parts
+        return None, {}
 
     def add_entries(self, language: str, lines: list[str]) -> None:
         entry = Entry(language)
         for line in lines:
             if line.startswith(" "):
                 label, _, text = line.strip().partition(": ")
-                fields = {"use": entry.use, "needs": entry.needs, "twin": entry.twin, "takes": entry.takes}
+                fields = {"use": entry.use, "twin": entry.twin, "takes": entry.takes}
                 fields.get(label, entry.summary).append(text if label in fields else line)
                 continue
             if entry.summary:
                 entry = Entry(language)
             for name in line.split():
-                if _SLOT.search(name) or name.endswith("*"):
+                if _SLOT.search(name) or "*" in name:
                     self.families.setdefault(language, []).append(Family(name, entry))
                 else:
                     self.entries.setdefault(language, {})[name] = entry
+
+
+def paragraphs_in(path: Path) -> list[list[str]]:
+    """Less comments."""
+    paragraphs = (paragraph.split("\n") for paragraph in path.read_text(encoding="utf-8").split("\n\n"))
+    return [kept for lines in paragraphs if (kept := [line for line in lines if line and not line.startswith("#")])]
+
+
+def read_table(lines: list[str]) -> tuple[str, dict[str, Row]]:
+    name, *columns = lines[0].split()
+    table = {}
+    for row in lines[1:]:
+        spelling, *cells = (cell.strip() for cell in _CELL_BORDER.split(row))
+        table["" if spelling == "-" else spelling] = dict(zip(columns, cells, strict=True))
+    return name.strip("[]"), table
 
 
 @cache
 def catalog() -> Catalog:
     result = Catalog()
     for path in sorted(Path(__file__).with_name("descriptions").glob("*.txt")):
-        for paragraph in path.read_text(encoding="utf-8").split("\n\n"):
-            lines = [line for line in paragraph.split("\n") if line and not line.startswith("#")]
-            if lines and lines[0].startswith("["):
-                result.add_table(lines[0], lines[1:])
+        for lines in paragraphs_in(path):
+            if lines[0].startswith("["):
+                name, table = read_table(lines)
+                assert name not in result.tables, name
+                result.tables[name] = table
             else:
                 result.add_entries(path.stem.partition("-")[0], lines)
     return result

@@ -4,15 +4,11 @@ import re
 from functools import cache
 from pathlib import Path
 
+from hlview.reference.explanation import Explanation
+from hlview.syntax.languages.registry import language_named
 from hlview.syntax.languages.vocabulary import read_words
 
-_WORD_LISTS = {
-    "cuda": ("cuda-host-headers", "cuda-host", "cuda-headers", "cuda", "libraries"),
-    "opencl": ("opencl-host-headers", "opencl-host", "opencl-headers", "opencl", "opencl-libraries"),
-    "hip": ("hip-host-headers", "hip-host", "hip"),
-    "ptx": ("ptx",),
-}
-LANGUAGES = tuple(_WORD_LISTS)
+LANGUAGES = ("cuda", "opencl", "hip", "ptx", "metal", "glsl", "sycl", "triton", "numba")
 
 # Tried in order; the last of each language takes what is left.
 _ORIGINS = {
@@ -24,14 +20,40 @@ _ORIGINS = {
     ),
     "opencl": ((r"cl[A-Z_]|CL_", "the OpenCL host API"), (r"", "OpenCL C")),
     "hip": ((r"", "HIP"),),
+    "metal": ((r"", "Metal"),),
+    "glsl": ((r"", "GLSL"),),
+    "sycl": ((r"", "SYCL"),),
+    "triton": ((r"", "Triton"),),
+    "numba": ((r"", "Numba"),),
 }
+# A library's macro needs no entry of its own, since its section says what it is for.
+_QUALIFIERS = {
+    "kernel-qualifier": "declares a kernel",
+    "device-qualifier": "compiles a function for the device",
+    "host-qualifier": "compiles a function for the host",
+    "host-device-qualifier": "compiles a function for both host and device",
+    "gpu.qualifier": "makes a function callable on the device in some builds",
+    "gpu.memory.constant": "puts a variable or a kernel's parameter in constant memory",
+    "gpu.memory.global": "puts a variable in memory that host and device share",
+    "gpu.memory.shared": "puts a variable in shared memory",
+}
+_GPU_SECTIONS = ("gpu.", "kernel-", "device-", "host-", "shared-", "barrier-")
+_GLSL_SECTIONS = ("gpu", "function", "type", "constant", "attribute")
+UNDESCRIBED = "There is no description of it here."
 _KINDS = {"type.builtin": "A type", "constant": "A constant", "macro": "A macro"}
 
 
 @cache
 def words(language: str) -> dict[str, str]:
-    """Each name that the scanner knows, with its section."""
-    return read_words(*_WORD_LISTS[language])
+    """Each name that the language adds to C, with its section. What libraries add goes under CUDA."""
+    lists = [name for name in language_named(language).words if name not in ("c", "cpp")]
+    found = read_words(*(name for name in lists if language == "cuda" or name.startswith(language)))
+    return {word: section for word, section in found.items() if language != "glsl" or _is_glsls_own(word, section)}
+
+
+def _is_glsls_own(word: str, section: str) -> bool:
+    """GLSL's list has C's words too."""
+    return word not in ("bool", "int", "float", "double", "true", "false") and section.startswith(_GLSL_SECTIONS)
 
 
 @cache
@@ -44,6 +66,15 @@ def signatures(language: str) -> dict[str, str]:
 def bare_summary(name: str, language: str) -> str:
     """All that can be said of a name that nobody has described."""
     section = words(language)[name]
+    if section in _QUALIFIERS and name.isupper():
+        return f"A library's macro that {_QUALIFIERS[section]}."
     kind = "A function" if section.endswith("()") else _KINDS.get(section, "A name")
     origin = next(origin for prefix, origin in _ORIGINS[language] if re.match(prefix, name))
-    return f"{kind} of {origin}. There is no description of it here."
+    return f"{kind} of {origin}. {UNDESCRIBED}"
+
+
+def is_gpu_word(found: Explanation) -> bool:
+    """Whether it is about threads, their memory or their cooperation. A library's macro is only a spelling of one."""
+    name = re.sub(r"^\w+::", "::", found.name)
+    section = words(found.language).get(name) or (words("cuda").get(name) if found.language == "hip" else None)
+    return (section or "").startswith(_GPU_SECTIONS) and not name.isupper()

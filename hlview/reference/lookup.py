@@ -1,31 +1,53 @@
 """Finds the meanings of whatever a user types or points at."""
 
 import re
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from functools import cache
 
-from hlview.reference import c_family, ptx
+from hlview.reference import c_family, machine_code, other_languages, ptx
 from hlview.reference.catalog import catalog
+from hlview.reference.counterparts import with_counterparts
 from hlview.reference.explanation import Explanation
-from hlview.reference.known_names import LANGUAGES, words
+from hlview.reference.known_names import is_gpu_word, words
+from hlview.reference.needs import with_needs
 
 # Far above any real name, and low enough to keep fuzzy matching quick.
 _LONGEST_NAME = 300
 # A call's arguments, with any template arguments before them.
 _ARGUMENTS = re.compile(r"(?<=\w)\s*(?:<[^<]*>)?\s*(?:\(.*\))?;?$")
 
+_ASSEMBLY: dict[str, Callable[[str], list[Explanation]]] = {
+    "ptx": ptx.explain_word,
+    "sass": machine_code.explain_sass,
+    "amdgcn": machine_code.explain_amd,
+}
+# Kernels in these are met inside files of any language, in strings or inline.
+_EMBEDDED = ("cuda", "opencl", "hip", "ptx")
+_OTHERS = ("metal", "glsl", "sycl", "triton", "numba")
+_MACHINE_CODE = ("sass", "amdgcn")
+
 
 def explain(name: str, language: str | None = None) -> list[Explanation]:
-    """The meanings of `name` in `language` if it has any there, otherwise in every language."""
+    """The meanings of `name` in `language` or else in those that it may embed; with no language, in all."""
     word = _word_in(name)
+    if language in (*_OTHERS, *_MACHINE_CODE):
+        return _explain_in(word, [language])
     # `bar.sync` could be a method call too, but is far likelier to be inline PTX.
     if "." in word[1:] and "(" not in name and (instruction := ptx.explain_word(word)):
         return instruction
-    preferred = ("hip", "cuda") if language == "hip" else (language,)
-    for candidate in preferred:
-        if candidate in LANGUAGES and (found := _explain_in(word, candidate)):
+    for candidate in ("hip", "cuda") if language == "hip" else (language,):
+        if candidate in _EMBEDDED and (found := _explain_in(word, [candidate])):
             return found
-    return [found for candidate in LANGUAGES for found in _explain_in(word, candidate)]
+    if language:
+        return _explain_in(word, _EMBEDDED)
+    # `tl.load` or `cuda.syncthreads` is no method call.
+    if word.startswith(("tl.", "triton.", "cuda.", "numba.", "@")) and (found := _explain_in(word, _OTHERS[-2:])):
+        return found
+    # Every language has its `min`, so the others come in only with their own GPU words, or when nothing else does.
+    found, others = _explain_in(word, _EMBEDDED), _explain_in(word, _OTHERS)
+    found += [each for each in others if is_gpu_word(each) and each.language not in ("triton", "numba")]
+    return found or others or _explain_in(word, _MACHINE_CODE)
 
 
 def similar_names(name: str) -> list[str]:
@@ -33,9 +55,7 @@ def similar_names(name: str) -> list[str]:
     word = _word_in(name)
     names = _names_by_lower_case()
     near = [names[match] for match in get_close_matches(word.lower(), names, n=6, cutoff=0.7)]
-    # A wrong modifier can leave a long instruction far from every listed name.
-    instruction = ptx.nearest_spellings(word)
-    return [match for match in dict.fromkeys(instruction + near) if match != word][:5]
+    return [match for match in dict.fromkeys(ptx.nearest_spellings(word) + near) if match != word][:5]
 
 
 def _word_in(text: str) -> str:
@@ -43,12 +63,20 @@ def _word_in(text: str) -> str:
     return text.replace(" ", "") if text[:1] in "<>" else _ARGUMENTS.sub("", text)
 
 
-def _explain_in(word: str, language: str) -> list[Explanation]:
-    return ptx.explain_word(word) if language == "ptx" else c_family.explain_word(word, language)
+def _explain_in(word: str, languages: Iterable[str]) -> list[Explanation]:
+    found = []
+    for language in languages:
+        if language in _ASSEMBLY:
+            found += _ASSEMBLY[language](word)
+        else:
+            meanings = (other_languages if language in _OTHERS else c_family).explain_word(word, language)
+            found += [with_counterparts(with_needs(each, is_gpu_word(each))) for each in meanings]
+    return found
 
 
 @cache
 def _names_by_lower_case() -> dict[str, str]:
-    listed = [word.removeprefix("::") for language in LANGUAGES if language != "ptx" for word in words(language)]
-    described = [name for entries in catalog().entries.values() for name in entries]
-    return {name.lower(): name for name in listed + described}
+    languages = (*_OTHERS, "hip", "opencl", "cuda")
+    listed = [word.removeprefix("::") for language in languages for word in words(language)]
+    described = [name.removeprefix("::") for entries in catalog().entries.values() for name in entries]
+    return {name.lower(): name for name in described + listed}

@@ -1,12 +1,12 @@
 """Explains PTX: an instruction is decoded into its opcode and modifiers."""
 
 import re
-from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import islice
 
 from hlview.reference.catalog import catalog
 from hlview.reference.explanation import Explanation
+from hlview.reference.modifiers import meanings, with_parts
 from hlview.reference.ptx_forms import (
     ABSENT,
     Fit,
@@ -49,11 +49,16 @@ def _directive_or_modifier(word: str) -> Explanation | None:
     if entry := catalog().entries["ptx"].get(word):
         return entry.explain(word, {})
     tables = (name for name in catalog().tables if name.startswith(_MODIFIER_TABLE))
-    meanings = dict.fromkeys(meaning for table in tables for meaning in _meanings(word[1:], table))
-    if not meanings:
+    senses = dict.fromkeys(meaning for table in tables for meaning in meanings(word[1:], table))
+    if not senses:
         return None
-    opening = "A modifier" if len(meanings) == 1 else "A modifier whose sense depends on the instruction"
-    return Explanation(word, "ptx", "", f"{opening}: {'; or '.join(meanings)}.", "")
+    opening = "A modifier" if len(senses) == 1 else "A modifier whose sense depends on the instruction"
+    return Explanation(word, "ptx", "", f"{opening}: {'; or '.join(senses)}.", "")
+
+
+def least_architecture(word: str) -> str:
+    found = _instruction(word)
+    return re.split(r"; some|\.$", found.summary.partition(" Needs ")[2])[0] if found else ""
 
 
 def nearest_spellings(word: str) -> list[str]:
@@ -87,7 +92,7 @@ def _instruction(word: str) -> Explanation | None:
     if decoded is None:
         return None
     found = entry.explain(opcode, {})._replace(name=word)
-    summary = f"{found.summary} Here {'; '.join(decoded)}." if decoded else found.summary
+    summary = with_parts(found.summary, decoded)
     if any(_group_of(modifier, takes) == "" for modifier in modifiers):
         return found._replace(summary=f"{summary} The operands and targets of this form are not known here.")
 
@@ -130,24 +135,18 @@ def _slot_text(slot: Slot, takes: list[str]) -> str:
 def _group_of(modifier: str, takes: list[str]) -> str:
     """The first of an instruction's tables that has the modifier."""
     tables = (slot.rstrip("+") for slot in takes)
-    return next((table for table in tables if any(_meanings(modifier, _MODIFIER_TABLE + table))), "")
+    return next((table for table in tables if any(meanings(modifier, _MODIFIER_TABLE + table))), "")
 
 
 def _decode(modifiers: list[str], slots: list[str]) -> list[str] | None:
     """Each modifier uses up one slot that it fits, unless the slot ends in `+`. None if one fits nowhere."""
     decoded = []
     for modifier in modifiers:
-        fits = ((slot, text) for slot in slots for text in _meanings(modifier, _MODIFIER_TABLE + slot.rstrip("+")))
+        fits = ((slot, text) for slot in slots for text in meanings(modifier, _MODIFIER_TABLE + slot.rstrip("+")))
         slot, meaning = next(fits, ("", ""))
         if not slot:
             return None
         if not slot.endswith("+"):
             slots.remove(slot)
         decoded.append(f".{modifier}: {meaning}")
-    return list(dict.fromkeys(decoded))
-
-
-def _meanings(modifier: str, table: str) -> Iterator[str]:
-    for spelling, row in catalog().tables[table].items():
-        if match := re.fullmatch(spelling, modifier):
-            yield match.expand(row["meaning"])
+    return decoded

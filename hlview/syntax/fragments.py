@@ -9,6 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from hlview.base.memo import Memo
+from hlview.syntax.diff.guesses import opener_for
 from hlview.syntax.diff.line_codes import coded_lines
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.detection import is_final, language_by_name, language_of
@@ -16,8 +17,7 @@ from hlview.syntax.languages.language import Language, ScannedLanguage
 from hlview.syntax.languages.registry import DIFF, LOCATIONS, PLAIN
 
 _FENCE = ["", "/**/;"]
-_ENDS_A_COMMENT = re.compile(r"(?:[^/*\"]++|/(?![*/])|\*(?!/)|\"[^\"\n]*+\"?)*+\*/(?![*/])")
-_COMMENT_LINES = re.compile(r"(?:[ \t]++\*(?: [^\n;]*+)?(?:\n|\Z))++")
+_COMMENT_LINE = re.compile(r"[ \t]++\*(?: [^\n;]*+)?")
 
 
 class Fragment(NamedTuple):
@@ -40,10 +40,12 @@ class FragmentScanner:
         for path, lines in fragments:
             text = "\n".join(lines)
             language = self._language_of(path, text)
-            opener = ["/*"] if "*" in text and _starts_in_comment(text) else []
+            opener = _opener_for(language, text)
             if not isinstance(language, ScannedLanguage):
-                result += coded_lines(Spans.join(language.stream([text + "\n"], self._extra_words)))[:-1]
-            elif 'R"' in text:  # No fence can close a raw string.
+                result += coded_lines(Spans.join(language.stream(["\n".join([*opener, text, ""])], self._extra_words)))[
+                    len(opener) : -1
+                ]
+            elif 'R"' in "".join(opener) + text:  # No fence can close a raw string.
                 result += coded_lines(self._scanner_of(language).scan("\n".join(opener + lines)))[len(opener) :]
             else:
                 texts, indexes = batches.setdefault(language, ([], []))
@@ -64,5 +66,7 @@ class FragmentScanner:
         return PLAIN if self._language in (DIFF, LOCATIONS) else self._language
 
 
-def _starts_in_comment(text: str) -> bool:
-    return bool(_ENDS_A_COMMENT.match(text) if "*/" in text else _COMMENT_LINES.fullmatch(text))
+def _opener_for(language: Language, text: str) -> list[str]:
+    """A diff has context to judge by. A search's hit may be one line of a comment, alone."""
+    is_comment = isinstance(language, ScannedLanguage) and _COMMENT_LINE.fullmatch(text)
+    return ["/*"] if is_comment else opener_for(language, text + "\n").splitlines()

@@ -12,6 +12,7 @@ _LINE = rf":(?P<line>{_NUMBER})(?::(?P<column>{_NUMBER}))?"
 # Spaces are allowed only before an extension, or any sentence with a time of day in it would name a place.
 _PATH = rf"(?P<path>[^\s:][^:\t]*?{_EXTENSION}|[^\s:]*[A-Za-z_])"
 _LONE_PATH = rf"(?P<path>[^\s:(]+{_EXTENSION})"
+_REVISION = rf"(?P<revision>(?![^:]*{_EXTENSION}:)[\w./^~@-]+:)"
 SEVERITY = r"(?P<severity>(?:fatal |catastrophic |internal compiler )?error|fatal|warning|note|remark|info)"
 
 _MESSAGES = tuple(
@@ -34,12 +35,12 @@ _SIGN_OF_MESSAGE = re.compile(r": (?:[cefinrw]|here|undefined)|:   [ir]| from | 
 
 # grep and its kin end the path and the number with `:` for a match, `-` for its context and `=` for its function.
 _NUMBERED_HIT = re.compile(
-    rf"(?P<revision>[\w./^~@-]+:(?=[^\s:]+{_EXTENSION}[:=-]{_NUMBER}[:=-]))??"
+    rf"(?:{_REVISION}(?=[^\s:][^:\t]*?{_EXTENSION}[:=-]{_NUMBER}[:=-]))??"
     rf"(?P<path>[^\s:][^:\t]*?{_EXTENSION}\"?|[^\s:]*[A-Za-z_](?=:))(?P<sign>[:=-])(?P<line>{_NUMBER})"
     rf"(?:(?<=\d):(?P<column>{_NUMBER})(?=:|$))?(?:(?P=sign)|$)"
 )
 _BARE_HIT = re.compile(
-    rf"(?P<revision>[\w/^~@-]+:(?=[^\s:]+{_EXTENSION}:))?"
+    rf"(?:{_REVISION}(?=[^\s:]+{_EXTENSION}:))?"
     rf"(?P<path>[^\s:]+{_EXTENSION}\"?(?=:)|[^\s:]+?{_EXTENSION}(?=[=-])|[^\s:]+/[\w-]+(?=:)"
     rf"|[^\s:][^:\t=;(]{{0,200}}?\w{_EXTENSION}(?=:))(?P<sign>[:=-])"
 )

@@ -1,0 +1,63 @@
+"""What to write in the other languages, from `counterparts.txt`.
+
+Each paragraph there is one job. A line is a language's title, what to write, and after a comma how it behaves. Its
+first word is the one that the line is about, unless the line ends in `=` and a list of such words, which may be empty.
+A paragraph that starts with `for: TABLE` stands for one job for each row. A line that needs an empty cell is left out,
+and `-` is a cell that adds nothing. A word belongs to the first job that names it.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from hlview.reference.catalog import Row, Tables, catalog, paragraphs_in, read_table
+from hlview.reference.explanation import SEPARATOR, Explanation
+
+Job = dict[str, str]
+
+_ORDER = ("CUDA", "HIP", "OpenCL", "Metal", "GLSL", "SYCL", "Triton", "Numba", "PTX", "SASS")
+_FIRST_WORD = re.compile(r"[^\s,(]+")
+
+
+def with_counterparts(found: Explanation) -> Explanation:
+    """Adds to the counterparts that the word's own entry has, and overrides those in the same languages."""
+    jobs = _jobs()
+    job = jobs.get((found.language, found.name)) or (found.language == "hip" and jobs.get(("cuda", found.name)))
+    if not job:
+        return found
+    lines = dict(each.split(": ", 1) for each in found.counterparts) | job
+    titles = (title for title in _ORDER if title in lines and title.lower() != found.language)
+    return found._replace(counterpart=SEPARATOR.join(f"{title}: {lines[title]}" for title in titles))
+
+
+@cache
+def _jobs() -> dict[tuple[str, str], Job]:
+    """By language and word."""
+    jobs: dict[tuple[str, str], Job] = {}
+    for lines in _spelt_out(paragraphs_in(Path(__file__).with_suffix(".txt"))):
+        job: Job = {}
+        for line in lines:
+            title, _, rest = line.partition(": ")
+            job[title], is_listed, names = rest.partition(" =")
+            for name in names.split() if is_listed else _FIRST_WORD.findall(rest)[:1]:
+                jobs.setdefault((title.lower(), name), job)
+    return jobs
+
+
+def _spelt_out(paragraphs: list[list[str]]) -> Iterator[list[str]]:
+    tables: Tables = catalog().tables | dict(read_table(lines) for lines in paragraphs if lines[0].startswith("["))
+    for first, *rest in paragraphs:
+        if first.startswith("for: "):
+            table = first.removeprefix("for: ")
+            yield from (_for_row(rest, table, spelling, row) for spelling, row in tables[table].items())
+        elif not first.startswith("["):
+            yield [first, *rest]
+
+
+def _for_row(lines: list[str], table: str, spelling: str, row: Row) -> list[str]:
+    cells = {f"<{table}>": spelling} | {f"<{table}.{column}>": cell for column, cell in row.items()}
+    for placeholder, cell in cells.items():
+        kept = (line for line in lines if cell or placeholder not in line)
+        lines = [line.replace(placeholder, "" if cell == "-" else cell) for line in kept]
+    return lines
