@@ -75,6 +75,7 @@ class Keyboard:
             if self._task and self._queue and time.monotonic() - max(self._queue[0][1], self._started) > PATIENCE:
                 self._task = None
             pager.begin_turn()
+            pager.update()
             self._advance_background()
             self._task = self._advanced(self._task)
             if not self._task:
@@ -119,7 +120,8 @@ class Keyboard:
         if pager.mode and key != "ctrl+z":
             is_typed = isinstance(pager.mode, Typing) and not pager.mode.handles(key)
             return self._type(key) if is_typed else pager.mode.press(key)
-        if key in ("escape", "ctrl+c") and pager.cancel_jobs():
+        if key in ("escape", "ctrl+c") and (stopped := pager.cancel_jobs()):
+            pager.say(f"stopped {stopped[-1].label}")
             return None
         if key.isdecimal() and len(key) == 1:
             pager.count = (pager.count + key)[:12]

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-import time
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol
 
 from hlview.base.settings import Settings
 from hlview.errors import InputError
@@ -20,22 +19,18 @@ from hlview.tui.model.annotated import HasState
 from hlview.tui.model.buffer import Buffer
 from hlview.tui.model.buffers import Buffers
 from hlview.tui.model.document import EVERYTHING, Document, GivenText
-from hlview.tui.model.jobs import Job
-from hlview.tui.model.modes import Mode, Reading, Task, Typing
+from hlview.tui.model.modes import Mode, Reading, Typing
 from hlview.tui.model.pane import Pane, Spot
 from hlview.tui.model.panes import Panes
 from hlview.tui.model.picker import Picker
-from hlview.tui.model.query import Query
+from hlview.tui.model.query import Searching
 from hlview.tui.model.text import Findings
 from hlview.tui.model.tree import FileTree
 from hlview.tui.model.viewport import Viewport
+from hlview.tui.model.work import Work
 
 if TYPE_CHECKING:
     from hlview.tui.palette import Palette
-
-T = TypeVar("T")
-_SECONDS_A_TURN = 0.02
-_SECONDS_TO_CLEAN_UP = 1.0
 
 
 class Host(Protocol):
@@ -48,7 +43,7 @@ class Host(Protocol):
     def suspend(self) -> AbstractContextManager[None]: ...
 
 
-class Pager(HasState):
+class Pager(Work, HasState):
     """`view`, `buffer`, `document` and `path` are those of the focused pane."""
 
     host: Host
@@ -65,21 +60,12 @@ class Pager(HasState):
         self.mode: Mode | None = None
         self.message, self.message_is_error = "", False
         self.count = ""
-        self.query: Query | None = None
-        self.shows_matches = self.searches_forward = True
+        self.is_following = False
+        self.searching = Searching()
         self.histories: dict[str, list[str]] = {"search": [], "arch": []}
         self.marks: dict[str, Spot] = {}
         self.jumps: list[Spot] = []
-
-        # Other threads call this when they have news.
-        self.wake: Callable[[], None] = lambda: None
-        # A task that goes on until the next key, such as following a file; and those that go on whatever is typed.
-        self.follow_up: Task = None
-        self.background: list[Iterator[None]] = []
-        self.jobs: list[Job[Any]] = []
-        self.is_following = self.is_busy = False
         self.on_reload: list[Callable[[Buffer], object]] = []
-        self._turn_began = 0.0
 
         self.places = places
         self.unvisited = {place.path: place for place in reversed(places)}
@@ -194,13 +180,9 @@ class Pager(HasState):
             buffer.document.rescan(self.settings)
 
     def close(self) -> None:
-        for job in self.jobs:
-            job.cancel()
+        self.end_jobs()
         for buffer in (*self._buffers, *(pane.buffer for pane in self.panes)):
             buffer.document.close()
-        deadline = time.monotonic() + _SECONDS_TO_CLEAN_UP
-        for job in self.jobs:
-            job.join(max(0, deadline - time.monotonic()))
 
     # Coming back.
 
@@ -221,10 +203,7 @@ class Pager(HasState):
         self.view.top, self.view.cursor = spot.top, spot.cursor
         self.view.reveal()
 
-    # Waiting, and working meanwhile.
-
-    def notify(self) -> None:
-        self.wake()
+    # Waiting for text.
 
     def until(self, is_ready: Callable[[], object], reads_on: bool = False) -> Iterator[None]:
         """Waits. With `reads_on`, a pipe is not held back meanwhile."""
@@ -238,55 +217,9 @@ class Pager(HasState):
         document = self.document
         yield from self.until(lambda: document.has_line(index), reads_on=True)
 
-    def begin_turn(self) -> None:
-        self._turn_began = time.monotonic()
-        self.update()
-
-    def breathe(self) -> Iterator[None]:
-        """A command that may loop for long yields from this as it goes, so that ctrl+c is heard."""
-        if time.monotonic() - self._turn_began > _SECONDS_A_TURN:
-            self.notify()
-            yield
-
     def stop_follow_up(self) -> None:
         self.follow_up = None
         self.is_following = self.document.is_followed = False
-
-    def in_thread(self, work: Callable[[], object]) -> Callable[[], bool]:
-        """Starts `work`, unseen and for good. The result tells whether it has finished."""
-        job = Job("", lambda _: work(), self.notify)
-        return lambda: job.is_done
-
-    def start(self, label: str, work: Callable[[Job[Any]], T], then: Callable[[T], Task] | None = None) -> Job[T]:
-        """Starts work that the status line shows and Esc cancels. `then` gets its result, in the pager's thread."""
-        job = Job(label, work, self.notify)
-        self.jobs = [*(each for each in self.jobs if not each.is_done), job]
-
-        def finish() -> Iterator[None]:
-            while job.is_running:
-                yield
-            if then and not job.is_cancelled:
-                yield from then(job.result()) or ()
-
-        self.background.append(finish())
-        return job
-
-    def wait_for(self, label: str, work: Callable[[Job[Any]], T]) -> Generator[None, None, T]:
-        """Returns the work's result. Later keys queue behind it, and giving up the wait cancels it."""
-        job = self.start(label, work)
-        try:
-            yield from self.until(lambda: job.is_done)
-            return job.result()
-        finally:
-            job.cancel()
-
-    def cancel_jobs(self) -> bool:
-        """Returns whether there were any."""
-        running = [job for job in self.jobs if job.is_running]
-        for job in running:
-            job.cancel()
-            self.say(f"stopped {job.label}")
-        return bool(running)
 
     # What follows from the rest.
 
@@ -313,7 +246,7 @@ class Pager(HasState):
         sizes = self.panes.share_out(self.width - self.tree_width(), self.height - 1 - below)
         for pane, size in zip(self.panes, sizes, strict=True):
             pane.view.has_context = self.has_context
-            pane.update(self.query, *size, self.has_numbers)
+            pane.update(self.searching.query, *size, self.has_numbers)
             self._report_problems(pane.buffer)
 
     def _report_problems(self, buffer: Buffer) -> None:

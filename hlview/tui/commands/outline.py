@@ -129,7 +129,7 @@ def _pick_feature(filters: bool) -> Command:
             if filters:
                 return searching.filter_by(pager, query)
             pager.remember()
-            pager.searches_forward = True
+            pager.searching.is_forward = True
             return searching.search_for(pager, query, pager.view.cursor, forward=True)
 
         features = {"all": "".join(FEATURES.values()), **FEATURES}

@@ -45,7 +45,7 @@ def find(pager: Pager, search: Search, start: Position, forward: bool) -> Iterat
 
 
 def search_for(pager: Pager, query: Query, start: Position, forward: bool) -> Iterator[None]:
-    pager.query, pager.shows_matches = query, True
+    pager.searching.query, pager.searching.shows_matches = query, True
     pager.update()
     if pager.pane.search:
         yield from find(pager, pager.pane.search, start, forward)
@@ -53,13 +53,13 @@ def search_for(pager: Pager, query: Query, start: Position, forward: bool) -> It
 
 def _prompt(forward: bool) -> Command:
     def command(pager: Pager, count: int) -> None:
-        view, origin, earlier, left = pager.view, pager.spot(), pager.query, pager.view.left
+        view, origin, earlier, left = pager.view, pager.spot(), pager.searching.query, pager.view.left
         folds = view.folds.copy()
         start = origin.cursor[0], origin.cursor[1] - 1 if forward else origin.cursor[1]
 
         def restore() -> None:
             view.folds.become(folds)
-            pager.query, view.top, view.cursor, view.left = earlier, origin.top, origin.cursor, left
+            pager.searching.query, view.top, view.cursor, view.left = earlier, origin.top, origin.cursor, left
 
         def preview(text: str) -> None:
             restore()
@@ -68,7 +68,7 @@ def _prompt(forward: bool) -> Command:
         def accept(text: str) -> Iterator[None]:
             restore()
             pager.remember()
-            pager.searches_forward = forward
+            pager.searching.is_forward = forward
             if text:
                 yield from search_for(pager, typed_query(text), start, forward)
             yield from _steps(pager, forward, max(count, 1) - bool(text))
@@ -80,19 +80,19 @@ def _prompt(forward: bool) -> Command:
 
 def _steps(pager: Pager, forward: bool, count: int) -> Iterator[None]:
     for _ in range(count):
-        if pager.query is None:
+        if pager.searching.query is None:
             pager.say("no search yet")
             return
         if pager.message and pager.message_is_error:
             return
-        yield from search_for(pager, pager.query, pager.view.cursor, forward)
+        yield from search_for(pager, pager.searching.query, pager.view.cursor, forward)
         yield from pager.breathe()
 
 
 def _repeat(same_way: bool) -> Command:
     def command(pager: Pager, count: int) -> Iterator[None]:
         pager.remember()
-        yield from _steps(pager, pager.searches_forward == same_way, count or 1)
+        yield from _steps(pager, pager.searching.is_forward == same_way, count or 1)
 
     return command
 
@@ -104,7 +104,7 @@ def search_word(pager: Pager, _: int) -> Task:
     start, _ = words.word_span(pager.document.text[index], offset) or (0, 0)
     query = word_query(word)
     pager.histories["search"].append(query.pattern.pattern)
-    pager.searches_forward = True
+    pager.searching.is_forward = True
     pager.remember()
     return search_for(pager, query, (index, start), forward=True)
 
@@ -144,8 +144,8 @@ def clear(pager: Pager, _: int) -> Task:
         pane.selection = None
     elif buffer.notes:
         buffer.notes.clear()
-    elif pager.query and pager.shows_matches:
-        pager.shows_matches = False
+    elif pager.searching.query and pager.searching.shows_matches:
+        pager.searching.shows_matches = False
     elif pane.filter_query:
         return filter_by(pager, None)
     else:

@@ -19,6 +19,14 @@ class Query(NamedTuple):
     by_kind: bool = False
 
 
+class Searching:
+    """The latest search, which all panes share."""
+
+    query: Query | None = None
+    is_forward = True
+    shows_matches = True
+
+
 def typed_query(text: str) -> Query:
     return Query(text, typed_pattern(text))
 

@@ -47,7 +47,7 @@ class PaneWidget(Surface):
 
     def _marks(self, pane: Pane, deadline: float, index: int, near: int) -> list[Mark]:
         marks: list[Mark] = []
-        search = pane.search if self.pager.shows_matches and pane.search else pane.filter
+        search = pane.search if self.pager.searching.shows_matches and pane.search else pane.filter
         if search and not (search is pane.filter and search.query.by_kind) and time.monotonic() < deadline:
             cursor = pane.view.cursor if pane is self.pager.pane else None
             found = search.matches_in(index, near)

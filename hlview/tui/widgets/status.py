@@ -80,7 +80,7 @@ class Status(Surface):
 
     def _matches(self) -> str:
         pager, search = self.pager, self.pager.pane.search
-        if search is None or not pager.shows_matches or search.is_too_slow:
+        if search is None or not pager.searching.shows_matches or search.is_too_slow:
             return ""
         total = f"{search.total}{'' if search.is_done else '+'}"
         ordinal = search.ordinal(pager.view.cursor)
