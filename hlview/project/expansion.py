@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hlview.project.header_files import shown_path
 from hlview.project.macro_view import MacroView
+from hlview.project.roots import shown_path
 from hlview.structure.preprocessor.expander import Expander, ExpansionError
 from hlview.structure.preprocessor.macros import Choice, Macro, parse_macro
 from hlview.structure.preprocessor.tokens import Token, spelling, tokens_of

@@ -9,7 +9,7 @@ from itertools import islice
 
 from hlview.errors import InputError
 from hlview.project.libraries import library_of
-from hlview.project.roots import folders_up_from
+from hlview.project.roots import folders_up_from, shown_path
 from hlview.source.reader import Input
 from hlview.structure.preprocessor.following import Library, Missing
 from hlview.structure.preprocessor.header_names import HeaderName
@@ -114,6 +114,8 @@ class HeaderFiles:
             listing = _listing(self._root, int(time.monotonic() / _SECONDS_A_LISTING_HOLDS))
             paths = [each for each in listing.get(os.path.basename(path), ()) if each.endswith("/" + path)]
             paths = list({os.path.realpath(each): each for each in paths if each != includer}.values())
+        if not paths and has_folder and not library_of(path):  # Nothing may mark where the project starts.
+            paths = _first_in((f"{folder}/include" for folder in above), path)
         if len(paths) == 1:
             self.implied[paths[0].removesuffix("/" + path) or "/"] = None
         return paths
@@ -145,8 +147,3 @@ def _listing(root: str, _period: int) -> dict[str, list[str]]:
     for path in paths if len(paths) <= MOST_PROJECT_FILES else ():
         by_name[os.path.basename(path)].append(path)
     return by_name
-
-
-def shown_path(path: str) -> str:
-    """From the working folder, if it lies below it."""
-    return path.removeprefix(os.getcwd().rstrip("/") + "/")

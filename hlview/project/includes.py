@@ -27,14 +27,15 @@ class Include(NamedTuple):
         return self.matches[0] if len(self.matches) == 1 else None
 
 
-def includes_of(path: str, settings: Settings) -> list[Include]:
-    """The file's own `#include` lines."""
+def includes_of(path: str, settings: Settings, text: str | None = None) -> list[Include]:
+    """The file's own `#include` lines. `text` stands in for the file's."""
+    text = "".join(Input(path, settings.encoding).chunks()) if text is None else text
     build = Build(path, settings)
     files = build.header_files()
     language = language_by_name(path, settings.languages)
     preprocessor = build.preprocessor(language.name if language else "cpp")
     includes = []
-    for name, operand, line in directives_in("".join(Input(path, settings.encoding).chunks())):
+    for name, operand, line in directives_in(text):
         if name in INCLUDES:
             named = header_names(name, operand, preprocessor.table.meaning_of)[0]
             includes.append(Include(line, named.written, files.matches(named, build.path), preprocessor.dead_depth > 0))

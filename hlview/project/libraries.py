@@ -15,7 +15,7 @@ LISTED_HEADERS = """
     sys/syscall sys/sysinfo sys/time sys/types sys/uio sys/un sys/utsname sys/wait
 """.split()
 _SYSTEM = re.compile(
-    r"[a-z_]+|(?:sys|bits|asm|linux|mach|mach-o|netinet|experimental|ext|sanitizer|tr1)/.*|\w*intrin\.h|arm_\w+\.h"
+    r"[a-z_0-9]+|(?:sys|bits|asm|linux|mach|mach-o|netinet|experimental|ext|sanitizer|tr1)/.*|\w*intrin\.h|arm_\w+\.h"
     r"|(?:altivec|riscv_vector|wasm_simd128|cxxabi|stdc-predef|TargetConditionals|crt_externs)\.h"
     r"|(?i:win(?:dows|sock2?|base|evt|nt|reg)|ws2tcpip|psapi|sysinfoapi|shlobj|io|direct|process|sal|tchar|conio)\.h"
 )

@@ -9,19 +9,20 @@ from typing import NamedTuple
 
 from hlview.errors import InputError
 from hlview.project.expansion import DIRECTIVE, expansion_of, in_statements, listed, origin
-from hlview.project.header_files import shown_path
 from hlview.project.macro_view import MacroView
 from hlview.project.reading import has_flags
+from hlview.project.roots import shown_path
 from hlview.source.reader import Input
 from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.preprocessor.conditions import Condition, nothing_known
-from hlview.structure.preprocessor.expander import ExpansionError, expand
+from hlview.structure.preprocessor.expander import Expander, ExpansionError
 from hlview.structure.preprocessor.macros import Choice, Macro, Meaning, Opaque
 from hlview.structure.preprocessor.tokens import spelling, tokens_of
 from hlview.structure.preprocessor.trace import Branch
 from hlview.structure.symbols import Symbol
 
 MOST_CODE_LINES = 60
+MOST_DEFINITIONS = 5
 _MOST_COMMENT_LINES = 30
 _LONGEST_VALUE = 200
 _STATES = {True: "live", False: "dead", None: "undecided"}
@@ -138,13 +139,16 @@ def macro_peek(view: MacroView, line: int, column: int) -> Peek | None:
     if not meaning.macros:
         return None
     macros = sorted(meaning.macros, key=lambda macro: macro is not likeliest)
-    value = _value(view, likeliest, at, None if is_its_definition else (line, word.start() + 1)) if likeliest else ""
+    used = {name}
+    value = (
+        _value(view, likeliest, at, None if is_its_definition else (line, word.start() + 1), used) if likeliest else ""
+    )
     parts = [Part("text", "Here it expands to:"), Part("code", "\n".join(in_statements(value)))] if value else []
     if likeliest and not likeliest.takes_arguments and (number := _number(value)) and number != value:
         parts.append(Part("text", f"That is {number}."))
     if value == (likeliest and spelling(likeliest.body)):
         del parts[:2]
-    if deciders := view.switches([meaning]):
+    if deciders := view.switches(view.meaning_at(each, at) for each in used - {"__LINE__", "__FILE__"}):
         doubt = "It depends" if likeliest else "It may well be undefined here: that depends"
         parts.append(Part("text", f"{doubt} on {listed(deciders)}."))
     definitions = [(macro, _macro_source(view, macro)) for macro in macros]
@@ -161,12 +165,19 @@ def _after(directive: re.Match[str]) -> int:
     return len(directive.string) - len(directive.string[directive.end() :].lstrip())
 
 
-def _value(view: MacroView, macro: Macro, line: int, use: tuple[int, int] | None) -> str:
+def _value(view: MacroView, macro: Macro, line: int, use: tuple[int, int] | None, used: set[str]) -> str:
+    """Adds the macros that it took to `used`."""
     try:
-        if macro.takes_arguments:
-            text = expansion_of(view, *use).text if use else macro.name
+        if not macro.takes_arguments:
+            expander = Expander(view.lookup_at(line))
+            text = spelling(expander.expanded(tokens_of(macro.name)))
+            used.update(expander.used)
+        elif use:
+            expansion = expansion_of(view, *use)
+            text = expansion.text
+            used.update(expansion.macros)
         else:
-            text = expand(macro.name, view.lookup_at(line))
+            return ""
     except ExpansionError as error:
         return f"/* {error} */"
     return "" if text == macro.name else text
@@ -189,22 +200,31 @@ def _macro_source(view: MacroView, macro: Macro) -> str:
     return _excerpt(lines, macro.line, last) or f"#define {macro.definition}"
 
 
-def definition_peek(view: MacroView, symbols: list[Symbol]) -> Peek:
-    """`symbols` are the definitions that a name may mean, the likeliest first."""
+def definition_peek(view: MacroView, symbols: list[Symbol], line: int) -> Peek:
+    """`symbols` are the definitions that a name on that line may mean, the likeliest first."""
+    if symbols[0].kind == "macro" and 0 < line <= len(view.code):
+        name = next((each for each in _NAME.finditer(view.code[line - 1]) if each[0] == symbols[0].name), None)
+        if peek := name and macro_peek(view, line, name.start() + 1):
+            return peek
     definitions = []
+    most_lines = MOST_CODE_LINES // len(symbols)
+    is_cut, symbols = len(symbols) > MOST_DEFINITIONS, symbols[:MOST_DEFINITIONS]
     for symbol in symbols:
         first = symbol.start or symbol.line
-        lines = _lines_of(view, symbol.file, first + MOST_CODE_LINES)
-        definitions.append((symbol, _excerpt(lines, first, max(symbol.end, symbol.line)) or symbol.signature))
+        lines = _lines_of(view, symbol.file, first + most_lines)
+        last = len(lines) if symbol.kind == "file" else max(symbol.end, symbol.line)
+        definitions.append((symbol, _excerpt(lines, first, last) or symbol.signature))
     parts: list[Part] = []
     for symbol, text in definitions:
         parts.append(Part("place", f"{shown_path(symbol.file)}:{symbol.line}{' (in a dead branch)' * symbol.is_dead}"))
         parts.append(Part("code", text))
+    if is_cut:
+        parts.append(Part("text", "There are more definitions."))
     facts: dict[str, object] = {
         "kind": symbols[0].kind, "name": symbols[0].name,
         "definitions": [{"file": shown_path(s.file), "line": s.line, "text": text} for s, text in definitions],
     }  # fmt: skip
-    return Peek(f"{symbols[0].qualified} ({symbols[0].kind})", parts, facts)
+    return Peek(f"{symbols[0].name} ({symbols[0].kind if len(symbols) == 1 else 'one of these'})", parts, facts)
 
 
 def _lines_of(view: MacroView, path: str, most: int) -> list[str]:

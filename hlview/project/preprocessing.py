@@ -5,9 +5,10 @@ import os
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.project.flags import Flags, flags_for, given_flags
-from hlview.project.header_files import HeaderFiles, Report, shown_path
+from hlview.project.header_files import HeaderFiles, Report
+from hlview.project.include_graph import files_reached
 from hlview.project.libraries import library_of
-from hlview.project.roots import project_root
+from hlview.project.roots import project_root, shown_path
 from hlview.structure.preprocessor.compilers import Compiler
 from hlview.structure.preprocessor.following import Headers, Library, Missing, Preprocessor
 from hlview.structure.preprocessor.header_names import HeaderName
@@ -68,12 +69,16 @@ class Build:
         flags = self.flags
         language = _LANGUAGES_OF_X.get(flags.language, language)
         compiler = Compiler(language, self._archs(flags), self.is_exact, flags.compiler, flags.options)
-        preprocessor = Preprocessor(self.path, MacroTable(compiler, keeps_history), self._headers(flags), for_strings)
+        files = self.header_files()
+        headers = files if self._reads_headers else _Unread()
+        preprocessor = Preprocessor(self.path, MacroTable(compiler, keeps_history), headers, for_strings)
         preprocessor.take_flags(flags.defines, flags.undefines, f"{{}} in {os.path.basename(flags.database)}")
         preprocessor.take_flags(self._given.defines, self._given.undefines, "{}")
         for forced in flags.forced:
             if os.path.realpath(forced) != os.path.realpath(self.path):
                 preprocessor.include(HeaderName(f'"{forced}"', forced), 0)
+        if flags.borrowed_from and isinstance(source := files.read(flags.borrowed_from), Header):
+            preprocessor.allow_for(source, set(files_reached([self.path], files, flags.defines)))
         return preprocessor
 
     def _archs(self, flags: Flags) -> tuple[str, ...]:

@@ -21,3 +21,8 @@ def folders_up_from(folder: str) -> Iterator[str]:
     yield folder
     while folder != (folder := os.path.dirname(folder)):
         yield folder
+
+
+def shown_path(path: str) -> str:
+    """Relative to the working folder, unless that is longer."""
+    return min(os.path.relpath(path), os.path.abspath(path), key=len) if path else path

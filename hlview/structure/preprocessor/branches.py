@@ -111,14 +111,6 @@ def _evaluate(condition: str) -> bool | None:
 _literal_truth = Memo(_evaluate)
 
 
-def known_macros(defines: Iterable[str], undefines: Iterable[str], arch: str | None) -> None:
-    from hlview.structure.preprocessor.given import check_arch, check_defines
-
-    check_defines((*defines, *undefines))
-    if arch:
-        check_arch(arch)
-
-
 def with_dead_branches_dimmed(blocks: Iterable[Spans], start: Callable[[], Conditionals]) -> Iterator[Spans]:
     """`start` is called at the first directive, so that a file with none pays nothing."""
     dimmer = _Dimmer(start)

@@ -20,9 +20,12 @@ from hlview.structure.preprocessor.trace import Branch, Trace
 DEEPEST_INCLUDE = 200
 # A header may include itself on purpose, but not for long.
 MOST_NESTED_REPEATS = 8
-# Directives followed and doubts merged. A file with all of CUTLASS needs a twentieth of it.
-MOST_STEPS = 1_000_000
+# Directives followed and doubts merged. A file with all of CUTLASS needs under a tenth of it.
+MOST_STEPS = 500_000
 
+_STEPS_AN_INCLUDE = 10
+_STEPS_A_MACRO = 3
+_ORDINARY_EFFORT = 200
 _ONCE_READ = Meaning(Macro("once", ""))
 
 
@@ -77,6 +80,8 @@ class Preprocessor(Conditionals):
         self._defined_by: dict[Header, Outcome] = {}
         self._last: tuple[Condition, bool | None] | None = None
         self._steps = 0
+        # While a source is read for what it does before it includes this file.
+        self._is_before_file = self._has_reached_file = False
 
     def take_flags(self, defines: Iterable[str], undefines: Iterable[str], why: str) -> None:
         for define in defines:
@@ -84,6 +89,20 @@ class Preprocessor(Conditionals):
                 self.table.assign(macro.name, Meaning(macro))
         for name in undefines:
             self.table.assign(name, Meaning(Undefined(why.format(f"-U {name}"))))
+
+    def allow_for(self, source: Header, own_headers: set[str]) -> None:
+        """What `source` does before it includes this file may hold too. Its `own_headers` the file will read itself."""
+        self._is_before_file = True
+        self.table.begin_branch()
+        self._read(source)
+        outcome = self.table.end_branch()
+        self._is_before_file = self._has_reached_file = False
+        self._defined_by.clear()
+        for name, (meaning, _) in list(outcome.items()):
+            files = {choice.file for choice in meaning.choices if choice.file}
+            if name.startswith(ONCE) or (files and own_headers.issuperset(files)):
+                del outcome[name]
+        self._merge([outcome, {}], frozenset())
 
     @property
     def _file(self) -> str:
@@ -104,7 +123,8 @@ class Preprocessor(Conditionals):
             operand = f"{'!' * name.endswith('ndef')}defined {first_name(operand)}"
         condition = Condition(operand, self.table.meaning_of, self._has_header)
         self._last = condition, condition.truth() if self._steps < MOST_STEPS else None
-        self._steps += condition.effort
+        # The viewed file may be of any length, so its ordinary conditions are free.
+        self._steps += max(0, condition.effort - (0 if self._being_read else _ORDINARY_EFFORT))
         return self._last[1]
 
     def entered_branch(self, group: Group, name: str, operand: str, line: int) -> None:
@@ -114,7 +134,6 @@ class Preprocessor(Conditionals):
         if self.trace is not None and not self._being_read:
             self.trace.branches[line] = Branch(name, operand, doubt.line, group.is_live, truth, used)
         if group.is_live is not None:
-            doubt.is_likely = group.is_live
             return
         if truth is None:
             doubt.deciders = doubt.deciders.union(*(meaning.deciders for meaning in used.values()))
@@ -150,10 +169,11 @@ class Preprocessor(Conditionals):
             self.table.merge(outcomes, deciders)
 
     def obey(self, name: str, operand: str, line: int) -> None:
-        if self._steps >= MOST_STEPS:
+        if self._steps >= MOST_STEPS or self._has_reached_file:
             return
         if name == "define":
             macro = self._being_read[-1].macros[line] if self._being_read else parse_macro(operand, self._path, line)
+            self._steps += _STEPS_A_MACRO
             if macro:
                 if self.open and self._doubts[self.open[-1]].implied.get(macro.name):
                     self.table.defaulted.add(macro.name)
@@ -192,10 +212,9 @@ class Preprocessor(Conditionals):
             self.table.compiler.add_vocabulary(found.prefixes)
             self.table.note_library()
         elif isinstance(found, Missing):
-            self.table.lose_track(found.why)
-            # Another platform's headers are not expected to be here.
-            if not name.is_angled or all(doubt.is_likely for doubt in self._doubts.values()):
-                self._headers.report(self._file, line, found.why)
+            self._lose_track(found.why, line)
+        elif self._is_before_file and found.real_path == os.path.realpath(self._path):
+            self._has_reached_file = all(group.is_live for group in self._doubts)
         else:
             self._guarded([ONCE + found.real_path, *filter(None, [found.guard])], found, line)
 
@@ -219,13 +238,10 @@ class Preprocessor(Conditionals):
         self._read(header)
         outcome = self.table.end_branch()
         # If a branch in doubt has read it already, what it defined then holds instead.
-        earlier = self._defined_by.get(header, outcome)
-        always = {
-            name: entry
-            for name, entry in earlier.items()
-            if name in outcome and entry[0].choices == outcome[name][0].choices
-        }
-        self._defined_by[header] = always = self.table.lasting(always)
+        always = self.table.lasting(outcome)
+        earlier = self._defined_by.get(header, always)
+        always = {name: (always[name][0], tick) for name, (_, tick) in earlier.items() if name in always}
+        self._defined_by[header] = always
         deciders = frozenset[str]().union(*(state.deciders for state in states))
         self._merge([outcome] if is_first else [outcome, always], deciders)
 
@@ -233,7 +249,7 @@ class Preprocessor(Conditionals):
         around, self.open = self.open, []
         self._being_read.append(header)
         self.table.untrusted.update(header.restored)
-        self._steps += len(header.directives) + 1
+        self._steps += len(header.directives) + _STEPS_AN_INCLUDE
         for directive in header.directives:
             self.follow(*directive)
         self._close_all()

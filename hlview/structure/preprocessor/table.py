@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from operator import itemgetter
 
 from hlview.structure.preprocessor.compilers import Compiler
-from hlview.structure.preprocessor.macros import Choice, Meaning, Opaque, Undefined, any_of, unknown
+from hlview.structure.preprocessor.macros import Choice, Macro, Meaning, Opaque, Undefined, any_of, unknown
 
 # A meaning, and the tick at which it was set.
 Entry = tuple[Meaning, int]
@@ -41,7 +41,8 @@ class MacroTable:
         self.defaulted: set[str] = set()
         self._entries: dict[str, Entry] = {}
         self._tick = 0
-        self._only_choices: dict[str, tuple[Choice, ...]] = {}
+        # All that each name has ever been set to, in any branch.
+        self._ever: dict[str, dict[Choice, None]] = defaultdict(dict)
         # For each open branch that is in doubt, the entries that it has replaced.
         self._replaced: list[dict[str, Entry | None]] = []
         self._history: dict[str, list[tuple[int, Entry | None]]] | None = defaultdict(list) if keeps_history else None
@@ -68,11 +69,10 @@ class MacroTable:
     def switches(self, deciders: Iterable[str]) -> list[str]:
         """Of some unknown macros, those meant to be given: a project works the others out from them."""
         names = sorted(deciders)
-        return [name for name in names if name not in self._only_choices or name in self.defaulted] or names
+        return [name for name in names if name not in self._ever or name in self.defaulted] or names
 
     def assign(self, name: str, meaning: Meaning) -> None:
-        if self._only_choices.setdefault(name, meaning.choices) != meaning.choices:
-            self._only_choices[name] = ()
+        self._ever[name].update(dict.fromkeys(meaning.choices))
         self._tick += 1
         self._change(name, (meaning, self._tick))
 
@@ -132,8 +132,12 @@ class MacroTable:
             self._change(name, (merged, min(map(itemgetter(1), entries))))
 
     def lasting(self, outcome: Outcome) -> Outcome:
-        """The definitions in `outcome` that nothing else, in any branch, has ever changed."""
-        return {name: entry for name, entry in outcome.items() if entry[0].choices == self._only_choices.get(name)}
+        """What must still hold if `outcome` came about earlier: its macros that nothing ever undefines are defined."""
+        return {
+            name: (any_of(map(Meaning, self._ever[name]), meaning.deciders), tick)
+            for name, (meaning, tick) in outcome.items()
+            if name in self._ever and all(isinstance(each, Macro) for each in (*meaning.choices, *self._ever[name]))
+        }
 
     def _default(self, name: str) -> Meaning:
         return _NEVER_SET if name.startswith("\0") else self.compiler.meaning_of(name)
