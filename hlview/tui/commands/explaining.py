@@ -1,64 +1,158 @@
-"""Help on the word under the cursor, and the architecture that decides which branches are live."""
+"""Says what is under the cursor: a built-in, one of the project's names, or a conditional."""
+
+from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator
-from itertools import starmap
+from itertools import islice, pairwise, starmap
+from threading import Timer
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hlview.structure.preprocessor.branches import known_macros
-from hlview.syntax.engine.kinds import kinds_of
+from hlview.errors import InputError
+from hlview.render import layout
+from hlview.render.look import Look
+from hlview.structure.symbols import Symbol
+from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine.spans import runs
+from hlview.tui.commands.found import name_from, scanned_to_cursor, subject_at
 from hlview.tui.features import Feature, bind
 from hlview.tui.model import words
-from hlview.tui.model.modes import Prompt, Reading
-from hlview.tui.model.text import Styled
+from hlview.tui.model.jobs import Job
+from hlview.tui.model.modes import Reading
+from hlview.tui.model.subject import Subject
+from hlview.tui.model.text import Position, Styled
 from hlview.tui.pager import Pager
 
-_BUILT_IN = kinds_of("gpu", "asm.instruction", "function.builtin", "function.api")
+if TYPE_CHECKING:
+    from hlview.reference.explanation import Explanation
+
+_BUILT_IN = k.kinds_of("gpu", "asm.instruction", "function.builtin", "function.api").translate(
+    dict.fromkeys(map(ord, k.kinds_of("gpu.kernel")))
+)
+_OF_THE_LANGUAGE = _BUILT_IN + k.kinds_of("asm", "keyword", "type.builtin", "attribute", "constant")
+_VARIABLES = k.NAME + k.SWIZZLE_LIKE + k.PARAMETER
+_PREPROCESSED = ("c", "cpp", "cuda", "hip", "opencl", "metal", "glsl", "sycl", "python", "diff")
+# Once one definition has come, others are waited for this long.
+_SECONDS_FOR_MORE = 0.3
+
+
+class _Answer(NamedTuple):
+    """Each paragraph is a style and prose, or a line of code and its kinds."""
+
+    title: str
+    paragraphs: list[tuple[str, str, bool]]
 
 
 def explain_word(pager: Pager, _: int) -> Iterator[None]:
+    kind = yield from scanned_to_cursor(pager)
+    document, cursor = pager.document, pager.view.cursor
+    if cursor[0] >= len(document.text):
+        return
+    line = document.text[cursor[0]]
+    here = _built_in_at(pager, [cursor])
+    # The cursor rests on a line's first word, so go on to the line's next built-in.
+    later = _built_in_at(pager, words.next_of_kinds(document, cursor, _BUILT_IN))
+    is_resting = not any(character.isalnum() for character in line[: cursor[1]])
+    position = name_from(document, cursor)
+    is_directive = line.lstrip(" +-\t").startswith("#") and document.scan.language in _PREPROCESSED
+    if here and kind in _OF_THE_LANGUAGE:
+        found = [here]
+    elif later and position[1] > cursor[1] and not is_directive:
+        found = [later]
+    else:
+        subject, on_directive = subject_at(pager, position), subject_at(pager) if is_directive else None
+        own = yield from pager.wait_for(f"looking up {subject.name}", lambda job: _own(subject, on_directive, job))
+        if subject.warnings:
+            pager.say(subject.warnings[0])
+        found = [(cursor, own)] if own else [each for each in (here, later) if each][:1]
+        if own and later and is_resting and kind in _VARIABLES:
+            found.insert(0, later)
+    if not found:
+        raise InputError(f"{words.word_at(document, position) or 'this'} is not a built-in, and has no definition here")
+    pager.view.cursor, first = found[0]
+    more = [paragraph for _, each in found[1:] for paragraph in (("header", each.title, False), *each.paragraphs)]
+    pager.mode = Reading(first.title, lambda width: _rows(first.paragraphs + more, width))
+
+
+def _built_in_at(pager: Pager, positions: list[Position]) -> tuple[Position, _Answer] | None:
     from hlview.reference import explain
 
-    yield from pager.until(lambda: pager.document.is_scanned or pager.view.cursor[0] < len(pager.document.scan.painted))
-    document, view = pager.document, pager.view
-    found = None
-    # The cursor rests on a line's first word, so go on to the line's next built-in.
-    for position in (view.cursor, *words.next_of_kinds(document, view.cursor, _BUILT_IN)):
-        if found := next(filter(None, starmap(explain, words.names_at(document, position))), None):
-            view.cursor = position
-            break
-    if not found:
-        pager.say(f"{words.word_at(pager.document, pager.view.cursor) or 'this'} is not a built-in; w moves the cursor")
-        return
-
-    def lines(width: int) -> list[Styled]:
-        paragraphs = [
-            (style, text)
-            for each in found
-            for style, text in (
-                *(("function.builtin", line) for line in each.signature.splitlines()),
-                ("", each.summary),
-                ("comment", each.counterpart and f"Counterpart: {each.counterpart}"),
-            )
-        ]
-        return [[(style, row)] for style, text in paragraphs for row in textwrap.wrap(text, max(10, width))]
-
-    pager.mode = Reading(f"{found[0].name} ({', '.join(each.language for each in found)})", lines)
+    for position in positions:
+        if found := next(filter(None, starmap(explain, words.names_at(pager.document, position))), None):
+            return position, _built_in(found)
+    return None
 
 
-def change_architecture(pager: Pager, _: int) -> None:
-    def accept(text: str) -> None:
-        arch = text.strip() or None
-        known_macros((), (), arch)
-        pager.settings = pager.settings.but(arch=arch)
-        pager.rescan()
+def _built_in(found: list[Explanation]) -> _Answer:
+    paragraphs = [
+        (style, text, False)
+        for each in found
+        for style, text in (
+            *(("function.builtin", line) for line in each.signature.splitlines()),
+            ("", each.summary),
+            ("comment", each.counterpart and f"Counterpart: {each.counterpart}"),
+        )
+    ]
+    return _Answer(f"{found[0].name} ({', '.join(each.language for each in found)})", paragraphs)
 
-    pager.mode = Prompt("architecture (such as sm_90; empty for any): ", pager.histories["arch"], accept)
+
+def _own(subject: Subject, on_directive: Subject | None, job: Job[Any]) -> _Answer | None:
+    from hlview.project.peek import condition_peek, definition_peek, macro_peek
+    from hlview.render.snippets import snippet_lines
+
+    view, place = subject.macro_view(), subject.place
+    line = place.line if place and place.line <= len(view.lines) else 0
+    peek = None
+    if line and place:
+        column = on_directive.place.column if on_directive and on_directive.place else place.column
+        peek = condition_peek(view, line, column) or macro_peek(view, line, place.column)
+    if not peek and (symbols := _first_definitions(subject, job)):
+        peek = definition_peek(view, symbols, line)
+    if not peek:
+        return None
+    paragraphs = []
+    language = view.code_language(line) if subject.path else "cuda"
+    for role, text in peek.parts:
+        if role == "code":
+            paragraphs += [(kinds, code, True) for code, kinds in snippet_lines(text, language, view.settings)]
+        else:
+            paragraphs.append(("gutter" if role == "place" else "", text, False))
+    return _Answer(peek.title, paragraphs)
 
 
-FEATURE = Feature(
-    "Kernels",
-    [
-        bind("K", "explain the built-in under the cursor", explain_word),
-        bind("A", "choose the architecture whose branches are live", change_architecture),
-    ],
-)
+def _first_definitions(subject: Subject, job: Job[Any]) -> list[Symbol]:
+    from hlview.project.definitions import definitions
+    from hlview.project.peek import MOST_DEFINITIONS
+
+    symbols: list[Symbol] = []
+    timer = Timer(_SECONDS_FOR_MORE, subject.stop)
+    try:
+        for found in islice(subject.ask(definitions, subject.what, job), MOST_DEFINITIONS + 1):
+            symbols.append(found.symbol)
+            if len(symbols) == 1:
+                timer.start()
+    except InputError:  # There is no name here, though there may be a built-in.
+        pass
+    finally:
+        timer.cancel()
+        subject.stop()
+    return symbols
+
+
+def _rows(paragraphs: list[tuple[str, str, bool]], width: int) -> list[Styled]:
+    rows: list[Styled] = []
+    for style, text, is_code in paragraphs:
+        if not is_code:
+            rows += [[(style, row)] for row in textwrap.wrap(text, max(10, width))]
+            continue
+        shown, kinds = layout.displayed(text, style, layout.TAB_WIDTH)
+        starts, hang = layout.wrapped_between_words(shown, max(10, width - 2))
+        for start, end in pairwise((*starts, len(shown))):
+            pieces = [
+                (" ".join(Look.names_for(kind)), piece) for kind, piece in runs(shown[start:end], kinds[start:end])
+            ]
+            rows.append([("", " " * (2 + hang * bool(start))), *pieces])
+    return rows
+
+
+FEATURE = Feature("Kernels", [bind("K", "explain a built-in, a name, a macro or an #if", explain_word)])

@@ -1,129 +1,192 @@
-"""Jumps to definitions, launches and included files."""
+"""Jumps to definitions, launches, uses and included files, and searches of the whole project."""
+
+from __future__ import annotations
 
 import os
-from collections.abc import Callable, Generator, Iterator
-from pathlib import Path
+from collections.abc import Iterator
+from typing import Any
 
 from hlview.errors import InputError
-from hlview.project.sources import symbols_named
-from hlview.structure.symbols import Symbol, function_at, is_named, no_such_function
+from hlview.project.roots import shown_path
+from hlview.source.places import Place
+from hlview.structure.symbols import Symbol, is_named, no_such_function
 from hlview.syntax.engine import kinds as k
-from hlview.tui.commands import files
+from hlview.tui.commands.found import (
+    name_from,
+    place_of,
+    reference_result,
+    scanned_to_cursor,
+    subject_at,
+    symbol_result,
+)
 from hlview.tui.commands.outline import show_symbol
+from hlview.tui.commands.results import Result, jump, list_results
 from hlview.tui.features import Feature, bind
-from hlview.tui.model import words
-from hlview.tui.model.modes import Task
-from hlview.tui.model.picker import Choice, Picker
+from hlview.tui.model.jobs import Job
+from hlview.tui.model.modes import Prompt, Task
+from hlview.tui.model.picker import Picker
+from hlview.tui.model.subject import Subject
 from hlview.tui.pager import Pager
 
-_CALLS = k.LAUNCHED_KERNEL + k.DECLARED_KERNEL + k.CALL + k.METHOD_CALL + k.MACRO_CALL
-_DEFINABLE = _CALLS + k.kinds_of("macro") + k.TYPE + k.ENDS_IN_T + k.CAPITALISED
-
-
-def _jump(pager: Pager, path: str, symbol: Symbol) -> Iterator[None]:
-    pager.remember()
-    if path != pager.path:
-        pager.unvisited.pop(path, None)
-        yield from files.open_file(pager, path)
-    yield from pager.until_line(symbol.line + pager.view.height)
-    show_symbol(pager, symbol)
-
-
-def _offer(pager: Pager, noun: str, plural: str, name: str, found: list[tuple[str, Symbol]]) -> Task:
-    if not found:
-        raise InputError(f"no {noun} of {name} in " + ("the open files" if len(pager.tree.paths) > 1 else "this file"))
-    if len(found) == 1:
-        return _jump(pager, *found[0])
-    choices = []
-    for path, symbol in found:
-        place = f"{os.path.basename(path)}:{symbol.line}"
-        preview = pager.document.text[symbol.line - 1].strip()[:200] if path == pager.path else os.path.dirname(path)
-        choices.append(
-            Choice(
-                f"{path}:{symbol.line}",
-                (path, symbol),
-                [("gutter", f"{symbol.kind:<12}"), ("header", place), ("", f"  {preview}")],
-            )
-        )
-    pager.mode = Picker(f"{plural} of {name}", choices, lambda target: _jump(pager, *target))
-    return None
-
-
-def _find(
-    pager: Pager, name: str, wanted: Callable[[Symbol], bool], everywhere: bool = False
-) -> Generator[None, None, list[tuple[str, Symbol]]]:
-    """The symbols of this file, and those of the other open files if there are none or `everywhere` is set."""
-    yield from pager.until(lambda: pager.document.is_scanned and pager.tree.is_listed)
-    found = [(pager.path, symbol) for symbol in pager.document.scan.symbols if wanted(symbol)]
-    if everywhere or not found:
-        others = [path for path in pager.tree.paths if path != pager.path]
-        yield from pager.until(
-            pager.in_thread(lambda: found.extend(symbols_named(name, wanted, others, pager.settings)))
-        )
-    return found
+_KERNELS = k.LAUNCHED_KERNEL + k.DECLARED_KERNEL
 
 
 def go_to_definition(pager: Pager, _: int) -> Iterator[None]:
-    document, (index, _offset) = pager.document, pager.view.cursor
-    yield from pager.until(lambda: document.is_scanned)
+    from hlview.project.definitions import definitions
+
+    yield from scanned_to_cursor(pager)
+    document, index = pager.document, pager.view.cursor[0]
     if index >= len(document.text):
         return
-    text, painted = document.text[index], document.painted(index)
-    if k.HEADER in painted:
-        yield from _open_included(pager, text[painted.index(k.HEADER) + 1 : painted.rindex(k.HEADER)])
+    if k.HEADER in document.painted(index) and not pager.buffer.place_of:
+        yield from _open_included(pager, subject_at(pager))
         return
-    name = words.word_at(document, pager.view.cursor)
-    start, _ = words.word_span(text, pager.view.cursor[1]) or (0, 0)
-    # The cursor rests on a line's first word, so go on to the line's next call if that one can have no definition.
-    is_known = painted[start : start + 1] in _DEFINABLE or any(symbol.name == name for symbol in document.scan.symbols)
-    if not is_known and (calls := words.next_of_kinds(document, pager.view.cursor, _CALLS)):
-        name = words.word_at(document, calls[0])
-    if not name.isidentifier():
-        raise InputError("put the cursor on a name, with w or the mouse")
-    if any(
-        symbol.kind == "kernel" and (symbol.name, symbol.line) == (name, index + 1) for symbol in document.scan.symbols
-    ):
-        yield from go_to_launches(pager, 0)
+    subject, defined = _on_a_name(pager)
+    if defined:  # There is nowhere to go but the other way.
+        yield from (_launches if defined.kind == "kernel" else _uses)(pager, subject)
         return
-    found = yield from _find(pager, name, lambda symbol: symbol.name == name and symbol.kind != "launch")
-    yield from _offer(pager, "definition", "Definitions", name, found) or ()
+    what = subject.what
+
+    def find(job: Job[Any]) -> Iterator[Result]:
+        return (symbol_result(*found) for found in subject.ask(definitions, what, job))
+
+    name = subject.name
+    yield from list_results(pager, f"Definitions of {name}", find, f"no definition of {name}", jumps_if_one=True)
+
+
+def _on_a_name(pager: Pager) -> tuple[Subject, Symbol | None]:
+    """Also gives what is defined right there, if anything is."""
+    position = name_from(pager.document, pager.view.cursor)
+    subject = subject_at(pager, position)
+    place = position[0] + 1, position[1] + 1
+    symbols = (each for each in pager.document.facts.symbols if (each.line, each.column) == place)
+    return subject, next((each for each in symbols if each.kind not in ("prototype", "launch")), None)
+
+
+def _open_included(pager: Pager, subject: Subject) -> Iterator[None]:
+    from hlview.project.includes import includes_of
+
+    index = pager.view.cursor[0]
+    text, painted = pager.document.text[index], pager.document.painted(index)
+    header = text[painted.index(k.HEADER) + 1 : painted.rindex(k.HEADER)]
+    yield from pager.until(lambda: pager.tree.is_listed)
+    in_tree = [path for path in pager.tree.paths if ("/" + path).endswith("/" + header)]
+
+    def find(_: Job[Any]) -> Iterator[Result]:
+        includes = includes_of(subject.path, subject.settings, subject.text)
+        paths = next((each.matches for each in includes if each.line == index + 1), None)
+        return (Result(Place(path), [("", path)], shows_place=False) for path in map(shown_path, paths or in_tree))
+
+    nothing = f"cannot find {header}; A takes -I and a folder to look in"
+    yield from list_results(pager, f"Files named {header}", find, nothing, jumps_if_one=True)
+
+
+def list_uses(pager: Pager, _: int) -> Iterator[None]:
+    yield from scanned_to_cursor(pager)
+    yield from _uses(pager, _on_a_name(pager)[0])
+
+
+def _uses(pager: Pager, subject: Subject) -> Iterator[None]:
+    from hlview.project.references import references
+
+    what = subject.what
+
+    def find(job: Job[Any]) -> Iterator[Result]:
+        return map(reference_result, subject.ask(references, what, job))
+
+    return list_results(pager, f"Uses of {subject.name}", find, f"no uses of {subject.name}")
 
 
 def go_to_launches(pager: Pager, _: int) -> Iterator[None]:
-    document = pager.document
-    yield from pager.until(lambda: document.is_scanned)
-    name = words.word_at(document, pager.view.cursor)
-    if not any(symbol.name == name and symbol.kind in ("kernel", "launch") for symbol in document.scan.symbols):
-        around = function_at(document.scan.functions, pager.view.cursor[0] + 1)
-        if around is None or around.kind != "kernel":
-            raise InputError("the cursor is not in a kernel")
-        name = around.name
-    found = yield from _find(
-        pager, name, lambda symbol: (symbol.name, symbol.kind) == (name, "launch"), everywhere=True
-    )
-    yield from _offer(pager, "launch", "Launches", name, found) or ()
+    kind = yield from scanned_to_cursor(pager)
+    subject = subject_at(pager)
+    if kind not in _KERNELS:
+        yield from pager.until(lambda: pager.document.is_scanned)
+        facts, number = pager.document.facts, pager.view.cursor[0] + 1
+        kernels = [each for each in facts.symbols if each.kind in ("kernel", "launch")]
+        if not any(each.name == subject.name for each in kernels):
+            kernel = next((each for each in kernels if each.line == number), facts.function_at(number))
+            if kernel is None or kernel not in kernels:
+                raise InputError("the cursor is not in a kernel")
+            subject = subject_at(pager, (kernel.line - 1, kernel.column - 1))
+    yield from _launches(pager, subject)
 
 
-def _open_included(pager: Pager, header: str) -> Iterator[None]:
-    yield from pager.until(lambda: pager.tree.is_listed)
-    folders = Path(os.path.abspath(pager.path)).parents
-    candidates = [os.path.join(folder, inside, header) for folder in folders for inside in ("", "include")]
-    candidates[1:1] = [path for path in pager.tree.paths if ("/" + path).endswith("/" + header)]
-    if (path := next((each for each in candidates if os.path.isfile(each)), None)) is None:
-        raise InputError(f"cannot find {header}")
-    known = {os.path.abspath(each): each for each in pager.tree.paths}
-    pager.remember()
-    yield from files.open_file(
-        pager, known.get(os.path.abspath(path)) or min(os.path.relpath(path), os.path.normpath(path), key=len)
-    )
+def _launches(pager: Pager, subject: Subject) -> Iterator[None]:
+    from hlview.project.references import launches
+
+    what, name = subject.what, subject.name
+    roles: set[str] = set()
+
+    def find(job: Job[Any]) -> Iterator[Result]:
+        for found in subject.ask(launches, what, job):
+            roles.add(found.role)
+            yield reference_result(found, is_sure=found.role == "launch")
+
+    def retitle(picker: Picker[Result]) -> Iterator[None]:
+        while picker.is_filling and not roles:
+            yield
+        if "launch" not in roles:
+            picker.title = f"No direct launch; uses of {name}"
+
+    yield from list_results(pager, f"Launches of {name}", find, f"no launch or use of {name}", jumps_if_one=True)
+    if isinstance(pager.mode, Picker):
+        pager.background.append(retitle(pager.mode))
+
+
+def search_project(pager: Pager, _: int) -> None:
+    from hlview.project.matches import matches
+
+    subject = subject_at(pager)
+
+    def accept(text: str) -> Task:
+        pattern = text or subject.name
+
+        def find(job: Job[Any]) -> Iterator[Result]:
+            return map(reference_result, subject.ask(matches, pattern, job))
+
+        return list_results(pager, f"Lines with {pattern}", find, f"not found: {pattern}") if pattern else None
+
+    pager.mode = Prompt("search the project: ", pager.histories["search"], accept)
+
+
+def find_symbol(pager: Pager, _: int) -> None:
+    from hlview.project.symbol_finder import closeness, symbols_like
+
+    subject = subject_at(pager)
+
+    def accept(query: str) -> Task:
+        def find(job: Job[Any]) -> Iterator[Result]:
+            for symbol in subject.ask(symbols_like, query, job):
+                match, kind, length, _ = closeness(symbol, query)
+                yield symbol_result(symbol, rank=match * 1e6 + kind * 1e4 + length)._replace(label=symbol.name)
+
+        return list_results(pager, f"Symbols like {query}" if query else "Symbols", find, f"no symbol like {query}")
+
+    pager.mode = Prompt("symbol (a few letters; empty for all): ", pager.histories.setdefault("symbol", []), accept)
 
 
 def go_to_function(pager: Pager, name: str) -> Iterator[None]:
-    found = yield from _find(pager, name.rpartition("::")[2], lambda symbol: is_named(symbol, name))
-    if not found:
-        raise InputError(no_such_function(name, (function.name for function in pager.document.scan.functions)))
-    yield from _jump(pager, *found[0])
-    pager.buffer.marked += ((found[0][1].line, found[0][1].line),)
+    from hlview.project.definitions import definitions
+
+    document = pager.document
+    yield from pager.until(lambda: document.is_scanned and pager.tree.is_listed)
+    if symbol := next((each for each in document.facts.outline() if is_named(each, name)), None):
+        pager.remember()
+    elif len(pager.tree.paths) > 1 or pager.tree.folders:
+        subject, opened = subject_at(pager), set(map(os.path.abspath, pager.tree.paths))
+
+        def find(job: Job[Any]) -> Symbol | None:
+            symbols = (each.symbol for each in subject.ask(definitions, name, job))
+            return next((each for each in symbols if each.is_function and os.path.abspath(each.file) in opened), None)
+
+        if symbol := (yield from pager.wait_for(f"looking for {name}", find)):
+            yield from jump(pager, place_of(symbol))
+    if symbol is None:
+        raise InputError(no_such_function(name, (function.name for function in document.facts.functions)))
+    yield from pager.until_line(symbol.line + pager.view.height)
+    show_symbol(pager, symbol)
+    pager.buffer.marked += ((symbol.line, symbol.line),)
 
 
 def _start(pager: Pager) -> Task:
@@ -131,10 +194,13 @@ def _start(pager: Pager) -> Task:
 
 
 FEATURE = Feature(
-    "Kernels",
+    "The project",
     [
         bind("D ctrl+]", "go to the definition, or the included file", go_to_definition),
+        bind("U", "list the uses of a name", list_uses),
         bind("L", "go to this kernel's launches", go_to_launches),
+        bind("T", "find a symbol", find_symbol),
+        bind(":g", "search every file", search_project),
     ],
     on_start=_start,
 )

@@ -1,0 +1,122 @@
+"""What a function calls and what calls it, as a tree with a preview."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from hlview.errors import InputError
+from hlview.render.outline_table import styles_of
+from hlview.source.places import Place
+from hlview.structure.excerpts import FEATURES
+from hlview.structure.symbols import Symbol, counted
+from hlview.syntax.engine import kinds as k
+from hlview.tui.commands.found import place_of, reference_result, scanned_to_cursor, subject_at
+from hlview.tui.commands.results import Result, list_results
+from hlview.tui.features import Feature, bind
+from hlview.tui.model.jobs import Job
+from hlview.tui.model.picker import Choice, Picker
+from hlview.tui.model.subject import Subject
+from hlview.tui.model.text import Styled
+from hlview.tui.pager import Pager
+
+if TYPE_CHECKING:
+    from hlview.project.calls import Call
+
+_FUNCTIONS = k.kinds_of("gpu.kernel", "function.definition") + k.CALL + k.METHOD_CALL + k.MACRO_CALL
+_DEEPEST_INDENT = 12
+
+
+def show_calls(pager: Pager, _: int) -> Iterator[None]:
+    """Of the function that is named under the cursor, or else of the one around it."""
+    kind = yield from scanned_to_cursor(pager)
+    subject = subject_at(pager)
+    if kind not in _FUNCTIONS:
+        yield from pager.until(lambda: pager.document.is_scanned)
+        around = pager.document.facts.function_at(pager.view.cursor[0] + 1)
+        if around is None:
+            raise InputError("the cursor is neither on a call nor in a function")
+        subject = subject_at(pager, (around.line - 1, around.column - 1))
+    yield from _tree(pager, subject, is_upwards=False)
+
+
+def _tree(pager: Pager, subject: Subject, is_upwards: bool) -> Iterator[None]:
+    from hlview.project.calls import callees, callers
+
+    what = subject.what
+    calls: list[Call] = []
+
+    def find(job: Job[Any]) -> Iterator[Result]:
+        for call in subject.ask(callers if is_upwards else callees, what, job):
+            calls.append(call)
+            yield _result(call, is_upwards)
+
+    title = f"{'Callers of' if is_upwards else 'Calls from'} {subject.name}"
+    yield from list_results(pager, title, find, f"no function {subject.name}")
+    if not isinstance(picker := pager.mode, Picker):
+        return
+
+    def leave() -> Iterator[None]:
+        picker.press("escape")
+        yield from pager.follow_up or ()
+        pager.stop_follow_up()
+
+    def turn_round(_: Result) -> Iterator[None]:
+        yield from leave()
+        yield from _tree(pager, subject, not is_upwards)
+
+    def list_lines(_: Result) -> Iterator[None]:
+        yield from leave()
+        _pick_feature(pager, subject)
+
+    picker.live_keys |= {"tab": turn_round, "ctrl+x": list_lines}
+    picker.hint = (
+        f"tab {'callees' if is_upwards else 'callers'} · ctrl+x barriers and so on · enter goes there · esc back"
+    )
+    if not is_upwards:
+        picker.details = lambda _: _totals(calls, picker.is_filling)
+
+
+def _result(call: Call, is_upwards: bool) -> Result:
+    symbol = call.symbol
+    place = Place(call.file, call.line) if is_upwards and call.depth else place_of(symbol)
+    styled = [
+        ("gutter", "│ " * min(call.depth, _DEEPEST_INDENT)),
+        (styles_of(symbol.kind)[1], symbol.qualified if symbol.depth else symbol.name),
+        ("gpu.sync", (facts := _facts(symbol)) and f"  {facts}"),
+        ("comment", call.note and f"  ({call.note})"),
+        ("gutter", f"  {os.path.basename(place.path)}:{place.line}"),
+    ]
+    return Result(place, styled, label=symbol.name, shows_place=False)
+
+
+def _facts(symbol: Symbol) -> str:
+    return ", ".join(filter(None, (symbol.counts(), counted({"shared declaration": len(symbol.shared)}))))
+
+
+def _totals(calls: list[Call], is_growing: bool) -> Styled:
+    from hlview.project.calls import totals
+
+    if not (calls := list(calls)):
+        return []
+    facts = _facts(totals(calls)) or "no barriers, atomics or shared memory"
+    unfollowed = counted({"call": sum(not call.is_followed for call in calls)})
+    doubt = " so far" if is_growing else unfollowed and f" ({unfollowed} not followed)"
+    return [("gpu.sync", f"With all that it calls: {facts}{doubt}")]
+
+
+def _pick_feature(pager: Pager, subject: Subject) -> None:
+    from hlview.project.call_lines import feature_lines
+
+    def accept(feature: str) -> Iterator[None]:
+        def find(job: Job[Any]) -> Iterator[Result]:
+            return map(reference_result, subject.ask(feature_lines, (subject.what, (feature,)), job))
+
+        where = f"{subject.name} and what it calls"
+        return list_results(pager, f"{feature} in {where}", find, f"no {feature} in {where}")
+
+    pager.mode = Picker("List the lines with", [Choice(name, name, [("", name)]) for name in FEATURES], accept, True)
+
+
+FEATURE = Feature("The project", [bind("C", "the tree of calls; tab turns to the callers", show_calls)])

@@ -1,0 +1,95 @@
+"""What the commands that ask the project share: their subject, and the rows of their lists."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from typing import TYPE_CHECKING
+
+from hlview.render.outline_table import styles_of
+from hlview.source.places import Place
+from hlview.structure.symbols import Symbol
+from hlview.syntax.engine import kinds as k
+from hlview.tui.commands.results import Result
+from hlview.tui.model import words
+from hlview.tui.model.subject import Subject
+from hlview.tui.model.text import Position, Text
+from hlview.tui.pager import Pager
+
+if TYPE_CHECKING:
+    from hlview.project.references import Reference
+
+_ROLE_STYLES = {"definition": "function.definition", "declaration": "function", "launch": "gpu.launch"}
+_CONTEXT = 30
+_CALLS = k.kinds_of("gpu.kernel", "function.definition", "label") + k.CALL + k.METHOD_CALL + k.MACRO_CALL
+_NAMES = k.NAME + k.CAPITALISED + k.SWIZZLE_LIKE + k.kinds_of("macro", "parameter", "member") + k.TYPE + k.DEFINED_TYPE
+_NEVER_DEFINED = k.kinds_of(
+    "keyword", "gpu.qualifier", "gpu.memory", "asm.instruction", "asm.modifier", "preprocessor", "punctuation"
+)
+# Other built-in types, such as `half`, a project may define for itself.
+_KEYWORD_TYPES = "auto bool char double float int long short signed unsigned void".split()
+
+
+def subject_at(pager: Pager, position: Position | None = None) -> Subject:
+    """By default at the cursor."""
+    return Subject(pager.buffer, position or pager.view.cursor, pager.settings, pager.tree)
+
+
+def scanned_to_cursor(pager: Pager) -> Generator[None, None, str]:
+    """Waits until the kinds of the cursor's line are known, and returns that of its word."""
+    document, (index, offset) = pager.document, pager.view.cursor
+    yield from pager.until(lambda: document.is_scanned or index < len(document.scan.painted))
+    span = words.word_span(document.text[index], offset) if index < len(document.text) else None
+    return k.unchanged(document.painted(index)[span[0]]) if span else k.TEXT
+
+
+def name_from(document: Text, position: Position) -> Position:
+    """The cursor rests on a line's first word, so from a keyword this goes on to the line's next call, or name."""
+    index, offset = position
+    span = words.word_span(document.text[index], offset) if index < len(document.text) else None
+    if span is None:
+        return position
+    start = index, span[0]
+    kind, word = k.unchanged(document.painted(index)[span[0]]), document.text[index][slice(*span)]
+    if kind not in _NEVER_DEFINED and word not in _KEYWORD_TYPES:
+        return start
+    later = words.next_of_kinds(document, start, _CALLS) or words.next_of_kinds(document, start, _NAMES)
+    return later[0] if later else start
+
+
+def place_of(symbol: Symbol) -> Place:
+    return Place(symbol.file, symbol.line, symbol.column)
+
+
+def symbol_result(symbol: Symbol, is_sure: bool = True, rank: float = 0) -> Result:
+    kind_style, name_style = styles_of(symbol.kind)
+    is_local = symbol.kind in ("parameter", "template-parameter", "label")
+    styled = [
+        (kind_style, f"{symbol.kind} "),
+        ("gutter", f"{symbol.scope}::" if symbol.scope and not is_local else ""),
+        (name_style, symbol.name),
+        ("inactive", " (dead)" * symbol.is_dead),
+        ("comment", f"  {_after_name(symbol)}"),
+    ]
+    details = (("gutter", symbol.file), ("", symbol.signature))
+    return Result(place_of(symbol), styled, rank=rank, details=details, is_sure=is_sure)
+
+
+def _after_name(symbol: Symbol) -> str:
+    """Overloads share all that comes before their parameters."""
+    _, name, rest = symbol.signature.partition(symbol.name + "(")
+    return "(" + rest if name else symbol.signature
+
+
+def reference_result(reference: Reference, is_sure: bool = True) -> Result:
+    text, start = reference.text.replace("\t", " "), reference.column - 1
+    before = text[:start].lstrip()
+    style = "inactive" if reference.is_dead else ""
+    styled = [
+        (_ROLE_STYLES.get(reference.role, "gutter"), "" if reference.role == "text" else f"{reference.role:<12}"),
+        ("function", reference.function and f"{reference.function}  "),
+        (style, before if len(before) <= _CONTEXT else "…" + before[-_CONTEXT:]),
+        ("match", text[start : start + reference.length]),
+        (style, text[start + reference.length :]),
+    ]
+    place = Place(reference.file, reference.line, reference.column)
+    return Result(place, styled, details=(("gutter", reference.file),), is_sure=is_sure)
