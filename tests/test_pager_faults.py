@@ -54,3 +54,10 @@ def test_panes_folds_and_context(terminal):
 def test_lists_show_the_chosen_entry_without_colour(terminal):
     screen = terminal("hlview reduce.cu", NO_COLOR="1").send("owarp").until("Outline warp")
     screen.until(lambda _: screen.cell("device warp_sum").reverse)
+
+
+def test_a_search_reads_on_in_a_pipe_that_was_held_back(terminal):
+    screen = terminal(
+        "(yes 'a line of some length, of which there are many' | head -n 300000; echo the end) | hlview -l text"
+    )
+    screen.send("s/the end\r").until("300001  the end")

@@ -75,7 +75,6 @@ class Keyboard:
             if self._task and self._queue and time.monotonic() - max(self._queue[0][1], self._started) > PATIENCE:
                 self._task = None
             pager.begin_turn()
-            pager.update()
             self._advance_background()
             self._task = self._advanced(self._task)
             if not self._task:

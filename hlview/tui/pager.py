@@ -203,6 +203,20 @@ class Pager(Work, HasState):
         self.view.top, self.view.cursor = spot.top, spot.cursor
         self.view.reveal()
 
+    def undoer(self) -> Callable[[], None]:
+        """For a preview: the result puts the focused pane back as it is now, folds and filter included."""
+        pane, buffer, query, was = self.pane, self.buffer, self.pane.filter_query, self.view.copy(self.settings)
+
+        def undo() -> None:
+            if pane.buffer is not buffer:
+                self.show(buffer, pane)
+            view, pane.filter_query = pane.view, query
+            pane.stop_aiming()
+            view.folds.become(was.folds)
+            view.top, view.cursor, view.left, view.ranges = was.top, was.cursor, was.left, was.ranges
+
+        return undo
+
     # Waiting for text.
 
     def until(self, is_ready: Callable[[], object], reads_on: bool = False) -> Iterator[None]:
@@ -216,6 +230,12 @@ class Pager(Work, HasState):
     def until_line(self, index: int) -> Iterator[None]:
         document = self.document
         yield from self.until(lambda: document.has_line(index), reads_on=True)
+
+    def begin_turn(self) -> None:
+        super().begin_turn()
+        for buffer in self._buffers:
+            buffer.document.forget_wants()
+        self.update()
 
     def stop_follow_up(self) -> None:
         self.follow_up = None

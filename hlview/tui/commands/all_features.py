@@ -1,18 +1,35 @@
 """Finds the features in this folder, and makes the help from them."""
 
 import os
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
+from itertools import zip_longest
 
 from hlview.base import terminal
+from hlview.tui.drawing.pieces import cropped
 from hlview.tui.features import Binding, Feature, bind
 from hlview.tui.model.modes import Reading
 from hlview.tui.model.text import Styled
 from hlview.tui.pager import Pager
 
-_KEY_COLUMN = 24
+_KEY_COLUMN, _COLUMN = 22, 78
+_ESSENTIALS = {
+    "arrows space b": "move, as in less; / searches and q quits",
+    "o": "the outline: pick a kernel or a function",
+    "w": "move the cursor along the line, or click",
+    "K": "what is the word under the cursor?",
+    "D": "where is it defined? ctrl+o comes back",
+    "U": "where is it used?",
+    "X": "only the barriers, atomics or shared memory",
+    "a": "this kernel's assembly, registers and spills",
+    "Z": "fold or unfold",
+    "s": "split the screen; tab moves, c closes",
+    "escape": "cancel, or clear what is marked",
+}
+_BLANK: Styled = []
 # Other topics come where the gap is.
-_TOPICS = ("Leaving", "Moving", "Searching", "Kernels", "", "Folds", "Panes", "View", "Files", "Copying")
+_TOPICS = ("Leaving", "Moving", "Searching", "Kernels", "The project", "", "Folds", "Panes", "View", "Files", "Copying")
 
 
 @cache
@@ -31,20 +48,34 @@ def topics() -> dict[str, list[Binding]]:
     return {topic: bindings for topic, bindings in by_topic.items() if bindings}
 
 
+def _section(topic: str, entries: Iterable[tuple[str, str]]) -> list[Styled]:
+    rows: list[Styled] = [[("function.builtin", f"  {keys:<{_KEY_COLUMN}}"), ("", help)] for keys, help in entries]
+    return [[], [("header", topic)], *rows]
+
+
+def _keys_that_fit(binding: Binding) -> str:
+    keys = " ".join("space" if key == " " else key for key in binding.keys)
+    while len(keys) >= _KEY_COLUMN:
+        keys = keys.rpartition(" ")[0]
+    return keys
+
+
 def _help_lines(width: int) -> list[Styled]:
-    lines: list[Styled] = []
-    for topic, bindings in topics().items():
-        lines += [], [("header", topic)]
-        for binding in bindings:
-            keys = " ".join("space" if key == " " else key for key in binding.keys)
-            while len(keys) >= _KEY_COLUMN:
-                keys = keys.rpartition(" ")[0]
-            lines.append([("function.builtin", f"  {keys:<{_KEY_COLUMN}}"), ("", binding.help)])
-    return lines
+    sections = [_section("To begin with", _ESSENTIALS.items())]
+    sections += [
+        _section(topic, ((_keys_that_fit(each), each.help) for each in ours)) for topic, ours in topics().items()
+    ]
+    if width < 2 * _COLUMN:
+        return [row for section in sections for row in section]
+    left: list[Styled] = []
+    right: list[Styled] = []
+    for section in sections:
+        min(left, right, key=len).extend(section)
+    return [[*cropped(one, _COLUMN), *other] for one, other in zip_longest(left, right, fillvalue=_BLANK)]
 
 
 def show_help(pager: Pager, _: int) -> None:
-    pager.mode = Reading("Keys (type a number first to repeat one); q closes", _help_lines, fills_screen=True)
+    pager.mode = Reading("Keys (type a number first to repeat one)", _help_lines, fills_screen=True)
 
 
 FEATURE = Feature(

@@ -33,16 +33,21 @@ def _close(view: Viewport, folds: list[tuple[int, int]]) -> None:
         view.go_to((min(hiding), 0) if hiding else view.cursor, rows_above)
 
 
-def _until_foldable(pager: Pager) -> Iterator[None]:
+def _until_foldable(pager: Pager, is_enough: Callable[[], bool] = bool) -> Iterator[None]:
     if pager.pane.filter:
         raise InputError("a filter shows every line that matches; esc clears it")
-    yield from pager.until(lambda: pager.document.is_scanned)
+    yield from pager.until(lambda: pager.document.is_scanned or is_enough())
 
 
 def toggle(pager: Pager, count: int) -> Iterator[None]:
     """A count goes that many regions outwards."""
-    yield from _until_foldable(pager)
     view, document, index = pager.view, pager.document, pager.view.cursor[0]
+
+    def has_ended() -> bool:
+        around = document.facts.regions_at(index + 1)[-count - 1 :]
+        return len(document.scan.painted) > index + view.height and all(region.end for region in around)
+
+    yield from _until_foldable(pager, has_ended)
     if index in view.folds.closed and not count:
         view.folds.open([index])
         return

@@ -55,23 +55,19 @@ def show_outline(pager: Pager, _: int) -> Iterator[None]:
     if not (symbols := pager.document.facts.outline()):
         raise InputError(pager.document.scan.error or "nothing to outline here")
     origin, buffer, number = pager.spot(), pager.buffer, pager.view.cursor[0] + 1
-    folds = pager.view.folds.copy()
+    undo = pager.undoer()
     before = [symbol for symbol in symbols if (symbol.start or symbol.line) <= number]
     here = next((symbol for symbol in reversed(before) if number <= symbol.end), before[-1] if before else None)
     if len(symbols) >= pager.height - 1:
         symbols = _kernels_first(symbols)
 
     def preview(symbol: Symbol) -> None:
-        pager.view.folds.become(folds)
+        undo()
         show_symbol(pager, symbol)
 
     def accept(symbol: Symbol) -> None:
         pager.remember(origin)
         preview(symbol)
-
-    def restore() -> None:
-        pager.view.folds.become(folds)
-        pager.view.top, pager.view.cursor = origin.top, origin.cursor
 
     def next_kernel(_: Symbol) -> None:
         indexes = [index for index, choice in enumerate(picker.matches) if choice.value.kind == "kernel"]
@@ -80,7 +76,7 @@ def show_outline(pager: Pager, _: int) -> Iterator[None]:
 
     picker = Picker("Outline", _choices(pager, symbols), accept, beside=True)
     picker.index = symbols.index(here) if here and number > 1 else 0
-    picker.on_move, picker.on_cancel, picker.live_keys = preview, restore, {"tab": next_kernel}
+    picker.on_move, picker.on_cancel, picker.live_keys = preview, undo, {"tab": next_kernel}
     picker.details = lambda symbol: [
         *kernel_details(symbol)[1:],
         *(piece for more in buffer.details.values() for piece in more(symbol)),

@@ -132,7 +132,7 @@ def _choice(result: Result) -> Choice[Result]:
 
 
 def _picker(pager: Pager, title: str) -> Picker[Result]:
-    origin = pager.spot()
+    origin, undo = pager.spot(), pager.undoer()
 
     def unmark() -> None:
         pager.buffer.tints.pop("result", None)
@@ -152,8 +152,7 @@ def _picker(pager: Pager, title: str) -> Picker[Result]:
 
     def restore() -> None:
         unmark()
-        pager.update()
-        pager.follow_up = pager.return_to(origin)
+        undo()
 
     picker = Picker[Result](title, [], accept)
     picker.on_move, picker.on_cancel = preview, restore

@@ -53,13 +53,12 @@ def search_for(pager: Pager, query: Query, start: Position, forward: bool) -> It
 
 def _prompt(forward: bool) -> Command:
     def command(pager: Pager, count: int) -> None:
-        view, origin, earlier, left = pager.view, pager.spot(), pager.searching.query, pager.view.left
-        folds = view.folds.copy()
+        origin, earlier, undo = pager.spot(), pager.searching.query, pager.undoer()
         start = origin.cursor[0], origin.cursor[1] - 1 if forward else origin.cursor[1]
 
         def restore() -> None:
-            view.folds.become(folds)
-            pager.searching.query, view.top, view.cursor, view.left = earlier, origin.top, origin.cursor, left
+            pager.searching.query = earlier
+            undo()
 
         def preview(text: str) -> None:
             restore()
@@ -162,6 +161,6 @@ FEATURE = Feature(
         bind("N", "the previous match", _repeat(same_way=False)),
         bind("*", "search for the word under the cursor", search_word),
         bind("&", "show only matching lines; with no pattern, all", prompt_filter),
-        bind("escape", "clear the selection, the marked matches or the filter", clear),
+        bind("escape", "stop work, or clear a selection, matches or filter", clear),
     ],
 )

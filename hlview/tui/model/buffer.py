@@ -20,6 +20,8 @@ class Buffer(Annotated):
         self.last_view: Viewport | None = None
         self.reported: set[str] = set()
         self.is_released = False
+        # A feature that reads it while no pane shows it sets this, so that its text is never given up.
+        self.is_kept = False
 
     @property
     def source(self) -> Input:

@@ -43,7 +43,7 @@ class Buffers:
                 buffer = Buffer(path, document)
         self._by_file[key] = buffer
         for other in list(self)[:-_MOST_LOADED_FILES]:
-            if other.document.is_file and other not in in_use:
+            if other.document.is_file and not other.is_kept and other not in in_use:
                 other.release()
         return buffer
 

@@ -67,10 +67,15 @@ class Document(Text):
     def want(self, index: int) -> None:
         """Lets a pipe be read some way past this line, and a file to its end."""
         index = EVERYTHING if self.is_file else index
-        if index != self._wanted:
+        if index > self._wanted:
             with self._news:
                 self._wanted = index
                 self._news.notify_all()
+
+    def forget_wants(self) -> None:
+        """Whoever still wants more of a pipe will say so again."""
+        if not self.is_file:
+            self._wanted = 0
 
     def rescan(self, settings: Settings) -> None:
         self.scan.close()

@@ -72,6 +72,9 @@ class Pane:
         self._target = position, rows_above
         self._take_aim()
 
+    def stop_aiming(self) -> None:
+        self._target = None
+
     def _take_aim(self) -> None:
         if self._target is None:
             return
@@ -115,8 +118,7 @@ class Pane:
         is_settled = document.is_loaded or view.cursor[0] + view.height < len(document.text)
         if is_settled and not (self.filter and not self.filter.is_done):
             view.settle()
-        if not self._target:
-            document.want(view.top[0] + view.height)
+        document.want(view.top[0] + view.height)
 
     def _function_names(self, width: int) -> list[Column]:
         """Lines picked for what they do, such as barriers, each say which function they are in."""

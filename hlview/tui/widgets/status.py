@@ -36,7 +36,7 @@ class Status(Surface):
         elif isinstance(mode, Picker):
             left = [("", " " + (mode.hint or "type to filter · enter chooses · esc cancels"))]
         elif isinstance(mode, Reading):
-            left = [("", " j and k scroll · q closes" if mode.hidden_rows else " any key closes")]
+            left = [("", " space, j and k scroll · q closes" if mode.hidden_rows else " any key closes")]
         elif not pager.path:
             left = [("", " enter opens · / finds a file · h for help · q quits")]
         else:
