@@ -27,11 +27,9 @@ def view(arguments: list[str], settings: Settings) -> int:
 
         return print_for_less(input_for(places[0].path, settings), settings)
     if not several and is_compiled(places[0].path):
-        from importlib import import_module
-        from importlib.util import find_spec
+        from hlview.cli.show_binary import run as show_binary
 
-        if find_spec("hlview.cli.show_binary"):
-            return int(import_module("hlview.cli.show_binary").run("", arguments, settings))
+        return show_binary("", arguments, settings)
     is_listing = not settings.outline and (settings.interactive or not settings.only)
     page = partial(_print_or_page, places, settings) if is_listing else None
     return deliver(settings, partial(_print, places, settings, several), page, places[0])

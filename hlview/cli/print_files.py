@@ -17,8 +17,6 @@ from hlview.source.each_input import for_each
 from hlview.source.reader import Input
 from hlview.structure.excerpts import LinePicker
 
-__all__ = ["Write", "print_inputs"]
-
 
 def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Write, several: bool) -> int:
     output = format_for(settings, look, several)
@@ -31,7 +29,14 @@ def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Wri
             from hlview.source.changes import changed_lines
 
             changes = changed_lines(source)
-        excerpts = picker.excerpts(spans_of(source, settings, picker.needs_outline, report=complain))
+        macros = None
+        if picker.needs_outline:
+            from hlview.project.stamping import included_macros
+
+            macros = included_macros(source.path, settings)
+        excerpts = picker.excerpts(
+            spans_of(source, settings, picker.needs_outline, report=complain), source.name, macros
+        )
         for piece in output.file(source.title, excerpts, changes):
             write(piece)
 
@@ -75,6 +80,3 @@ def _refuse_own_output(source: Input) -> None:
         and os.path.samestat(os.stat(source.path), os.fstat(terminal.STDOUT))
     ):
         raise InputError("is also the output")
-
-
-_format = format_for

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from contextlib import suppress
-from copy import copy
+from collections.abc import Iterable, Iterator
 
 from hlview.base import terminal
 from hlview.base.background import background
@@ -18,7 +16,7 @@ from hlview.render import layout
 from hlview.render.choice import look_for
 from hlview.render.gutter import PRINTED_DIGITS
 from hlview.source.places import Place
-from hlview.source.reader import Input
+from hlview.source.rewindable import Rewindable
 from hlview.structure.excerpts import LinePicker
 
 
@@ -35,7 +33,7 @@ class _Screen:
         self._columns = max(2, columns // (1 + settings.side_by_side) - gutter_width)
         self._rows_left = rows - 1 - (2 * files - 1) * (files > 1 or settings.shows("header"))
 
-    def take(self, lines: list[str]) -> None:
+    def take(self, lines: Iterable[str]) -> None:
         for line in lines:
             width = layout.width_of(line[: self._columns * 400].expandtabs(layout.TAB_WIDTH))
             self._rows_left -= max(1, -(-width // self._columns))
@@ -43,36 +41,16 @@ class _Screen:
                 raise _TooLong
 
 
-class _Rewindable(Input):
-    """An input that is measured as it is read, and can be read from the start again by the pager."""
+class _Measured(Rewindable):
+    """While it has a `screen`, reading it raises _TooLong once the text overflows that."""
 
     def __init__(self, path: str, settings: Settings) -> None:
-        super().__init__(path, settings.encoding, settings.file_name, settings.language)
-        self.move_off_stdin()
+        super().__init__(path, settings)
         self.screen: _Screen | None = None
         self._ranges = settings.ranges
-        self.is_kept = True
-        self._error: InputError | None = None
-        self._seen: list[str] = []
-        self._rest: Iterator[str] | None = None
 
     def chunks(self) -> Iterator[str]:
-        chunks = super().chunks() if self.is_regular_file else self._from_the_start()
-        return self._measured(chunks) if self.screen else chunks
-
-    def _from_the_start(self) -> Iterator[str]:
-        self._rest = self._rest or super().chunks()
-        yield from list(self._seen)
-        if self._error:
-            raise self._error
-        try:
-            for chunk in self._rest:
-                if self.is_kept:
-                    self._seen.append(chunk)
-                yield chunk
-        except InputError as error:
-            self._error = error
-            raise
+        return self._measured(super().chunks()) if self.screen else super().chunks()
 
     def _measured(self, chunks: Iterator[str]) -> Iterator[str]:
         """Holds text back until it is known to fit, or the input stalls. Like `less -F`, it shows a slow start."""
@@ -87,7 +65,7 @@ class _Rewindable(Input):
                 continue
             lines = chunk.removesuffix("\n").split("\n")
             self.screen.take(
-                [line for at, line in enumerate(lines, number) if not self._ranges or in_ranges(at, self._ranges)]
+                line for at, line in enumerate(lines, number) if not self._ranges or in_ranges(at, self._ranges)
             )
             number += len(lines)
             if number > end:
@@ -96,19 +74,20 @@ class _Rewindable(Input):
 
 
 def print_or_page(places: list[Place], settings: Settings) -> int:
-    inputs = [_Rewindable(place.path, settings) for place in places]
+    inputs = [_Measured(place.path, settings) for place in places]
     has_place = any(place.line or place.pattern or os.path.isdir(place.path) for place in places)
     if not (settings.interactive or settings.paging == "always" or has_place):
-        with suppress(_TooLong):
+        try:
             return _print_if_it_fits(inputs, settings)
-    for source in inputs:
-        source.screen, source.is_kept = None, False
+        except _TooLong:
+            for source in inputs:
+                source.screen = None
     from hlview.tui.launch import run_pager
 
     return run_pager(places, list(inputs), settings)
 
 
-def _print_if_it_fits(inputs: list[_Rewindable], settings: Settings) -> int:
+def _print_if_it_fits(inputs: list[_Measured], settings: Settings) -> int:
     screen = _Screen(settings, len(inputs))
     for source in inputs:
         if settings.kernels:
@@ -118,13 +97,13 @@ def _print_if_it_fits(inputs: list[_Rewindable], settings: Settings) -> int:
         else:
             # Asking for the background takes keys that the pager might need, so first see if the start overflows.
             if source is inputs[0]:
-                _measure(source, copy(screen))
+                _measure(source, _Screen(settings, len(inputs)))
             source.screen = screen
     look = look_for(settings, background)
     return print_inputs(list(inputs), settings, look, write, len(inputs) > 1)
 
 
-def _measure(source: _Rewindable, screen: _Screen) -> None:
+def _measure(source: _Measured, screen: _Screen) -> None:
     """Reads a file to its end, or a pipe until it first stalls with some text given."""
     source.screen = screen
     try:
@@ -135,7 +114,7 @@ def _measure(source: _Rewindable, screen: _Screen) -> None:
         source.screen = None
 
 
-def _measure_function(source: _Rewindable, settings: Settings, screen: _Screen) -> None:
+def _measure_function(source: _Measured, settings: Settings, screen: _Screen) -> None:
     try:
         for excerpt in LinePicker(settings).excerpts(spans_of(source, settings, whole_statements=True)):
             screen.take(excerpt.spans.text().removesuffix("\n").split("\n"))

@@ -5,6 +5,7 @@ closed terminal, and reports success after its input thread has crashed.
 """
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -32,6 +33,8 @@ def driver_for(console: Console, on_background: Callable[[], None]) -> type[Driv
             self.loop = asyncio.get_running_loop()
             self.decoder = KeyDecoder()
             self.background = console.question.background
+            self.has_painted = False
+            self.waiting: deque[Message] = deque()
             self.timer: asyncio.TimerHandle | None = None
             console.stop = lambda status: self.soon(lambda: app.exit(return_code=status))
             console.draw_again = lambda: self.soon(self.draw_again)
@@ -47,6 +50,9 @@ def driver_for(console: Console, on_background: Callable[[], None]) -> type[Driv
 
         def write(self, data: str) -> None:
             console.write(data)
+            if not self.has_painted:
+                self.has_painted = True
+                self.app.call_later(self.send, [])
 
         def start_application_mode(self) -> None:
             console.take()
@@ -92,7 +98,9 @@ def driver_for(console: Console, on_background: Callable[[], None]) -> type[Driv
                 self.send(self.decoder.keys_of(unfinished))
 
         def send(self, messages: list[Message]) -> None:
-            for message in messages:
-                self.process_message(message)
+            """A click can find its widget only once there is a layout, and later keys wait behind it."""
+            self.waiting += messages
+            while self.waiting and (self.has_painted or not isinstance(self.waiting[0], events.MouseEvent)):
+                self.process_message(self.waiting.popleft())
 
     return ConsoleDriver

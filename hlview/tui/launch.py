@@ -1,18 +1,29 @@
-"""Takes the terminal over, runs the pager, and gives the terminal back as it was."""
+"""Takes the terminal over, draws the first screen, runs the pager, and gives the terminal back as it was."""
 
-import gc
+from __future__ import annotations
+
 import os
-import sys
+import signal
 
 from hlview.base import terminal
+from hlview.base.background import is_remote
 from hlview.base.output import complain
+from hlview.base.patterns import pattern
 from hlview.base.settings import Settings
 from hlview.render.choice import look_for
 from hlview.source.each_input import for_each
 from hlview.source.places import Place
 from hlview.source.reader import Input
+from hlview.source.rewindable import Rewindable
 from hlview.tui.console import Console
-from hlview.tui.pager import Pager
+from hlview.tui.drawing.styles import encoded_screen
+from hlview.tui.first_screen import FirstScreen, first_screen
+
+# How long the first screen waits to learn the terminal's background. A later answer changes the theme.
+_PATIENCE, _PATIENCE_OVER_SSH = 0.01, 0.25
+_SECONDS_BETWEEN_LOOKS = 0.01
+# Quitting, after nothing but keys that move.
+_QUIT = r"(?: [jkfbdugG\d\ \r] | \x1b [\[O] [A-D] )*+ [qQ\x03]"
 
 
 def run_pager(places: list[Place], inputs: list[Input], settings: Settings) -> int:
@@ -22,15 +33,15 @@ def run_pager(places: list[Place], inputs: list[Input], settings: Settings) -> i
     if not readable:
         return status
     places = [place for place, source in zip(places, inputs, strict=True) if source in readable]
-    # The pager starts loading and scanning at once, and the terminal has time to answer, while Textual is imported.
-    pager = Pager(places, readable, settings)
     console = Console(settings.mouse, settings.keep_screen)
+    problems: dict[str, tuple[str, int]] = {}
     try:
         with console.taken():
-            status = _run(pager, console) or status
-    finally:
-        pager.close()
-    for name, (problem, its_status) in pager.problems.items():
+            screen = _draw_first_screen(places, readable, settings, console)
+            status = _run_until_quit(places, readable, settings, console, screen, problems) or status
+    except _Quit:
+        problems |= {source.title: (source.bad_bytes_notice(), 0) for source in readable if source.had_bad_bytes}
+    for name, (problem, its_status) in problems.items():
         complain(f"{name}: {problem}")
         status = status or its_status
     return status
@@ -43,32 +54,59 @@ def _checked(source: Input) -> Input:
     return source
 
 
-def _run(pager: Pager, console: Console) -> int:
-    own_environment = {
-        "TEXTUAL_COLOR_SYSTEM": terminal.colour_depth(),
-        "TEXTUAL_FPS": "250",
-        "TEXTUAL_DISABLE_KITTY_KEY": "1",
-    }
-    os.environ.update(own_environment)
-    for stale in ("COLUMNS", "LINES"):  # git sets these for its pager, and they would hide a change of size.
-        os.environ.pop(stale, None)
-    from hlview.tui.app import PagerApp
-    from hlview.tui.driver import driver_for
-    from hlview.tui.palette import Palette
+def _draw_first_screen(
+    places: list[Place], inputs: list[Input], settings: Settings, console: Console
+) -> FirstScreen | None:
+    """Several files or a folder come with a tree, which only Textual draws."""
+    source = inputs[0]
+    is_alone = len(inputs) == 1 and not os.path.isdir(source.path)
+    screen = first_screen(places[0], source, settings) if is_alone and isinstance(source, Rewindable) else None
+    console.question.wait(_PATIENCE_OVER_SSH if is_remote() else _PATIENCE)
+    look = look_for(settings, lambda: console.question.background)
+    if screen:
+        rows = screen.rows(look.theme.name if look.theme else "")
+        console.write(encoded_screen(rows, look, console.question.background))
+    for source in inputs:
+        if isinstance(source, Rewindable):
+            source.is_kept = False
+    return screen
 
-    for name in own_environment:
-        del os.environ[name]
 
-    def follow_background() -> None:
-        background = pager.terminal_background = console.question.background
-        pager.palette = Palette(look_for(pager.settings, lambda: background), background)
-        pager.notify()
+class _Quit(BaseException):
+    """Not an `Exception`, so that no library that is being imported catches it."""
 
-    console.question.wait(0.05)
-    follow_background()
-    app = PagerApp(pager)
-    app.driver_class = driver_for(console, follow_background)
-    gc.freeze()
-    sys.setswitchinterval(0.001)  # So that a key never waits long for a searching thread.
-    app.run(mouse=pager.settings.mouse)
-    return app.return_code or 0
+
+def _run_until_quit(
+    places: list[Place],
+    inputs: list[Input],
+    settings: Settings,
+    console: Console,
+    screen: FirstScreen | None,
+    problems: dict[str, tuple[str, int]],
+) -> int:
+    def look_for_quit(*_: object) -> None:
+        if terminal.is_readable(console.keyboard, 0):
+            console.read()
+        if pattern(_QUIT).match(console.question.typed.decode("latin-1")):
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            raise _Quit
+
+    look_for_quit()
+    from hlview.tui.pager import Pager
+
+    # The pager loads and scans while Textual is imported.
+    pager = Pager(places, inputs, settings)
+    try:
+        if screen:
+            pager.buffer.least_digits = screen.buffer.least_digits
+            pager.document.paint_early(*screen.kinds)
+        signal.signal(signal.SIGALRM, look_for_quit)
+        signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS)
+        try:
+            from hlview.tui.running import run_app
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+        return run_app(pager, console)
+    finally:
+        pager.close()
+        problems |= pager.problems

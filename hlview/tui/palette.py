@@ -4,17 +4,7 @@ from rich.style import Style
 
 from hlview.base.memo import Memo
 from hlview.render.look import Look
-
-# With no colours, the interface still needs to show what is chosen.
-_WITHOUT_COLOUR = {
-    **dict.fromkeys(
-        ("status", "status.accent", "status.error", "panel.selected", "match", "selection", "bracket"),
-        Style(reverse=True),
-    ),
-    "match.current": Style(reverse=True, bold=True),
-    "cursor": Style(underline=True),
-    "highlight": Style(bold=True),
-}
+from hlview.tui.drawing.styles import WITHOUT_COLOUR, base_layer
 
 
 class Palette:
@@ -22,14 +12,11 @@ class Palette:
 
     def __init__(self, look: Look, terminal_background: str | None) -> None:
         self.look = look
-        theme = look.theme
-        # The terminal's own background stays, unless the theme could not be read on it. Most terminals are dark.
-        clashes = theme is not None and theme.appearance not in ("any", terminal_background or "dark")
-        self._canvas = look.styles["canvas"] if theme and (theme.has_own_canvas or clashes) else Style()
+        self._base = base_layer(look, terminal_background)
         self.styles = Memo(self._layered)
 
     def _layered(self, names: str) -> Style:
-        style = self._canvas
-        for name in names.split():
-            style += self.look.styles[name] if self.look.theme else _WITHOUT_COLOUR.get(name)
+        style = Style()
+        for name in f"{self._base} {names}".split():
+            style += self.look.styles[name] if self.look.theme else Style.parse(WITHOUT_COLOUR.get(name, ""))
         return style

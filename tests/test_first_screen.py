@@ -1,0 +1,69 @@
+"""The first screen shows before Textual is imported, and Textual takes over without a blink or a shift."""
+
+import os
+import re
+
+import pytest
+from support import EXAMPLES
+
+KERNEL = (EXAMPLES / "reduce.cu").read_text()
+# Holds the import of Textual back until the test lets it go on.
+GATE = """\
+import os, sys, time
+class Gate:
+    def find_spec(self, name, *_):
+        while name == "textual" and not os.path.exists("open"):
+            time.sleep(0.01)
+sys.meta_path.insert(0, Gate())
+"""
+FRAME = re.compile(rb"(?=\x1b\[1;1H)")
+
+
+@pytest.fixture
+def gated(terminal, write, folder):
+    write("gate/sitecustomize.py", GATE)
+    return lambda command, **options: terminal(command, PYTHONPATH=str(folder / "gate"), **options)
+
+
+def cells(screen):
+    """All but the status line, which goes on to count the lines of a long input."""
+    rows = [screen.screen.buffer[y] for y in range(len(screen.lines) - 1)]
+    return [[row[x] if row[x].data != " " else row[x].bg for x in range(screen.screen.columns)] for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("command", "shows"),
+    [
+        ("hlview reduce.cu", "warp_sum"), ("hlview reduce.cu:40:9", "atomicAdd"), ("hlview +G reduce.cu", "main"),
+        ("hlview +/atomicAdd reduce.cu", "atomicAdd"), ("cat reduce.cu | hlview", "warp_sum"),
+        ("hlview -t light -S -p -H 30 reduce.cu", "__shared__"), ("NO_COLOR=1 hlview reduce.cu", "warp_sum"),
+        ("hlview long.cu", "warp_sum"), ("hlview long.cu:11001", "warp_sum"), ("hlview a.diff", "warp_total"),
+    ],
+)  # fmt: skip
+def test_textual_takes_over_unseen(gated, write, shell, command, shows):
+    write("long.cu", KERNEL * 400)
+    write("other.cu", KERNEL.replace("warp_sum", "warp_total").replace("float", "double"))
+    shell("diff -u reduce.cu other.cu > a.diff")
+    screen = gated(command, background="0/0/0").until(shows)
+    screen.until(lambda _: re.search(r"\d/\d", screen.lines[-1]))
+    first, status, drawn = cells(screen), screen.lines[-1], len(screen.output)
+    write("open", "")
+    screen.until(lambda _: len(screen.output) > drawn + 2000 and "%" in screen.lines[-1])
+    covered = 3 * (":11001" in command)  # That far down, the pinned lines are found later, and cover the top rows.
+    assert cells(screen)[covered:] == first[covered:]
+    assert "long.cu" in command or screen.lines[-1][-24:] == status[-24:]
+    # Each of Textual's frames so far has the text too, so none was blank.
+    assert b"\x1b[2J" not in screen.output and screen.output.count(b"\x1b[?1049h") == 1
+    assert all(shows.encode() in frame for frame in FRAME.split(screen.output[drawn:]) if len(frame) > 2000)
+
+
+@pytest.mark.parametrize("keys", ["q", "jj\x1b[Bq", "\x03"])
+def test_quitting_does_not_wait_for_textual(gated, keys):
+    screen = gated("hlview reduce.cu").until("CUDA").send(keys)
+    assert (screen.exit_status(), screen.is_as_found(), os.path.exists("open")) == (0, True, False)
+
+
+def test_keys_typed_meanwhile_are_kept_in_order(gated, write):
+    screen = gated("hlview reduce.cu").until("CUDA").send("/q|lane_id\r").send("n")
+    write("open", "")
+    screen.until("match 2/")
