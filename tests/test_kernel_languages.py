@@ -184,6 +184,7 @@ FRAGMENT = "#version 330\nlayout(location = 0) out vec4 c;\nvoid main() { c = gl
         ("a.cpp", "#include <sycl/sycl.hpp>\nsycl::queue q;\n", "cpp"),
         ("a.py", "import torch\nx = torch.cuda.stream\n", "python"),
         ("a.h", "kernel void f(global int* p) { }\n", "opencl"),
+        ("a.h", "#if METAL\n#include <metal_stdlib>\n#endif\nvoid f(__global int* p, __local int* q);\n", "opencl"),
         ("a.h", "kernel void f(device int* p) { }\n", "metal"),
         *(("", text, language) for text, language in ((HLSL, "hlsl"), (WGSL, "wgsl"), (FRAGMENT, "glsl-graphics"))),
         *(("", text, language) for text, language in ((METAL, "metal"), (GLSL, "glsl"), (SYCL, "sycl"))),
@@ -244,3 +245,11 @@ def test_any_jumble_joins_back_into_its_text(language):
         assert "\n" not in "".join(spans.words)
         assert set(spans.kinds) <= set(k.CLASS_OF)
         facts_of(blocks)
+
+
+def test_a_cuda_file_loads_nothing_of_another_language(shell):
+    probe = "PYTHONPROFILEIMPORTTIME=1 hlview reduce.cu"
+    modules = [line.rpartition("|")[2].strip() for line in shell(f"hlview reduce.cu; {probe}").err.splitlines()]
+    assert "hlview.syntax.languages.records" in modules
+    others = ("hlview.syntax.languages.dialects", "hlview.syntax.asm", "hlview.syntax.foreign")
+    assert [name for name in modules if name.startswith(others)] == []

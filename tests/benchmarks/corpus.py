@@ -14,7 +14,7 @@ from hlview.render.listing import Markup
 from hlview.render.look import Look
 from hlview.render.themes import load_theme
 from hlview.source.reader import Input
-from hlview.structure.excerpts import Selection
+from hlview.structure.excerpts import LinePicker
 from hlview.structure.outline import outline_of
 from hlview.syntax.engine import kinds as k
 from tests.support.terminal import Terminal
@@ -29,7 +29,7 @@ def faults(path):
     # A name after the end shows whether any state has run away.
     text = "".join(chunks) + f"\n\n{PROBE}\n"
     blocks = list(highlighter_for(str(path), Settings()).spans([text]))
-    excerpts = list(Selection(Settings()).excerpts(blocks))
+    excerpts = list(LinePicker(Settings()).excerpts(blocks))
     listing = ListingFormat(Markup(Look(load_theme("dark"), "256")), Settings(), None, False, False)
     printed = re.sub(r"\x1b\[[\d;]*m", "", "".join(listing.file("", excerpts, {})))
     lines = [json.loads(line)["spans"] for line in "".join(JsonFormat(False).file("", excerpts, {})).split("\n")[:-1]]

@@ -2,7 +2,7 @@
 
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pygments.lexers import LEXERS
 
@@ -59,9 +59,3 @@ def lexer_for_script(head: str) -> Lexer | None:
     words = [word for word in head[2:].partition("\n")[0].replace("/", " ").split() if not word.startswith("-")]
     interpreter = words[-1].rstrip("0123456789.") if words else ""
     return lexer_named(_INTERPRETERS.get(interpreter, interpreter))
-
-
-def foreign_languages() -> list[Any]:
-    """Until its callers have moved to `registry.all_languages`."""
-    languages = __import__("sys").modules["hlview.syntax.languages.registry"].all_languages()
-    return [language for language, _ in languages if language.lexer and not language.has_outline]

@@ -28,18 +28,23 @@ class Signs:
     """Evidence: counts the matches of a pattern outside C's comments and strings, or with `anywhere` finds one.
 
     The text must hold one of `hints`. Looking for those is far quicker than a pattern, and spares compiling it.
+    `shared` signs are another language's too, and count only beside one of this language's own.
     """
 
-    def __init__(self, hints: str, signs: str, weight: int = 1, anywhere: bool = False) -> None:
+    def __init__(self, hints: str, signs: str, weight: int = 1, anywhere: bool = False, shared: str = "") -> None:
         self._hints = hints.split("|")
         self._signs = signs
         self._weight = weight
         self._anywhere = anywhere
+        self._shared = shared
 
     def __call__(self, text: str) -> int:
         if not self.is_mentioned(text):
             return 0
-        return self._weight * (self._anywhere or len(pattern(self._signs).findall(_code_of(text))))
+        count = self._anywhere or len(pattern(self._signs).findall(_code_of(text)))
+        if count and self._shared:
+            count += len(pattern(self._shared).findall(_code_of(text)))
+        return self._weight * count
 
     def is_mentioned(self, text: str) -> bool:
         """Whether a sign stands anywhere in `text`, strings and comments included."""

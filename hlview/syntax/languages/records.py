@@ -34,7 +34,7 @@ _CUDA_HOST = "cuda-host-headers cuda-host"
 _HIP_HOST = "hip-host-headers hip-host"
 _OPENCL_HOST = "opencl-host-headers opencl-host"
 _HOSTS = f"{_CUDA_HOST} {_HIP_HOST} {_OPENCL_HOST}"
-_CUDA = "c cpp cuda-headers cuda new-libraries barriers"
+_CUDA = "c cpp cuda-headers cuda libraries barriers"
 _PLAIN_TRAITS = Traits(revise=with_library_words)
 
 CUDA = Dialect(
@@ -45,7 +45,7 @@ OPENCL = Dialect(
     "OpenCL C",
     "cl clh opencl",
     "opencl-c",
-    words=f"{_OPENCL_HOST} c opencl-headers opencl new-libraries opencl-libraries",
+    words=f"{_OPENCL_HOST} c opencl-headers opencl libraries opencl-libraries",
     traits=Traits(swizzles=True, host_side=False, revise=with_library_words),
     evidence=signs.OPENCL,
     may_be=[LISP],
@@ -74,13 +74,12 @@ GLSL = Dialect(
     rules="glsl",
     evidence=signs.GLSL,
     may_be=[GRAPHICS_GLSL, HLSL],
-    wraps_itself=True,
 )
 SYCL = Dialect(
     "sycl",
     "SYCL",
     "sycl",
-    words=f"{_HOSTS} c cpp new-libraries sycl",
+    words=f"{_HOSTS} c cpp libraries sycl",
     traits=Traits(),
     rules="sycl",
     evidence=signs.SYCL,
@@ -90,7 +89,7 @@ CPP = Dialect(
     "cpp",
     "C++",
     "cpp cc cxx c++ h hpp hh hxx h++ inc inl ipp tpp tcc",
-    words=f"{_HOSTS} c cpp new-libraries",
+    words=f"{_HOSTS} c cpp libraries",
     traits=_PLAIN_TRAITS,
     may_be=GPU_DIALECTS,
     is_default=True,

@@ -40,7 +40,7 @@ METAL = Signs(
         | d (?<=[(,\s]d) evice [ ] (?:const[ ])?+ (?!const\b|and\b|or\b) \w++ [ ]?+ [*&] [ ]?+ \w++ [ ]?+
           (?: [,)=] | \[\[ )
     """,
-    weight=4,  # Its kernels start as OpenCL's do.
+    shared=r"k (?<!\wk) ernel \s++ void \b",  # With OpenCL.
 )
 GLSL = Signs(
     "local_size_|Invocation|gl_WorkGroup",

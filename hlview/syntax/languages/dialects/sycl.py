@@ -11,9 +11,14 @@ from hlview.syntax.languages.library_words import with_kinds, with_library_words
 _TYPE = pattern(f"{k.TYPE} (?<!{k.NAMESPACE}.) (?<![{k.RECORD}{k.TYPENAME}].)")
 _FUNCTION = pattern(k.DECLARED_FUNCTION)
 _KERNEL_NAME = pattern(f"{k.INLINE_LAUNCH} {k.RECORD}? {k.NAMESPACE}{{0,8}}+ [{k.TYPE}{k.ALL_CAPS}{k.DEFINED_TYPE}]")
+_CALL_OPERATOR = pattern(
+    f"{k.VOID} {k.DECLARED_OPERATOR} {k.CV}? [{k.GPU_NAMESPACE}{k.NAMESPACE}]{{0,2}}+ {k.BUILTIN_TYPE}"
+)
 _TYPE_SECTIONS = ("type.builtin", "gpu.memory.shared", "gpu.atomic", "gpu.memory.private")
 # Only a kernel can make one of these, so a function that takes one is the device's.
 _DEVICE_TYPES = {"nd_item", "item", "h_item", "group", "sub_group"}
+# An object that is called with one of these alone is a kernel.
+_WORK_ITEMS = {"nd_item", "item", "id"}
 _LONGEST_HEADER = 1000  # In words.
 
 
@@ -29,6 +34,11 @@ def revise(gaps: list[str], words: list[str], kinds: str, vocabulary: Mapping[st
         types = (words[place] for place in _rest_of_header(gaps, index) if kinds[place] == k.BUILTIN_TYPE)
         if not _DEVICE_TYPES.isdisjoint(types):
             changes[index] = k.DECLARED_DEVICE_FUNCTION
+    for call in _CALL_OPERATOR.finditer(kinds):
+        index, item = call.start() + 1, call.end() - 1
+        takes_more = any("," in gaps[place] for place in _rest_of_header(gaps, index))
+        if words[item] in _WORK_ITEMS and gaps[index + 1].replace(" ", "").startswith("()(") and not takes_more:
+            changes[index] = k.DECLARED_KERNEL
     for launch in _KERNEL_NAME.finditer(kinds):
         if gaps[launch.start() + 1].strip() == "<":
             changes[launch.end() - 1] = k.LAUNCHED_KERNEL
