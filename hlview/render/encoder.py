@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from hlview.base.memo import Memo
-from hlview.syntax.engine.spans import Spans, gap_runs
+from hlview.syntax.engine.spans import GAP_RUN, Spans, kind_of_sign
 
 
 class Encoder:
@@ -14,6 +14,7 @@ class Encoder:
         self._openers = Memo(lambda kind: "" if kind == "\n" else wrappers(kind)[0])
         self._closers = Memo(lambda kind: "" if kind == "\n" else wrappers(kind)[1])
         self._gaps = Memo(self._encode_gap)
+        self._runs = Memo(self._encode_run)
 
     def encode(self, spans: Spans) -> str:
         """The result has the same lines as the text, and each closes what it opens."""
@@ -29,11 +30,10 @@ class Encoder:
         return "".join(pieces)
 
     def _encode_gap(self, gap: str) -> str:
-        # Most gaps are new only in pairing known signs with a known indent.
-        signs, line_end, indent = gap.rpartition("\n")
-        if line_end and signs and indent:
-            return self._gaps[signs + line_end] + self._gaps[indent]
-        return self.encode_runs(gap_runs(gap))
+        return "".join(map(self._runs.__getitem__, GAP_RUN.findall(gap)))
+
+    def _encode_run(self, run: str) -> str:
+        return self.encode_runs([(kind_of_sign(run[0]), run)])
 
     def encode_runs(self, runs: list[tuple[str, str]]) -> str:
         return "".join([self._openers[kind] + self._escape(text) + self._closers[kind] for kind, text in runs])

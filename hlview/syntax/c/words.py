@@ -70,7 +70,9 @@ def first_kind(word: str, vocabulary: Mapping[str, str], swizzles: bool) -> str:
 def _name_kind(name: str, swizzles: bool) -> str:
     if swizzles and _SWIZZLE.fullmatch(name):
         return k.SWIZZLE_LIKE
-    if name.endswith("_t") and len(name) > 2:
+    if name.islower():  # The commonest case by far.
+        return k.ENDS_IN_T if name[-2:] == "_t" and len(name) > 2 else k.NAME
+    if name[-2:] == "_t":
         return k.ENDS_IN_T
     if len(name) > 2 and name.isupper():
         return k.ALL_CAPS

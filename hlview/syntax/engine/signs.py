@@ -50,8 +50,10 @@ def _meaning(sign: re.Match[str]) -> str:
 
 
 def _shape(gap: str) -> str:
-    unindented = gap.rstrip(" \t")
-    return shape_of_gap[unindented] if unindented != gap and unindented.endswith("\n") else _SIGN.sub(_meaning, gap)
+    # Most gaps are new only in how wide their white space is.
+    squeezed = " " * gap[:1].isspace() + " ".join(gap.split()) + " " * gap[-1:].isspace()
+    return _shapes[squeezed]
 
 
-shape_of_gap: Memo[str] = Memo(_shape)
+_shapes = Memo(lambda gap: _SIGN.sub(_meaning, gap))
+shape_of_gap = Memo(_shape)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -12,15 +13,12 @@ from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
 from hlview.syntax.engine.kinds import OPERATOR, PREPROCESSOR, PUNCTUATION, TEXT
 
-_SIGN_KINDS = defaultdict(
-    lambda: TEXT,
-    {ord("\n"): "\n"}
-    | dict.fromkeys(b"+-*/%=<>!&|^~?:", OPERATOR)
-    | dict.fromkeys(b"()[]{};,.", PUNCTUATION)
-    | dict.fromkeys(b"#\\", PREPROCESSOR),
-)
+_SIGNS = {PUNCTUATION: "()[]{};,.", OPERATOR: "+-*/%=<>!&|^~?:", PREPROCESSOR: "#\\", "\n": "\n"}
+_SIGN_KINDS = defaultdict(lambda: TEXT, {ord(sign): kind for kind, signs in _SIGNS.items() for sign in signs})
 _painted_gaps = Memo(lambda gap: gap.translate(_SIGN_KINDS))
 _LINE_ENDS = pattern(r"(\n++)")
+_SETS = list(map(re.escape, _SIGNS.values()))
+GAP_RUN = pattern("".join(f"[{signs}]++ | " for signs in _SETS) + f"[^{''.join(_SETS)}]++")  # Signs of one kind.
 _RUN = pattern(r"(.)\1*+ | \n++")
 
 
@@ -179,7 +177,11 @@ def runs(text: str, painted: str) -> list[tuple[str, str]]:
 
 
 def gap_runs(gap: str) -> list[tuple[str, str]]:
-    return runs(gap, gap.translate(_SIGN_KINDS))
+    return [(kind_of_sign(run[0]), run) for run in GAP_RUN.findall(gap)]
+
+
+def kind_of_sign(sign: str) -> str:
+    return _SIGN_KINDS[ord(sign)]
 
 
 def after_line(count: int, blocks: Iterable[Spans]) -> Iterator[Spans]:
