@@ -109,3 +109,8 @@ def test_the_braces_that_a_long_line_leaves_open_still_count():
     signs = "".join(spans.gaps)
     assert signs.count("{") - signs.count("}") == 2
     assert len(spans.words) < 10_000
+
+
+def test_what_one_file_teaches_does_not_reach_the_next():
+    assert class_at("#define ENTRY __global__\nENTRY void k() {}\n", "k()") == "gpu.kernel"
+    assert class_at("ENTRY void k() {}\n", "k()") == "function.definition"

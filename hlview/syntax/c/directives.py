@@ -1,6 +1,7 @@
 """Takes a preprocessor directive apart."""
 
 from collections.abc import Callable
+from itertools import compress, count
 
 from hlview.base.patterns import pattern
 from hlview.syntax.c import lexer
@@ -14,6 +15,7 @@ _BLANK = rf"(?> (?: [ \t\f\v]++ | {lexer.SPLICE} | {lexer.COMMENT} )* )"
 _NAME = rf"{lexer.NAME_CHARACTER}++ (?> (?: (?:{lexer.SPLICE})++ {lexer.NAME_CHARACTER}++ )* )"
 _ANY_HEAD = rf"(\#|%:) ({_BLANK}) ( (?=[A-Za-z_]) {_NAME} | ) ({_BLANK})"
 _MACRO = pattern(rf"({_NAME}) ( (?:{lexer.SPLICE})* \( (?> (?: [^()/]++ | /\* (?s:.*?) \*/ )* ) \) )?")
+_ONLY_NAMES = pattern(r"\( (?> (?: [ ,.]++ | [A-Za-z_]\w*+ )* ) \)")
 _HEADER = pattern(r"""(<[^>\n]*+> | "[^"\n]*+")""")
 _INCLUDE_TEST = pattern(rf"__has_include(?:_next)? [ ]*+ \( [ ]*+ {_HEADER.pattern}")
 _PRAGMA = pattern(
@@ -70,15 +72,21 @@ def _definition(text: str, scan_code: ScanCode) -> Spans:
     body = scan_code(text[macro.end() :])
     if not macro[2]:
         return Spans.join((name, body))
-    parameters = scan_code(macro[2])
-    names = {word for word, kind in zip(parameters.words, parameters.kinds, strict=True) if kind not in _NOT_NAMES}
-    whole = Spans.join((name, parameters, body))
-    in_list = range(len(name.words), len(name.words) + len(parameters.words))
-    kinds = [
-        k.PARAMETER if word in names and (kind in _MAY_BE_PARAMETERS or index in in_list) else kind
-        for index, (word, kind) in enumerate(zip(whole.words, whole.kinds, strict=True))
-    ]
-    return Spans(whole.gaps, whole.words, "".join(kinds))
+    parameters = _parameters(macro[2], scan_code)
+    names = {word for word, kind in zip(parameters.words, parameters.kinds, strict=True) if kind == k.PARAMETER}
+    kinds = list(body.kinds)
+    for index in compress(count(), map(names.__contains__, body.words)):
+        if kinds[index] in _MAY_BE_PARAMETERS:
+            kinds[index] = k.PARAMETER
+    return Spans.join((name, parameters, Spans(body.gaps, body.words, "".join(kinds))))
+
+
+def _parameters(text: str, scan_code: ScanCode) -> Spans:
+    if _ONLY_NAMES.fullmatch(text):
+        gaps, words = lexer.split(text)
+        return Spans(gaps, words, k.PARAMETER * len(words))
+    spans = scan_code(text)
+    return Spans(spans.gaps, spans.words, "".join(kind if kind in _NOT_NAMES else k.PARAMETER for kind in spans.kinds))
 
 
 def _condition(text: str, scan_code: ScanCode) -> Spans:

@@ -12,7 +12,7 @@ from hlview.syntax.c.literals import comment_spans, name_string_spans, string_sp
 from hlview.syntax.c.qualifier_macros import kind_of_macro
 from hlview.syntax.c.rules import rules_for
 from hlview.syntax.c.traits import Traits
-from hlview.syntax.c.words import first_kind
+from hlview.syntax.c.words import word_kinds
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.blocks import BlockScanner
 from hlview.syntax.engine.grammar import Grammar
@@ -49,9 +49,7 @@ class CFamilyScanner(BlockScanner):
         self._traits = traits
         self.grammar = _grammar(traits)
         self._scan_embedded = scan_embedded
-        self._learned: dict[str, str] = {}
-        swizzles = traits.swizzles
-        self._kinds = Memo(lambda word: self._learned.get(word) or first_kind(word, vocabulary, swizzles), 1 << 21)
+        self._kinds = word_kinds(vocabulary, traits.swizzles)
         self._inner_code = Memo(self._inner_spans, 1 << 17)
         self._take_apart: dict[str, Callable[[str], Spans]] = {
             k.COMPOUND_COMMENT: comment_spans,
@@ -85,7 +83,7 @@ class CFamilyScanner(BlockScanner):
             map(re.Match.start, _COMPOUND.finditer(kinds)),
             lambda index: scanned.get(index) or self._take_apart[kinds[index]](words[index]),
         )
-        return spans.broken_at_line_ends() if "\n" in "".join(spans.words) else spans  # A splice can split a name.
+        return spans.broken_at_line_ends() if self._kinds.has_met_splice else spans
 
     def _first_kinds(self, words: list[str], scanned: dict[int, Spans]) -> str:
         """Also scans the words that hold code, in order, since a macro counts as a qualifier from its definition on."""
@@ -93,11 +91,11 @@ class CFamilyScanner(BlockScanner):
         for index in map(re.Match.start, _HOLDS_CODE.finditer(kinds)):
             spans = scanned[index] = self._inner_code[words[index]]
             at = spans.kinds.find(k.DEFINED_MACRO)
-            if at < 0 or len(self._learned) >= _MOST_LEARNED_MACROS:
+            if at < 0 or len(self._kinds.learned) >= _MOST_LEARNED_MACROS:
                 continue
             name = spans.words[at]
             if kind := kind_of_macro(spans.between(at - 1, len(spans.words)), self._kinds[name]):
-                self._learned[name] = self._kinds[name] = kind
+                self._kinds = self._kinds.having_learnt(name, kind)
                 self._inner_code.clear()
                 kinds = kinds[:index] + "".join(map(self._kinds.__getitem__, words[index:]))
         return kinds

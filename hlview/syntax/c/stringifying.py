@@ -28,6 +28,7 @@ _OTHER_PIECES = rf"""
 """
 _CALL = rf"(?P<name> [A-Za-z_]\w*+ ) [ ]? (?= \( {_ENDS_NAME} )"
 _FIRST = rf"(?: = (?:\s*+\{{)? | [,(+<] | return\b ) {_OTHER_PIECES} {_CALL} (?= \( {_DECLARATION} )"
+_BODY = rf"\) {_BLANK} \{{"
 _NEXT = rf"{_OTHER_PIECES} (?: , {_OTHER_PIECES} )? (?: {_CALL} | \Z )"
 
 
@@ -53,8 +54,8 @@ def _chains(text: str) -> Iterator[tuple[int, list[Extent], bool]]:
 
 def without_stringified(code: str) -> str:
     """For telling a file's language, of which its strings say nothing. `code` has no comments."""
-    extents = [extent for _, extents, _ in _chains(code) for extent in extents if "{" in code[slice(*extent)]]
-    return " ".join(_outside(code, extents))
+    arguments = chain.from_iterable(extents for _, extents, _ in _chains(code))
+    return " ".join(_outside(code, [each for each in arguments if pattern(_BODY).search(code, *each)]))
 
 
 def _outside(text: str, extents: list[Extent]) -> list[str]:

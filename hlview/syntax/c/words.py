@@ -40,31 +40,81 @@ _WELL_FORMED_NUMBER = pattern(r"""
 """)
 _SWIZZLE = pattern(r"[xyzw]{1,4} | [rgba]{2,4} | [sS][\da-fA-F]{1,16} | lo | hi | even | odd")
 _QUOTE = pattern(r"""["']""")
+# A parenthesis opens what a macro will turn into a string, and a star is a stray end of a comment.
+_KINDS_BY_START = {
+    "#": k.WHOLE_DIRECTIVE, "%": k.WHOLE_DIRECTIVE, "<": k.WHOLE_LAUNCH, "(": k.COMPOUND_STRING, "*": k.INVALID,
+}  # fmt: skip
+_MOST_REMEMBERED = 1 << 21  # Characters.
+_COST_OF_A_WORD = 32
+_MOST_SHARED = 8
 
 
-def first_kind(word: str, vocabulary: Mapping[str, str], swizzles: bool) -> str:
-    if section := vocabulary.get(word):
-        return SECTION_KINDS[section]
-    if word.isidentifier():
-        return _name_kind(word, swizzles)
-    start = word[0]
-    if start == "/":
-        return comment_kind(word)
-    if start in "#%":
-        return k.WHOLE_DIRECTIVE
-    if start in "0123456789.":
-        return k.NUMBER if _WELL_FORMED_NUMBER.fullmatch(unspliced(word)) else k.ODD_NUMBER
-    if start == "<":
-        return k.WHOLE_LAUNCH
-    if start == "(":
-        return k.COMPOUND_STRING  # What a macro will turn into a string.
-    if start == "*":
-        return k.INVALID
-    if _QUOTE.search(word):
-        return string_kind(word)
-    if "\n" in word:
-        return first_kind(unspliced(word), vocabulary, swizzles)
-    return _name_kind(word, swizzles)
+class WordKinds(dict[str, str]):
+    """Each word's first kind. It is a `Memo` written out, since a tenth of the scanner's time goes to new words.
+
+    `learned` overrules the rest. `has_met_splice` says that some name or number has had a line end inside it.
+    """
+
+    __slots__ = ("_room", "_swizzles", "_vocabulary", "has_met_splice", "learned")
+
+    def __init__(self, vocabulary: Mapping[str, str], swizzles: bool) -> None:
+        self._vocabulary = vocabulary
+        self._swizzles = swizzles
+        self._room = _MOST_REMEMBERED
+        self.learned: dict[str, str] = {}
+        self.has_met_splice = False
+
+    def having_learnt(self, word: str, kind: str) -> "WordKinds":
+        """One that has learnt nothing is shared between files, so it is copied first."""
+        own = self
+        if not self.learned:
+            own = WordKinds(self._vocabulary, self._swizzles)
+            own.update(self)
+            own._room, own.has_met_splice = self._room, self.has_met_splice
+        own.learned[word] = own[word] = kind
+        return own
+
+    def __missing__(self, word: str) -> str:
+        self._room -= len(word) + _COST_OF_A_WORD
+        if self._room < 0:
+            self.clear()
+            self.update(self.learned)
+            self._room = _MOST_REMEMBERED
+        if section := self._vocabulary.get(word):
+            kind = SECTION_KINDS[section]
+        elif word.isidentifier():
+            kind = _name_kind(word, self._swizzles)
+        else:
+            kind = self._other_kind(word)
+        self[word] = kind
+        return kind
+
+    def _other_kind(self, word: str) -> str:
+        start = word[0]
+        if start == "/":
+            return comment_kind(word)
+        if start in _KINDS_BY_START:
+            return _KINDS_BY_START[start]
+        if start in "0123456789.":
+            if "\n" not in word:
+                return k.NUMBER if _WELL_FORMED_NUMBER.fullmatch(word) else k.ODD_NUMBER
+        elif _QUOTE.search(word):
+            return string_kind(word)
+        elif "\n" not in word:
+            return _name_kind(word, self._swizzles)
+        self.has_met_splice = True
+        return self[unspliced(word)]
+
+
+# Each entry keeps its vocabulary alive, so no other can have its id.
+_shared: dict[tuple[int, bool], WordKinds] = {}
+
+
+def word_kinds(vocabulary: Mapping[str, str], swizzles: bool) -> WordKinds:
+    """The files of a project use much the same words."""
+    if len(_shared) > _MOST_SHARED:
+        _shared.clear()
+    return _shared.setdefault((id(vocabulary), swizzles), WordKinds(vocabulary, swizzles))
 
 
 def _name_kind(name: str, swizzles: bool) -> str:

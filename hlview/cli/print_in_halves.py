@@ -1,0 +1,133 @@
+"""Prints a large file of the C family with two processes, in about two thirds of the time.
+
+A child prints the first lines. Meanwhile this process skims those, and holds its own back until the child is done.
+"""
+
+from __future__ import annotations
+
+import os
+import signal
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from hlview.base import terminal
+from hlview.base.output import OutputError, write
+from hlview.base.settings import NO_END, LineRange, Settings
+from hlview.config.files import settings_for
+from hlview.errors import InputError
+from hlview.project.reading import has_flags, highlighter_for
+from hlview.source.reader import Input
+from hlview.structure.excerpts import Excerpt, LinePicker
+from hlview.syntax.c.skimming import skimmed
+from hlview.syntax.languages.dialect import Dialect
+from hlview.syntax.languages.language import Language
+
+Render = Callable[[Iterable[Excerpt]], Iterator[str]]
+
+_CHUNKS_AHEAD = 64  # Some 4 MB.
+_CHILDS_SHARE = 0.6  # Skimming is not free.
+_MOST_HELD = 1 << 23
+_DONE, _FAILED = b"+", b"-"
+
+
+def print_in_halves(source: Input, settings: Settings, render: Render) -> bool:
+    """For a regular file. Returns False, having printed nothing, where two processes would not do."""
+    settings = settings_for(source.name, settings)
+    if _processors() < 2 or not _shows_each_line_alone(settings):
+        return False
+    chunks = source.chunks()
+    try:
+        ahead = list(islice(chunks, _CHUNKS_AHEAD))
+    except InputError:
+        return False
+    language = _language_of(source, settings, ahead)
+    if not isinstance(language, Dialect) or any(type(chunk) is not str for chunk in ahead):
+        return False
+    settings = settings.but(language=language.name)
+
+    def pieces(chunks: Iterable[str], lines: LineRange) -> Iterator[str]:
+        blocks = highlighter_for(source.name, settings).spans(chunks)
+        return render(LinePicker(settings.but(ranges=(lines,))).excerpts(blocks))
+
+    text = "".join(ahead)
+    middle = text.rfind("\n", 0, int(len(text) * _CHILDS_SHARE)) + 1
+    line_count = text.count("\n", 0, middle)
+    try:
+        child = _Child(lambda: pieces(ahead, (1, line_count)))
+    except OSError:
+        return False
+    try:
+        rest = skimmed(text, middle, language.scanner(settings.words))
+        _write_after(child, pieces(chain([rest], chunks), (line_count + 1, NO_END)))
+    finally:
+        child.end()
+    return True
+
+
+def _language_of(source: Input, settings: Settings, chunks: list[str]) -> Language:
+    """A highlighter has settled on one by the time that it gives its first spans."""
+    highlighter = highlighter_for(source.name, settings)
+    next(highlighter.spans(chunks), None)
+    return highlighter.language
+
+
+def _processors() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _shows_each_line_alone(settings: Settings) -> bool:
+    picks_lines = settings.ranges or settings.kernels or settings.only or settings.hide_inactive
+    return settings.format in ("ansi", "json") and not (picks_lines or has_flags(settings) or settings.shows("header"))
+
+
+class _Child:
+    """Writes the pieces, and then says through a pipe how that went."""
+
+    def __init__(self, pieces: Callable[[], Iterator[str]]) -> None:
+        self._outcome, outcome = os.pipe()
+        self._id = os.fork()
+        if not self._id:
+            try:
+                for piece in pieces():
+                    write(piece)
+                os.write(outcome, _DONE)
+            except OutputError as error:
+                os.write(outcome, _FAILED + str(error).encode())
+            finally:
+                os._exit(0)  # The rest of the program is the parent's to run.
+        os.close(outcome)
+
+    def is_done(self) -> bool:
+        return terminal.is_readable(self._outcome, 0)
+
+    def wait(self) -> None:
+        outcome = os.read(self._outcome, 1 << 12)
+        if outcome.startswith(_FAILED):
+            raise OutputError(*filter(None, [outcome[1:].decode()]))
+        if outcome != _DONE:
+            raise InputError("the process that printed its first half was stopped")
+
+    def end(self) -> None:
+        os.close(self._outcome)
+        with suppress(ChildProcessError):  # Where SIGCHLD is ignored, nothing is left to wait for.
+            if not os.waitpid(self._id, os.WNOHANG)[0]:
+                os.kill(self._id, signal.SIGKILL)
+                os.waitpid(self._id, 0)
+
+
+def _write_after(child: _Child, pieces: Iterator[str]) -> None:
+    held, size = [], 0
+    try:
+        for piece in pieces:
+            held.append(piece)
+            size += len(piece)
+            if size > _MOST_HELD or child.is_done():
+                break
+    except InputError:  # What came before the fault is still shown.
+        child.wait()
+        write("".join(held))
+        raise
+    child.wait()
+    for piece in chain(held, pieces):
+        write(piece)

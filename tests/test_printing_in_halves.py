@@ -1,0 +1,66 @@
+"""A large file is printed by two processes, and nobody can tell."""
+
+import random
+
+import pytest
+from support import EXAMPLES
+from support.fragments import FRAGMENTS
+
+from hlview.base.settings import Settings
+from hlview.project.reading import highlighter_for
+from hlview.syntax.c import skimming
+from hlview.syntax.engine.spans import Spans
+from hlview.syntax.languages.registry import language_named
+
+
+def painted_lines(text, language):
+    return Spans.join(highlighter_for("", Settings(language=language)).spans([text])).painted().split("\n")
+
+
+@pytest.mark.parametrize("language", ["cuda", "cpp"])
+def test_skimming_the_start_leaves_the_rest_as_it_was(language, monkeypatch):
+    monkeypatch.setattr(skimming, "BLOCK_SIZE", 64)
+    generator = random.Random(6)
+    lines = [
+        "#if 0\n", "#if 1\n", "#else\n", "#endif\n", "#define K __global__\n", "#define K 1\n", "K void f();\n",
+        "#define F(a) __global__ a;\n", "F(x) g();\n", "/* a;\n", "*/\n", "x; #if 0\n", 'R"(;\n', ')";\n',
+        "a;\n", "a;\n",
+    ]  # fmt: skip
+    shortened = 0
+    for _ in range(300):
+        text = "".join(generator.choices([*lines * 8, *FRAGMENTS], k=60)) + "\n"
+        end = text.rfind("\n", 0, generator.randrange(len(text))) + 1
+        short = skimming.skimmed(text, end, language_named(language).scanner({}))
+        first = text.count("\n", 0, end)
+        assert painted_lines(short, language)[first:] == painted_lines(text, language)[first:], text
+        shortened += len(short) < len(text)
+    assert shortened > 100
+
+
+@pytest.fixture
+def large(write):
+    code = (EXAMPLES / "reduce.cu").read_text()
+    text = "#define ENTRY __global__\n#if 1\n" + code * 250 + "#else\ndead();\n#endif\nENTRY void last() {}"
+    return write("large.cu", text)
+
+
+@pytest.mark.parametrize("options", ["-f", "-fn --terminal-width=40", "--format=json"])
+def test_the_output_is_that_of_one_process(shell, large, options):
+    result = shell(f"hlview {options} {large} | cksum; hlview {options} -r 1: {large} | cksum")
+    together, alone = result.out.splitlines()
+    assert (together, result.err) == (alone, "")
+
+
+def test_a_reader_that_leaves_early_is_no_fault(shell, large):
+    result = shell(f"(hlview -f {large}; echo $? >&2) | head -c 1")
+    assert result.err == "0\n"
+
+
+def test_a_full_disk_is_reported_once(shell, large):
+    result = shell(f"hlview -f {large} > /dev/full; echo $?")
+    assert (result.out, result.err.count("cannot write the output")) == ("1\n", 1)
+
+
+def test_bad_bytes_are_reported_once(shell, large):
+    result = shell(f"(printf '\\377'; cat {large}) > bad.cu; hlview -f bad.cu > /dev/null")
+    assert result.err.count("not valid") == 1
