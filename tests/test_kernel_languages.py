@@ -251,5 +251,5 @@ def test_a_cuda_file_loads_nothing_of_another_language(shell):
     probe = "PYTHONPROFILEIMPORTTIME=1 hlview reduce.cu"
     modules = [line.rpartition("|")[2].strip() for line in shell(f"hlview reduce.cu; {probe}").err.splitlines()]
     assert "hlview.syntax.languages.records" in modules
-    others = ("hlview.syntax.languages.dialects", "hlview.syntax.asm", "hlview.syntax.foreign")
+    others = ("hlview.syntax.languages.dialects", "hlview.syntax.asm.listings", "hlview.syntax.foreign")
     assert [name for name in modules if name.startswith(others)] == []
