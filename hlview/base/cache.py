@@ -64,7 +64,7 @@ class _Store:
         except ValueError:  # Such as a date in a TOML file, which is a mistake that the caller will report.
             return
         if not self._unsaved:
-            atexit.register(self._save)
+            atexit.register(self.save)
         self._unsaved[key] = data
 
     def _contents(self) -> bytes:
@@ -78,7 +78,9 @@ class _Store:
         header = zlib.crc32(index, self._stamp).to_bytes(_WORD) + len(index).to_bytes(_WORD)
         return b"".join((header, index, *values.values()))
 
-    def _save(self) -> None:
+    def save(self) -> None:
+        if not self._unsaved:
+            return
         draft = f"{_path()}.{os.getpid()}"
         try:
             os.makedirs(cache_folder(), mode=0o700, exist_ok=True)
@@ -107,6 +109,11 @@ def remember(key: Hashable, compute: Callable[[], T]) -> T:
         _store().put(key, value)
     result: T = value
     return result
+
+
+def save() -> None:
+    """For a process that will not leave in the usual way."""
+    _store().save()
 
 
 def _path() -> str:

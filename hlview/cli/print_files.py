@@ -6,6 +6,7 @@ import os
 
 from hlview.base import terminal
 from hlview.base.output import complain
+from hlview.base.output import write as write_to_stdout
 from hlview.base.settings import Settings
 from hlview.cli.destination import Write
 from hlview.errors import InputError
@@ -16,6 +17,8 @@ from hlview.render.markup import Markup
 from hlview.source.each_input import for_each
 from hlview.source.reader import Input
 from hlview.structure.excerpts import LinePicker
+
+_WORTH_TWO_PROCESSES = 1 << 18
 
 
 def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Write, several: bool) -> int:
@@ -29,6 +32,11 @@ def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Wri
             from hlview.source.changes import changed_lines
 
             changes = changed_lines(source)
+        if not several and write is write_to_stdout and _is_large(source):
+            from hlview.cli.print_in_halves import print_in_halves
+
+            if print_in_halves(source, settings, lambda excerpts: output.file(source.title, excerpts, changes)):
+                return
         macros = None
         if picker.needs_outline:
             from hlview.project.stamping import included_macros
@@ -71,6 +79,10 @@ def format_for(settings: Settings, look: Look, several: bool) -> Format:
         stated = os.environ.get("FZF_PREVIEW_COLUMNS") or os.environ.get("COLUMNS", "")
         columns = int(stated) if stated.isdecimal() and len(stated) < 5 else 80
     return ListingFormat(Markup(look), settings, columns, has_headers, on_terminal)
+
+
+def _is_large(source: Input) -> bool:
+    return source.is_regular_file and os.path.getsize(source.path) > _WORTH_TWO_PROCESSES
 
 
 def _refuse_own_output(source: Input) -> None:
