@@ -8,7 +8,6 @@ import stat
 import subprocess
 import time
 import zlib
-from contextlib import suppress
 
 import pytest
 from support import HLVIEW, compilers, require
@@ -121,15 +120,6 @@ def test_no_control_character_comes_from_a_compiler(rocm, hlview, write):
     assert result.status == 1 and "error" in result.err and "\x1b" not in result.err
 
 
-def _compilers_of(temporary):
-    """The processes that work in a folder below `temporary`."""
-    found = []
-    for pid in filter(str.isdecimal, os.listdir("/proc")):
-        with suppress(OSError):
-            found += [pid] * os.readlink(f"/proc/{pid}/cwd").startswith(str(temporary))
-    return found
-
-
 def wait_until(condition):
     deadline = time.monotonic() + 30
     while not condition():
@@ -145,15 +135,15 @@ def test_a_hung_compiler_leaves_nothing(cuda, env, write, folder, ending):
     command.append("1" if ending == "time" else "60")
     process = subprocess.Popen(command, env=env | {"TMPDIR": str(temporary)}, stderr=subprocess.PIPE, text=True)
     if ending != "time":
-        wait_until(lambda: len(_compilers_of(temporary)) >= 3)
+        wait_until(lambda: len(compilers.working_in(temporary)) >= 3)
         if ending == "compiler":
-            os.kill(os.getpgid(int(_compilers_of(temporary)[0])), signal.SIGKILL)
+            os.kill(os.getpgid(int(compilers.working_in(temporary)[0])), signal.SIGKILL)
         else:
             process.send_signal(ending)
     said = process.communicate(timeout=30)[1]
     assert process.returncode == (1 if isinstance(ending, str) else 128 + ending)
     assert {"time": "stopped after 1 s", "compiler": "ended by a signal"}.get(ending, "") in said
-    wait_until(lambda: not _compilers_of(temporary))
+    wait_until(lambda: not compilers.working_in(temporary))
     assert not list(temporary.iterdir())
 
 

@@ -4,10 +4,10 @@ import re
 
 _NUMBERED = re.compile(
     r"""(?x)
-    \b (U?[RP]|B|SB) \d+ \b (?:\.reuse)?        # SASS
+    (?<![\w.]) (U?[RP]|B|SB) \d+ \b (?:\.reuse)?        # SASS
     | (\.L_x_|\$L__BB|\.LBB|\.L|\$L__tmp) [\d_]+  # labels
     | (%[a-z]{1,2}) \d+ \b                       # PTX
-    | \b ([sva]) (?: \d+ \b | \[\d+:\d+\] )      # AMD
+    | (?<![\w.]) ([sva]) (?: \d+ \b | \[\d+:\d+\] )  # AMD
     """
 )
 # Parameters and stack slots move when another is added, or between architectures.

@@ -1,8 +1,10 @@
 """The compilers run by hand, as the authority on what hlview should say, and kernels to try them on."""
 
 import json
+import os
 import re
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from hlview.errors import InputError
@@ -158,3 +160,12 @@ def occupancy_oracle(folder):
 
 def objects(text):
     return [json.loads(line) for line in text.splitlines()]
+
+
+def working_in(temporary):
+    """The processes that work in a folder below `temporary`."""
+    found = []
+    for pid in filter(str.isdecimal, os.listdir("/proc")):
+        with suppress(OSError):
+            found += [pid] * os.readlink(f"/proc/{pid}/cwd").startswith(str(temporary))
+    return found

@@ -1,0 +1,157 @@
+"""Source beside its assembly, in the pager."""
+
+import os
+import re
+import shutil
+
+import pytest
+from support import compilers, pilot, require
+
+from hlview.toolchain.comparing import essence
+
+page = pilot.page
+WIDE = (160, 50)
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    """The tests that edit nothing read this one file, so that it is compiled once."""
+    require(compilers.has_cuda(), "needs NVIDIA's tools: pip install '.[cuda]'")
+    folder = tmp_path_factory.mktemp("pane")
+    (folder / "inlined.cuh").write_text(compilers.HEADER)
+    (folder / "kernels.cu").write_text(compilers.KERNELS)
+    compilers.nvidia("nvcc", "-arch=sm_80", "-lineinfo", "-cubin", "--keep", "kernels.cu", folder=folder)
+    return folder
+
+
+@pytest.fixture
+def kernels(shared, monkeypatch):
+    monkeypatch.chdir(shared)
+    return "kernels.cu"
+
+
+@pytest.fixture
+def opencl(write):
+    """clang answers in a tenth of nvcc's time."""
+    require(compilers.has_rocm(), "needs: apt install clang-16 rocm-device-libs")
+    write("size.h", "#define SIZE 64\n")
+    body = "local int t[SIZE];\nt[*p] = 1;\nbarrier(CLK_LOCAL_MEM_FENCE);\n*p = t[0];\n"
+    return write("k.cl", f'#include "size.h"\nkernel void k(global int* p) {{\n{body}}}\n')
+
+
+def marked(pane):
+    text = pane.document.text
+    return [text[index].strip() for index in range(len(text)) if index in pane.buffer.tints.get("assembly", ())]
+
+
+def test_the_panes_follow_each_other_into_a_header(page, kernels):
+    session = page(kernels, size=WIDE).keys("27ga")
+    assert "Instantiations of scale" in session.text
+    source, assembly = session.keys("float", "<enter>").pager.panes
+    assert "scale<float, 64> · sm_80 SASS" in session.lines[0] and "shared 256" in session.status
+    assert [line.split(".")[0] for line in marked(assembly)] == ["BAR"]
+    assert re.search(r"27 +1i +\d+r +__syncthreads", session.text)
+    assert any(line.startswith("FFMA") for line in marked(session.keys("k").pager.panes[1]))
+    session.keys("<tab>", "/FFMA", "<enter>")
+    assert (source.buffer.path, marked(source)) == ("inlined.cuh", ["return x * x + BIAS;"])
+    assert "inlined.cuh:3 ← kernels.cu:26" in session.status
+    session.keys("D", "<down>", "<enter>")
+    assert (session.pager.path, session.cursor) == ("kernels.cu", 26)
+    session.keys("a")
+    assert "sm_80 PTX" in session.lines[0] and any(line.startswith("fma.") for line in marked(assembly))
+    session.keys("<tab>", "c")
+    assert not re.search(r"\d+i ", session.text) and not marked(source)
+
+
+def test_spills_show_in_the_gutters_and_the_outline(page, kernels):
+    session = page(kernels, size=WIDE).keys("16ga")
+    assert re.search(r"16 +\d+i +\d+r +\d+s +for", session.text)
+    assert re.search(r"crowded +64 regs, spills", session.keys("o").text)
+    assert "staged · sm_80 SASS" in session.keys("<escape>", "5ga").lines[0]  # The kernel that calls this function.
+
+
+def test_two_instantiations_are_compared(page, kernels):
+    session = page(kernels, size=WIDE).keys("27ga").keys("float", "<enter>").keys("~double", "<enter>")
+    assert "shared 256 → 32768" in session.status
+    changed = [line for line in session.pager.document.text if re.match(r"[-+] ", line)]
+    assert any("F2F" in line for line in changed) and not any("BAR" in line for line in changed)
+    assert "⇄" not in session.keys("a").lines[0]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "are_alike"),
+    [
+        ("@P0 FFMA R1, R2.reuse, UR4, c[0x0][0x160] ;", "@P2 FFMA R9, R7, UR6, c[0x0][0x210] ;", True),
+        ("LDG.E R4, [R2.64] ;", "LDG.E R5, desc[UR4][R8.64] ;", True),
+        ("BRA `(.L_x_1) ;", "BRA `(.L_x_22) ;", True),
+        ("@%p1 bra $L__BB0_3;", "@%p4 bra $L__BB1_7;", True),
+        ("global_load_dword v1, v[2:3], s[0:1]", "global_load_dword v7, v[4:5], s[8:9]", True),
+        ("cvt.s32.s16 %r1, %rs1;", "cvt.s64.s16 %r1, %rs1;", False),
+        ("ld.global.v2.f32 %f1, [%rd1];", "ld.global.v4.f32 %f1, [%rd1];", False),
+        ("LDG.E.S8 R4, [R2.64] ;", "LDG.E.S16 R4, [R2.64] ;", False),
+        ("IADD3 R1, R1, 0x4, RZ ;", "IADD3 R1, R1, 0x8, RZ ;", False),
+    ],
+)
+def test_a_comparison_ignores_only_addresses_and_register_numbers(first, second, are_alike):
+    assert (essence(first) == essence(second)) == are_alike
+
+
+def test_an_edit_says_what_changed(page, opencl, write):
+    session = page(opencl, size=WIDE).keys("5ga")
+    assert "s_barrier" in marked(session.pager.panes[1])
+    assert "the same code" in session.keys("R").status
+    write("size.h", "#define SIZE 8192\n")
+    assert "LDS 256 → 32768 · waves 8 → 2" in session.keys("<tab>", "R").status
+    assert "gfx90a → gfx1030" in session.keys("A", "gfx1030", "<enter>").status
+    assert "gfx90a GCN ⇄ k · gfx1030" in session.keys("~", "<enter>").lines[0]
+
+
+def test_errors_open_as_locations_and_a_mended_file_compiles_again(page, opencl, write):
+    session = page(opencl, size=WIDE).keys("5ga")
+    write("size.h", "\n#define SIZE 64\nint broken = nowhere;\n")
+    session.keys("R")
+    assert "could not compile" in session.status and "out of date" in session.text
+    session.keys("<enter>")
+    assert (os.path.basename(session.pager.path), session.cursor) == ("size.h", 3)
+    write("size.h", "#define SIZE 128\n")
+    assert "LDS 256 → 512" in session.keys("R").status
+
+
+def test_a_header_is_compiled_through_a_source(page, shared, write):
+    write("t.cuh", "template <int N> __global__ void k(int* p) {\n    *p = N;\n}\n")
+    write("all.cuh", '#include "t.cuh"\n')
+    write("seven.cu", '#include "all.cuh"\ntemplate __global__ void k<7>(int*);\n')
+    session = page("t.cuh", size=WIDE).keys("2ga")
+    assert "Compile it through" in session.text and "seven.cu" in session.text
+    assert "k<7> · sm_80 SASS" in session.keys("<enter>").lines[0]
+    assert any(line.startswith("STG") for line in marked(session.pager.panes[1]))
+
+
+def test_a_ptx_file_links_to_its_source(page, kernels):
+    session = page("kernels.ptx", size=WIDE).keys("/div.rn", "<enter>", "a")
+    assert marked(session.pager.panes[1]) == ["return kept[i] / p[3];"]
+    assert "staged · sm_80 SASS" in session.keys("/ld.shared.f32.*stage", "<enter>", "a").text
+
+
+def test_a_binary_is_disassembled_on_demand(terminal, shared):
+    shutil.copy2(shared / "kernels.cubin", "k.cubin")
+    screen = terminal(["hlview", "k.cubin"], size=WIDE).until("enter disassembles")
+    screen.send("/staged\r\r").until("staged · sm_80 SASS").send("/BAR\r").until("kernels.cu:35")
+    screen.until(lambda _: re.search(r"35 +1i .*__syncthreads", screen.text))
+    assert screen.send("\x0f").until("LDG").send("q").exit_status() == 0
+
+
+def test_a_long_listing_is_paged(terminal, opencl):
+    screen = terminal(["hlview", "--asm", "gcn", "blur.cl"]).until("VGPRs 24").send("/16 +barrier\r").until("barrier(CLK")
+    assert screen.cell("barrier(CLK").fg != screen.cell("(CLK").fg
+    assert screen.send("q").exit_status() == 0
+
+
+@pytest.mark.parametrize("keys", ["\x1b", "q"])
+def test_keys_work_while_a_compiler_hangs_and_can_end_it(terminal, opencl, write, folder, keys):
+    os.mkfifo("never.h")
+    (temporary := folder / "temporary").mkdir()
+    source = write("hung.cl", '#include "never.h"\n' + pilot.NUMBERED)
+    screen = terminal(["hlview", source], TMPDIR=str(temporary)).until("OpenCL").send("a").until("compiling")
+    screen.until(lambda _: compilers.working_in(temporary)).send("G").until("line300").send(keys)
+    screen.until(lambda _: not compilers.working_in(temporary) and not list(temporary.iterdir()))
