@@ -142,7 +142,9 @@ def test_a_binary_is_disassembled_on_demand(terminal, shared):
 
 
 def test_a_long_listing_is_paged(terminal, opencl):
-    screen = terminal(["hlview", "--asm", "gcn", "blur.cl"]).until("VGPRs 24").send("/16 +barrier\r").until("barrier(CLK")
+    screen = (
+        terminal(["hlview", "--asm", "gcn", "blur.cl"]).until("VGPRs 24").send("/16 +barrier\r").until("barrier(CLK")
+    )
     assert screen.cell("barrier(CLK").fg != screen.cell("(CLK").fg
     assert screen.send("q").exit_status() == 0
 

@@ -12,6 +12,7 @@ from support import HLVIEW, clean_environment, compilers, needs, require
 from hlview.toolchain import gcn, tools
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.launches import with_launches
+from hlview.toolchain.liveness import live_counts
 from hlview.toolchain.occupancy import occupancy_of
 
 FIGURES = ("registers", "spill_stores", "spill_loads", "stack", "shared")
@@ -268,3 +269,19 @@ def test_a_missing_tool_gets_its_command(hlview):
 def test_only_a_launch_that_fixes_a_size_gives_one(source, block, shared):
     (kernel,) = with_launches([Kernel("_Z1kIfLi32EEvv", "sm_90", dynamic_shared=None)], source)  # k<float, 32>
     assert (kernel.launched_block, kernel.dynamic_shared) == (block, shared)
+
+
+def test_live_registers_follow_loops_and_sums():
+    lines_and_counts = [
+        ("v_mov_b32_e32 v1, 0", 3),
+        ("v_mov_b32_e32 v9, 1", 4),  # Never read.
+        (".LBB0_1:", 0),
+        ("global_load_dwordx2 v[4:5], v[2:3], off", 5),
+        ("v_fmac_f32_e32 v1, v4, v5", 5),
+        ("s_cbranch_scc1 .LBB0_1", 3),
+        ("v_mov_b32_e32 v0, 0", 2),
+        ("global_store_dword v0, v1, s[0:1]", 2),
+        ("s_endpgm", 0),
+    ]
+    lines, counts = zip(*lines_and_counts, strict=True)
+    assert live_counts(list(lines)) == list(counts)

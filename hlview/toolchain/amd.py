@@ -8,6 +8,7 @@ from functools import cached_property
 from hlview.toolchain import gcn
 from hlview.toolchain.build import Build, Rows
 from hlview.toolchain.code import Kernel, Listing
+from hlview.toolchain.liveness import live_counts
 from hlview.toolchain.watch import Watch
 
 
@@ -26,6 +27,9 @@ class AmdBuild(Build):
 
     def measured(self, kernels: Sequence[Kernel], watch: Watch) -> list[Kernel]:
         return list(kernels)
+
+    def _live_registers(self, kernel: Kernel, listing: Listing, watch: Watch) -> list[int]:
+        return live_counts(listing.lines)
 
     def _listings(self, kernels: Sequence[Kernel], form: str, watch: Watch) -> list[Listing]:
         return [self._module.listing(kernel.symbol) for kernel in kernels]

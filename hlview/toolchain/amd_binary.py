@@ -12,6 +12,7 @@ from hlview.errors import InputError
 from hlview.toolchain import elf, gcn, store
 from hlview.toolchain.build import Build, Rows
 from hlview.toolchain.code import Chain, Kernel, Listing
+from hlview.toolchain.liveness import live_counts
 from hlview.toolchain.running import Workshop, workshop
 from hlview.toolchain.tools import llvm_tool
 from hlview.toolchain.watch import Watch
@@ -69,6 +70,9 @@ class AmdBinary(Build):
             kernel._replace(accesses=gcn.accesses("\t".join(("", *listing.lines))))
             for kernel, listing in zip(kernels, self.listings(kernels, "gcn", watch), strict=True)
         ]
+
+    def _live_registers(self, kernel: Kernel, listing: Listing, watch: Watch) -> list[int]:
+        return live_counts(listing.lines)
 
     def _listings(self, kernels: Sequence[Kernel], form: str, watch: Watch) -> list[Listing]:
         with workshop(watch) as shop:

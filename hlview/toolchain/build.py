@@ -35,9 +35,13 @@ class Build:
     def listings(self, kernels: Sequence[Kernel], form: str, watch: Watch) -> list[Listing]:
         return [Listing(*row) for row in self._kept(form, kernels, lambda: self._listings(kernels, form, watch))]
 
-    def live_registers(self, kernel: Kernel, watch: Watch) -> dict[int, int]:
-        """How many registers are live at each offset. Empty where no tool tells."""
-        return {}
+    def live_registers(self, kernel: Kernel, listing: Listing, watch: Watch) -> list[int]:
+        """How many are live at each line of a kernel's machine code."""
+        key = self.identity, "live", kernel.part, kernel.symbol
+        return store.remembered(key, lambda: self._live_registers(kernel, listing, watch))
+
+    def _live_registers(self, kernel: Kernel, listing: Listing, watch: Watch) -> list[int]:
+        raise NotImplementedError
 
     def _measured(self, kernels: Sequence[Kernel], watch: Watch) -> list[Kernel]:
         raise NotImplementedError

@@ -55,8 +55,9 @@ class Cubin:
         resolve = cache(resolve)
         return [sass.listing(symbol, text, resolve) for symbol, text in self._sections(symbols, "-gi", watch).items()]
 
-    def live_registers(self, symbol: str, watch: Watch) -> dict[int, int]:
-        return sass.live_registers(self._sections([symbol], "-lrm count", watch)[symbol])
+    def live_registers(self, listing: Listing, watch: Watch) -> list[int]:
+        by_offset = sass.live_registers(self._sections([listing.symbol], "-lrm count", watch)[listing.symbol])
+        return [by_offset.get(offset, 0) for offset in listing.offsets]
 
     def measured(self, kernels: Sequence[Kernel], watch: Watch) -> list[Kernel]:
         # Spills are marked only by the slower analysis.

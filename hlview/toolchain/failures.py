@@ -37,6 +37,8 @@ def failure(tool: str, arch: str, messages: str) -> CompileError:
     if _BAD_ARCH.search(messages):
         advice = "a newer clang and ROCm device libraries may" if arch.startswith("gfx") else "another toolkit may"
         return CompileError(f"this {name} cannot compile for {arch}; {advice}")
+    if re.search(r"out of memory|memory exhausted|bad_alloc", messages):
+        return CompileError(f"{name} ran out of memory; an include may be of a device, or a macro may grow without end")
     errors = _ERROR.findall(messages)
     if len(errors) == 1 and not re.search(r":\d+|\(\d+\)", errors[0]):
         return CompileError(" ".join(errors[0].split())[:500])

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -22,11 +22,11 @@ class Cost(NamedTuple):
 
 
 class Links:
-    """`live` has the count of live registers at each offset, where that is known."""
+    """`live` has the count of live registers at each line, where that is known."""
 
-    def __init__(self, listing: Listing, live: Mapping[int, int] | None = None) -> None:
+    def __init__(self, listing: Listing, live: Sequence[int] = ()) -> None:
         self.listing = listing
-        self.live = [(live or {}).get(offset, 0) for offset in listing.offsets] if live else []
+        self.live = live
         by_chain: dict[Chain, list[int]] = {}
         for index, chain in enumerate(listing.chains):
             by_chain.setdefault(chain, []).append(index)
@@ -45,6 +45,12 @@ class Links:
     def indexes_of(self, frame: Frame) -> list[int]:
         """Of the lines of the listing that came from a source line, in order."""
         return self._indexes.get(frame, [])
+
+    def indexes_near(self, frame: Frame) -> list[int]:
+        """Those of the nearest line that has any."""
+        path, number = frame
+        nearest = min(self.costs.get(path, ()), key=lambda other: abs(other - number), default=0)
+        return self.indexes_of((path, nearest))
 
     def chain_at(self, index: int) -> Chain:
         return self.listing.chains[index] if index < len(self.listing.chains) else ()

@@ -13,7 +13,7 @@ from hlview.toolchain.launches import with_launches
 from hlview.toolchain.nvidia import NvidiaBuild
 from hlview.toolchain.ptx import Module
 from hlview.toolchain.request import Request
-from hlview.toolchain.running import workshop
+from hlview.toolchain.running import Workshop, workshop
 from hlview.toolchain.sass import with_resources
 from hlview.toolchain.tools import nvidia_tool
 from hlview.toolchain.watch import Watch
@@ -22,6 +22,7 @@ from hlview.toolchain.wrapper import DEPENDENCIES, Wrapper
 _UNLINKED = "the device code is not linked yet, and calls to other files may add registers and stack"
 # What nvcc runs or reads, from its own folder.
 _HELPERS = ("ptxas", "nvcc.profile", "../nvvm/bin/cicc", "../nvvm/libdevice/libdevice.10.bc")
+_PREPROCESSOR_KIB = 1 << 20
 _OPTION = re.compile(
     r"-std=c\+\+\d\d|-O[0-3]|-maxrregcount=\d{1,3}|-rdc=(?:true|false)|--use_fast_math|--(?:expt|extended)-[a-z-]+"
 )
@@ -35,7 +36,7 @@ def run(request: Request, nvcc: str, host: str, only_ptx: bool, watch: Watch) ->
         command = [
             nvcc, "-ptx" if only_ptx else "-cubin", f"-arch={request.arch}", "-lineinfo", "--keep", "-w",
             "-Xptxas", "-v", "-Xcompiler", f"-MD,-MF,{DEPENDENCIES}", *wrapper.arguments,
-            *([] if host.endswith("/g++") or "-ccbin" in "".join(request.user_flags) else ["-ccbin", host]),
+            *_host_flags(host, request, shop),
             *filter(_OPTION.fullmatch, request.options), *request.user_flags, "hlview.cu",
         ]  # fmt: skip
         doing = f"compiling {os.path.basename(request.path)} for {request.arch}"
@@ -53,6 +54,16 @@ def run(request: Request, nvcc: str, host: str, only_ptx: bool, watch: Watch) ->
         stamps = wrapper.stamps(start, [nvcc, host, *helpers])
     identity, notes = store.digest(cubin, os.fsencode(ptx), paths, rows), [_UNLINKED] * is_relocatable(cubin)
     return (identity, rows, os.path.realpath(request.path), notes, paths, ptx, cubin), stamps
+
+
+def _host_flags(host: str, request: Request, shop: Workshop) -> list[str]:
+    if any(flag.startswith(("-ccbin", "--compiler-bindir")) for flag in request.user_flags):
+        return []
+    if "clang" in os.path.basename(os.path.realpath(host)):
+        return ["-ccbin", host]
+    # gcc reads an include of /dev/zero for as long as it has memory. Preprocessing needs far less than compiling.
+    shop.write("limited", f'ulimit -d {_PREPROCESSOR_KIB} 2> /dev/null\nexec "$@"\n')
+    return ["-Xcompiler", r"-wrapper,/bin/sh\,limited"]
 
 
 def read_ptx(ptx: str, folder: str) -> NvidiaBuild:

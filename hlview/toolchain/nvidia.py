@@ -6,7 +6,6 @@ import os
 from collections.abc import Sequence
 from functools import cached_property
 
-from hlview.toolchain import store
 from hlview.toolchain.build import Build, Rows
 from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.watch import Watch
@@ -57,6 +56,5 @@ class NvidiaBuild(Build):
             return [self.module.listing(kernel.symbol) for kernel in kernels]
         return self._cubin.listings([kernel.symbol for kernel in kernels], watch, self._real_path)
 
-    def live_registers(self, kernel: Kernel, watch: Watch) -> dict[int, int]:
-        key = self.identity, "live", kernel.symbol
-        return store.remembered(key, lambda: self._cubin.live_registers(kernel.symbol, watch))
+    def _live_registers(self, kernel: Kernel, listing: Listing, watch: Watch) -> list[int]:
+        return self._cubin.live_registers(listing, watch)

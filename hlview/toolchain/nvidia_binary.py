@@ -38,18 +38,12 @@ class NvidiaBinary(Build):
             raise InputError("its device code is damaged, or newer than this cuobjdump")
         return outcome.output
 
-    def _listed(self, shop: Workshop, option: str) -> list[str]:
-        names = _LISTED.findall(self._dump(shop, option))
-        # The file chooses these names, and cuobjdump writes to them.
-        if any("/" in name for name in names):
-            raise InputError("its device code has a folder in its name, so it is not taken out")
-        return names
-
     def _survey(self, watch: Watch) -> tuple[list[str], Rows]:
         """The name of each cubin, and the kernels."""
         with workshop(watch) as shop:
-            names, kernels = self._listed(shop, "-lelf"), []
-            reports = self._dump(shop, "-res-usage").split("Resource usage:")[1:] if names else []
+            shop.link("input", self._path)
+            listed, usage = watch.at_once(lambda option: self._dump(shop, option), ("-lelf", "-res-usage"))
+            names, reports, kernels = _names_in(listed), usage.split("Resource usage:")[1:], []
             is_small = os.path.getsize(self._path) <= _SMALL
             if names and is_small and not self._is_cubin:
                 self._dump(shop, "-xelf", "all")
@@ -87,16 +81,23 @@ class NvidiaBinary(Build):
             for listing in cubin.listings([kernel.symbol for kernel in inside], watch, real_path)
         ]
 
-    def live_registers(self, kernel: Kernel, watch: Watch) -> dict[int, int]:
-        key = self.identity, "live", kernel.part, kernel.symbol
-        return store.remembered(key, lambda: self._by_cubin([kernel], watch)[0][0].live_registers(kernel.symbol, watch))
+    def _live_registers(self, kernel: Kernel, listing: Listing, watch: Watch) -> list[int]:
+        return self._by_cubin([kernel], watch)[0][0].live_registers(listing, watch)
 
     def embedded_ptx(self, watch: Watch) -> list[str]:
         with workshop(watch) as shop:
-            names = [] if self._is_cubin else self._listed(shop, "-lptx")
+            names = [] if self._is_cubin else _names_in(self._dump(shop, "-lptx"))
             if names:
                 self._dump(shop, "-xptx", "all")
             return [os.fsdecode(shop.read(name)) for name in names]
+
+
+def _names_in(listed: str) -> list[str]:
+    names = _LISTED.findall(listed)
+    # The file chooses these names, and cuobjdump writes to them.
+    if any("/" in name for name in names):
+        raise InputError("its device code has a folder in its name, so it is not taken out")
+    return names
 
 
 def _reported_kernels(report: str, name: str, part: int) -> list[Kernel]:

@@ -1,5 +1,7 @@
 """A kernel's resources in words, and as JSON."""
 
+from collections import Counter
+
 from hlview.structure.demangling import demangled, plain_name, short_name
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.occupancy import Occupancy, occupancy_of
@@ -71,14 +73,12 @@ def changes(old: Kernel, new: Kernel, block: int | None) -> list[str]:
 
 def distinct_names(kernels: list[Kernel]) -> dict[str, str]:
     """By symbol: each kernel's name with its template arguments, or its whole declaration if that is shared."""
-    names = {kernel.symbol: short_name(kernel.symbol) for kernel in kernels}
-    owners: dict[str, set[str]] = {}
-    for symbol, name in names.items():
-        owners.setdefault(name, set()).add(demangled(symbol))
-    return {
-        symbol: name if len(owners[name]) == 1 else demangled(symbol).removeprefix("void ")
-        for symbol, name in names.items()
-    }
+    names = {symbol: short_name(symbol) for symbol in dict.fromkeys(kernel.symbol for kernel in kernels)}
+    counts = Counter(names.values())
+    whole = {symbol: demangled(symbol).removeprefix("void ") for symbol, name in names.items() if counts[name] > 1}
+    # The same declaration can have several symbols, each private to its own file.
+    rivals = Counter(name for name, _ in {(names[symbol], text) for symbol, text in whole.items()})
+    return names | {symbol: text for symbol, text in whole.items() if rivals[names[symbol]] > 1}
 
 
 def as_json(kernel: Kernel, block: int | None) -> dict[str, object]:

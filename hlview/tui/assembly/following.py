@@ -49,12 +49,14 @@ def follow(pager: Pager, moves: bool = True) -> None:
         return
     # Changing panes moves nothing, or the place that was just followed to would be lost.
     has_moved = moves and (state.followed is None or state.followed[0] is pager.pane)
-    state.followed = here
+    is_first, state.followed = state.followed is None, here
     if pager.buffer is state.buffer:
         _follow_instruction(pager, state, state.shown.links, moves=has_moved)
     elif pager.buffer in state.marked:
         state.source_pane = pager.pane
         indexes = _tint(state, state.shown.links, (state.marked[pager.buffer], here[2] + 1), pager.buffer)
+        if is_first and not indexes:
+            indexes = state.shown.links.indexes_near((state.marked[pager.buffer], here[2] + 1))
         if indexes and has_moved:
             _bring_into_view(pane, indexes)
 

@@ -25,6 +25,8 @@ from hlview.tui.model.modes import Task
 from hlview.tui.model.picker import Choice, Picker
 from hlview.tui.pager import Pager
 
+_FLAGS = ("arch", "defines", "undefines", "include", "compile_commands")
+
 
 class _Cursor(NamedTuple):
     """All that a thread needs to know of where `a` was pressed. `path` is the real one."""
@@ -45,10 +47,11 @@ def _cursor(pager: Pager) -> _Cursor:
 def open_or_switch(pager: Pager) -> Iterator[None]:
     """The kernel at the cursor. If that is on show already, its other form."""
     state, source = pager.state(Assembly), pager.buffer.source
-    # A second press that was typed ahead waits for the first.
-    yield from pager.until(lambda: pager.document.is_scanned and not _is_at_work(state))
+    yield from pager.until(lambda: pager.document.is_scanned)
     shown = state.shown
-    if isinstance(source, KernelTable):
+    if _is_at_work(state):
+        pager.background.append(_switch_afterwards(pager))
+    elif isinstance(source, KernelTable):
         _open_from_table(pager, source, next(filter(None, source.kernels[pager.view.cursor[0] :] + source.kernels)))
     elif shown and state.is_stale:
         compile_again(pager)
@@ -68,6 +71,16 @@ def _open_from_table(pager: Pager, table: KernelTable, kernel: Kernel) -> None:
 
 def _is_at_work(state: Assembly) -> bool:
     return bool(state.job and state.job.is_running and state.job.label != COUNTING)
+
+
+def _switch_afterwards(pager: Pager) -> Iterator[None]:
+    """For a second `a` that was typed ahead. Other keys need not wait for it."""
+    state = pager.state(Assembly)
+    before = state.buffer
+    while _is_at_work(state):
+        yield
+    if state.buffer is not before and state.shown and state.shown.kernel and len(state.shown.origin.build.forms) > 1:
+        _switch(pager, state.shown, state.shown.kernel)
 
 
 def _is_still_meant(pager: Pager, shown: Shown) -> bool:
@@ -129,8 +142,10 @@ def _compile(pager: Pager, cursor: _Cursor, through: str = "") -> None:
             if kernels or not is_header or (path == paths[-1] and not is_specific):
                 only = kernels or ([] if is_specific else origin.build.kernels)
                 return origin, kernels, listed(origin, only[0], form, watch) if len(only) == 1 else None
+        if through and isinstance(problem, CompileError):
+            raise problem
         watch.report("looking for a source that includes it")
-        if is_header and not through and (sources := list(sources_including(cursor.path, watch))):
+        if is_header and (sources := [each for each in sources_including(cursor.path, watch) if each != through]):
             return sources
         raise problem
 
@@ -139,7 +154,8 @@ def _compile(pager: Pager, cursor: _Cursor, through: str = "") -> None:
             yield
         if isinstance(found, list):
             choices = [Choice(short_path(path), path, [("", short_path(path))], shrinks=0) for path in found]
-            pager.mode = Picker("Compile it through", choices, lambda path: _compile(pager, cursor, path))
+            title = f"{os.path.basename(through)} does not instantiate it; try" if through else "Compile it through"
+            pager.mode = Picker(title, choices, lambda path: _compile(pager, cursor, path))
             return
         origin, kernels, shown = found
         if shown:
@@ -254,6 +270,9 @@ def describe_changes(old: Shown, new: Shown) -> str:
 
 
 def keep_up(pager: Pager) -> None:
-    if pager.settings is not pager.state(Assembly).settings:
+    earlier = pager.state(Assembly).settings
+    if earlier is not pager.settings and any(
+        getattr(earlier, name, None) != getattr(pager.settings, name) for name in _FLAGS
+    ):
         compile_again(pager)
     follow(pager)

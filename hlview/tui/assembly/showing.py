@@ -1,5 +1,6 @@
 """Runs the tools in the background, and puts what they give in the assembly pane."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -16,7 +17,6 @@ from hlview.toolchain.watch import Watch
 from hlview.tui.assembly.following import buffer_at, follow, pane_showing, show_frame, source_pane
 from hlview.tui.assembly.marking import mark_instructions, unmark_sources
 from hlview.tui.commands.locations import show_locations
-from hlview.tui.drawing.pieces import without_middle
 from hlview.tui.model.assembly import Assembly, KernelTable, Origin, Shown
 from hlview.tui.model.buffer import Buffer
 from hlview.tui.model.jobs import Job
@@ -27,7 +27,8 @@ from hlview.tui.pager import Pager
 T = TypeVar("T")
 ROLE = "assembly"
 COUNTING = "counting live registers"
-_LONGEST_TITLE = 40
+_LONGEST_NAME = 42
+_CAST = re.compile(r"\([\w: ]+\)(?=-?\d)")
 
 
 def in_background(pager: Pager, label: str, work: Callable[[Watch], T], then: Callable[[T], Task]) -> None:
@@ -76,9 +77,9 @@ def text_of(listing: Listing) -> str:
 
 def title_of(shown: Shown) -> str:
     assert shown.kernel is not None
-    return (
-        f"{without_middle(short_name(shown.kernel.symbol), _LONGEST_TITLE)} · {shown.kernel.arch} {shown.form.upper()}"
-    )
+    name = _CAST.sub("", short_name(shown.kernel.symbol))
+    name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+    return f"{name} · {shown.kernel.arch} {shown.form.upper()}"
 
 
 def summary_of(shown: Shown) -> str:
@@ -150,12 +151,12 @@ def open_source(pager: Pager, pane: Pane, shown: Shown) -> list[str]:
 def _count_live_registers(pager: Pager, shown: Shown, buffer: Buffer) -> None:
     """It takes a second run of the disassembler, which the instructions need not wait for."""
     state, kernel = pager.state(Assembly), shown.kernel
-    if shown.form != "sass" or kernel is None:
+    if shown.form == "ptx" or kernel is None:
         return
 
     def work(watch: Watch) -> Links:
         try:
-            return Links(shown.links.listing, shown.origin.build.live_registers(kernel, watch))
+            return Links(shown.links.listing, shown.origin.build.live_registers(kernel, shown.links.listing, watch))
         except InputError:
             return shown.links
 
