@@ -117,6 +117,8 @@ def _wait(process: subprocess.Popen[bytes], watch: Watch) -> bool:
     timer.daemon = True
     try:
         _set_limits(process.pid, watch.time_limit)
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PGRP, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + watch.niceness)
         watch.on_cancel(kill)
         timer.start()
         process.wait()

@@ -25,6 +25,8 @@ class Watch:
         self.time_limit = time_limit
         self.report = report
         self.is_cancelled = False
+        # Added to each tool's, so that it gives way to what the user is doing meanwhile.
+        self.niceness = 0
         self._stoppers: list[Callable[[], None]] = []
         self._tidiers: list[Callable[[], None]] = []
 

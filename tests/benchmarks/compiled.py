@@ -15,7 +15,7 @@ from pathlib import Path
 
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.occupancy import occupancy_of
-from tests.benchmarks.pager import DOWN, answer_time
+from tests.benchmarks.pager import DOWN, ESCAPE, answer_time
 from tests.benchmarks.timing import header, milliseconds, row
 from tests.support import HLVIEW, compilers
 from tests.support.terminal import Terminal
@@ -189,10 +189,11 @@ def key_times(env, folder):
     shutil.rmtree(Path(env["XDG_CACHE_HOME"], "hlview", "compiled"), ignore_errors=True)
     with closing(Terminal([HLVIEW, "long.cu"], env, folder, (160, 50), background="0/0/0")) as terminal:
         terminal.until("CUDA").send("100ga")
-        working, seen = [], len(terminal.output)
-        while not re.search(rb"\d+i.{0,40}\d+r", terminal.output[seen:]):
+        working, seen = [], 0
+        while not re.search(rb"50i", terminal.output[seen:]):
             seen = len(terminal.output)
             working.append(answer_time(terminal, "jk"[len(working) // 20 % 2]))
+        terminal.send(ESCAPE)  # nvdisasm takes minutes to count live registers in code as straight as this.
         while terminal.read(0.5):
             pass
         keys = [DOWN, "j", "j", " ", "k", "d"] * 10

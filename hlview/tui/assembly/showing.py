@@ -27,6 +27,9 @@ from hlview.tui.pager import Pager
 T = TypeVar("T")
 ROLE = "assembly"
 COUNTING = "counting live registers"
+# For very long straight code, nvdisasm takes minutes.
+_SECONDS_TO_COUNT = 30
+_NICENESS = 5
 _LONGEST_NAME = 42
 _CAST = re.compile(r"\([\w: ]+\)(?=-?\d)")
 
@@ -36,7 +39,8 @@ def in_background(pager: Pager, label: str, work: Callable[[Watch], T], then: Ca
     state, seconds = pager.state(Assembly), pager.settings.compile_timeout
 
     def run(job: Job[Any]) -> T | CompileError:
-        watch = Watch(seconds, lambda doing: job.report(doing.removeprefix(label).strip()))
+        watch = Watch(seconds, lambda doing: job.report(doing.removeprefix(label).strip() * (label != COUNTING)))
+        watch.niceness = _NICENESS
         job.on_cancel(watch.cancel)
         try:
             return work(watch)
@@ -155,6 +159,7 @@ def _count_live_registers(pager: Pager, shown: Shown, buffer: Buffer) -> None:
         return
 
     def work(watch: Watch) -> Links:
+        watch.time_limit = min(watch.time_limit, _SECONDS_TO_COUNT)
         try:
             return Links(shown.links.listing, shown.origin.build.live_registers(kernel, shown.links.listing, watch))
         except InputError:
