@@ -129,6 +129,18 @@ def test_a_binary_lists_its_kernels_and_disassembles_one(cuda):
     assert "no compiled kernel 'scal'; near it: scale" in cuda.run("k.cubin", "-k", "scal").stderr
 
 
+def test_a_library_may_hold_two_sources_of_one_name(cuda, hlview, write, folder):
+    for name, threads in (("one", 64), ("two", 96)):
+        source = write(f"{name}/k.cu", f"__global__ void __launch_bounds__({threads}) {name}(int* p) {{ *p = 1; }}\n")
+        compilers.nvidia("nvcc", "-c", "-lineinfo", source, "-o", f"{name}.o", folder=folder)
+    compilers.run(["ar", "rc", "both.a", "one.o", "two.o"], folder)
+    rows = hlview("both.a", "--format", "json").objects
+    assert [(row["name"], row["block"], row["global_stores"]) for row in rows] == [
+        ("one", 64, {"4": 1}), ("two", 96, {"4": 1}),
+    ]  # fmt: skip
+    assert "one/k.cu" in hlview("--asm", "ptx", "both.a", "-k", "one").plain
+
+
 def test_a_damaged_or_plain_binary_gets_one_line(cuda):
     (cuda.folder / "short.cubin").write_bytes((cuda.folder / "k.cubin").read_bytes()[:3000])
     for name, reason in (("short.cubin", "damaged"), (shutil.which("true"), "binary file")):

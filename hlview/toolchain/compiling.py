@@ -17,7 +17,8 @@ def compiled(request: Request, settings: Settings, watch: Watch, only_ptx: bool 
     if request.arch.startswith("gfx"):
         from hlview.toolchain.amd import AmdBuild
 
-        tools = llvm_tool("clang"), device_libraries(llvm_tool("clang"))
+        clang = llvm_tool("clang")
+        tools = clang, device_libraries(clang)
 
         def run_clang(request: Request) -> store.Result:
             from hlview.toolchain.clang import run

@@ -2,8 +2,12 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from itertools import groupby
+from mmap import ACCESS_READ, mmap
 
 from hlview.errors import InputError
 from hlview.toolchain import store
@@ -16,7 +20,9 @@ from hlview.toolchain.watch import Watch
 
 _LISTED = re.compile(r"(?m)^(?:ELF|PTX) file +\d+: (.*)")
 _FUNCTION = re.compile(r" Function (.*):\n +REG:(\d{1,9}) STACK:(\w{1,18}) SHARED:(\d{1,18})(.*)")
-# Up to this size, taking every cubin out at once is quicker than asking for each.
+# The magic number, version 1 and a header of 16 bytes. The size of the rest follows.
+_FATBIN_HEADER = b"\x50\xed\x55\xba\x01\x00\x10\x00"
+# Up to this size, every cubin is taken out, for the launch bounds and barriers of its kernels.
 _SMALL = 1 << 26
 
 
@@ -29,42 +35,60 @@ class NvidiaBinary(Build):
         self._names, rows = store.remembered(identity, lambda: self._survey(watch))
         super().__init__(identity, list(map(Kernel._make, rows)))
 
-    def _dump(self, shop: Workshop, *arguments: str) -> str:
-        if not os.path.lexists(shop.path("input")):
+    @contextmanager
+    def _workshop(self, watch: Watch) -> Iterator[Workshop]:
+        with workshop(watch) as shop:
             shop.link("input", self._path)
-        command = [nvidia_tool("cuobjdump"), *arguments, "input"]
-        outcome = shop.run(command, f"reading {os.path.basename(self._path)}")
+            yield shop
+
+    def _dump(self, shop: Workshop, option: str, file: str = "input") -> str:
+        outcome = shop.run([nvidia_tool("cuobjdump"), option, file], f"reading {os.path.basename(self._path)}")
         if outcome.status and "does not contain device code" not in outcome.messages:
             raise InputError("its device code is damaged, or newer than this cuobjdump")
         return outcome.output
 
     def _survey(self, watch: Watch) -> tuple[list[str], Rows]:
         """The name of each cubin, and the kernels."""
-        with workshop(watch) as shop:
-            shop.link("input", self._path)
+        with self._workshop(watch) as shop:
             listed, usage = watch.at_once(lambda option: self._dump(shop, option), ("-lelf", "-res-usage"))
-            names, reports, kernels = _names_in(listed), usage.split("Resource usage:")[1:], []
-            is_small = os.path.getsize(self._path) <= _SMALL
-            if names and is_small and not self._is_cubin:
-                self._dump(shop, "-xelf", "all")
-            for part, (name, report) in enumerate(zip(names, reports, strict=False)):
-                found = _reported_kernels(report, name, part)
-                kernels += self._read(shop, name).described(found) if found and is_small else found
-        return names, list(map(tuple, kernels))
+            names, reports = _names_in(listed), usage.split("Resource usage:")[1:]
+            found = [_reported_kernels(*each) for each in zip(reports, names, range(len(names)), strict=False)]
+            if any(found) and os.path.getsize(self._path) <= _SMALL:
+                cubins = self._taken_out(shop, "-xelf", names, range(len(found)))
+                found = [Cubin(data).described(kernels) for data, kernels in zip(cubins, found, strict=True)]
+        return names, [tuple(kernel) for kernels in found for kernel in kernels]
 
-    def _read(self, shop: Workshop, name: str) -> Cubin:
+    def _taken_out(self, shop: Workshop, option: str, names: list[str], parts: Sequence[int]) -> Iterator[bytes]:
+        """The contents of some of the files that cuobjdump listed."""
         if self._is_cubin:
-            with open(self._path, "rb") as file:
-                return Cubin(file.read())
-        if not os.path.exists(shop.path(name)):
-            # The option's value is a list, and is matched as part of a name.
-            self._dump(shop, f"-xelf={name.rpartition(',')[2]}")
-        return Cubin(shop.read(name))
+            yield shop.read("input")
+            return
+        # The option's value is a list, and each entry is matched as a part of a name.
+        wanted = "all" if len(parts) == len(names) else ",".join(names[part].rpartition(",")[2] for part in parts)
+        self._dump(shop, f"{option}={wanted}")
+        counts, namesakes = Counter(names), cache(lambda name: list(self._namesakes(shop, option, name)))
+        for part in parts:
+            name = names[part]
+            if counts[name] > 1 and len(namesakes(name)) != counts[name]:
+                raise InputError(f"it holds {counts[name]} files called {name}, and they cannot be told apart")
+            yield namesakes(name)[names[:part].count(name)] if counts[name] > 1 else shop.read(name)
+
+    def _namesakes(self, shop: Workshop, option: str, name: str) -> Iterator[bytes]:
+        """Two sources of one name give files of one name, which overwrite each other. So each fatbin goes alone."""
+        with open(self._path, "rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
+            end = 0
+            while (start := data.find(_FATBIN_HEADER, end)) >= 0:
+                end = min(len(data), start + 16 + int.from_bytes(data[start + 8 : start + 16], "little"))
+                if data.find(os.fsencode(name.partition(".")[0]), start, end) >= 0:
+                    shop.write("alone", data[start:end])
+                    if name in _names_in(self._dump(shop, f"{option}=all", "alone").replace("Extracting ", "")):
+                        yield shop.read(name)
 
     def _by_cubin(self, kernels: Sequence[Kernel], watch: Watch) -> list[tuple[Cubin, list[Kernel]]]:
-        with workshop(watch) as shop:
-            parts = groupby(kernels, key=lambda kernel: kernel.part)
-            return [(self._read(shop, self._names[part]), list(inside)) for part, inside in parts]
+        groups = [list(inside) for _, inside in groupby(kernels, key=lambda kernel: kernel.part)]
+        with self._workshop(watch) as shop:
+            cubins = self._taken_out(shop, "-xelf", self._names, [group[0].part for group in groups])
+            return list(zip(map(Cubin, cubins), groups, strict=True))
 
     def _measured(self, kernels: Sequence[Kernel], watch: Watch) -> list[Kernel]:
         groups = self._by_cubin(kernels, watch)
@@ -85,18 +109,16 @@ class NvidiaBinary(Build):
         return self._by_cubin([kernel], watch)[0][0].live_registers(listing, watch)
 
     def embedded_ptx(self, watch: Watch) -> list[str]:
-        with workshop(watch) as shop:
+        with self._workshop(watch) as shop:
             names = [] if self._is_cubin else _names_in(self._dump(shop, "-lptx"))
-            if names:
-                self._dump(shop, "-xptx", "all")
-            return [os.fsdecode(shop.read(name)) for name in names]
+            return list(map(os.fsdecode, self._taken_out(shop, "-xptx", names, range(len(names))))) if names else []
 
 
 def _names_in(listed: str) -> list[str]:
     names = _LISTED.findall(listed)
     # The file chooses these names, and cuobjdump writes to them.
-    if any("/" in name for name in names):
-        raise InputError("its device code has a folder in its name, so it is not taken out")
+    if any("/" in name or not name.endswith((".cubin", ".ptx")) for name in names):
+        raise InputError("its device code has a name that is no plain file's, so it is not taken out")
     return names
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 import site
+from contextlib import suppress
 from functools import cache
 from glob import escape, glob
 
@@ -49,7 +50,10 @@ def _newest(name: str) -> str | None:
     folders = path_folders()
     if path := _program(name, folders):
         return path
-    versions = {path.rpartition("-")[2] for folder in folders for path in glob(f"{escape(folder)}/{name}-[0-9]*")}
+    versions = set()
+    for folder in set(map(os.path.realpath, folders)):
+        with suppress(OSError):
+            versions |= {entry.removeprefix(f"{name}-") for entry in os.listdir(folder) if entry.startswith(name)}
     version = max(filter(str.isdecimal, versions), key=int, default=None)
     return _program(f"{name}-{version}", folders) if version else None
 

@@ -77,7 +77,9 @@ class Wrapper:
             return None
         names = (re.sub(r"\\([ \t#])|\$(\$)", r"\1\2", name) for name in re.findall(r"(?:\\[ \t]|\S)+", rule))
         read = [path for path in map(self._as_named, names) if not path.startswith(self._shop.folder + "/")]
-        stamps = stamps_before(start, [self._request.path, *read, *filter(os.path.exists, tools)])
+        # The user's flags may name files too, such as one of more flags.
+        named = filter(os.path.isabs, re.split("[=,@\0]", "\0".join(self._request.user_flags)))
+        stamps = stamps_before(start, [self._request.path, *read, *filter(os.path.isfile, (*tools, *named))])
         return stamps and stamps | dict.fromkeys(self._absent(read))
 
     def _absent(self, read: list[str]) -> set[str]:
