@@ -59,8 +59,7 @@ def rocm(tmp_path_factory):
     require(compilers.has_rocm(), "needs: apt install clang-16 rocm-device-libs libamdhip64-dev")
     project = Project(tmp_path_factory.mktemp("rocm"))
     project.source = project.folder / "kernels.hip"
-    crowded = compilers.KERNELS.replace("72", "140")
-    project.source.write_text(crowded.replace("#define BIAS 1", "#include <hip/hip_runtime.h>"))
+    project.source.write_text(compilers.KERNELS.replace("#define BIAS 1", "#include <hip/hip_runtime.h>"))
     (project.folder / "inlined.cuh").write_text(compilers.HEADER.replace("BIAS", "1"))
     return project
 
@@ -72,6 +71,7 @@ def test_resources_equal_those_of_ptxas(cuda, file):
     crowded = rows["_Z7crowdedPfi"]
     assert crowded["spill_stores"] > 0
     assert (crowded["block"], crowded["block_from"], crowded["limited_by"]) == (1024, "bounds", "registers")
+    assert rows["_Z6stagedPfi"]["dynamic_shared"] is None
     assert (rows[SMALL]["name"], rows[SMALL]["barriers"]) == ("scale", 1)
     assert (rows[SMALL]["global_loads"], rows[SMALL]["global_stores"]) == ({"16": 1}, {"4": 1})
 

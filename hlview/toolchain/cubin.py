@@ -59,7 +59,8 @@ class Cubin:
         by_offset = sass.live_registers(self._sections([listing.symbol], "-lrm count", watch)[listing.symbol])
         return [by_offset.get(offset, 0) for offset in listing.offsets]
 
-    def measured(self, kernels: Sequence[Kernel], watch: Watch) -> list[Kernel]:
+    def measured(self, kernels: Sequence[Kernel], watch: Watch, is_found: bool = False) -> list[Kernel]:
+        """For code that `is_found` compiled, only its instructions hint at dynamic shared memory."""
         # Spills are marked only by the slower analysis.
         flags = "" if any(kernel.spill_stores is None for kernel in kernels) else "-ndf"
         sections = self._sections([kernel.symbol for kernel in kernels], flags, watch)
@@ -70,6 +71,8 @@ class Cubin:
                 stores, loads = sass.spilled_bytes(text.split("\n"))
                 if stores or loads or not re.search(r"\bSTL\b", text):
                     kernel = kernel._replace(spill_stores=stores, spill_loads=loads)
+            if is_found and not kernel.shared and re.search(r" (?:LDS|STS)\b", text):
+                kernel = kernel._replace(dynamic_shared=None)
             return kernel._replace(accesses=sass.accesses(text))
 
         return list(map(filled, kernels))

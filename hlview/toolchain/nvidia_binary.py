@@ -81,7 +81,7 @@ class NvidiaBinary(Build):
                 end = min(len(data), start + 16 + int.from_bytes(data[start + 8 : start + 16], "little"))
                 if data.find(os.fsencode(name.partition(".")[0]), start, end) >= 0:
                     shop.write("alone", data[start:end])
-                    if name in _names_in(self._dump(shop, f"{option}=all", "alone").replace("Extracting ", "")):
+                    if f": {name}" in self._dump(shop, f"{option}={name.rpartition(',')[2]}", "alone"):
                         yield shop.read(name)
 
     def _by_cubin(self, kernels: Sequence[Kernel], watch: Watch) -> list[tuple[Cubin, list[Kernel]]]:
@@ -92,7 +92,9 @@ class NvidiaBinary(Build):
 
     def _measured(self, kernels: Sequence[Kernel], watch: Watch) -> list[Kernel]:
         groups = self._by_cubin(kernels, watch)
-        measured = watch.at_once(lambda group: group[0].measured(group[0].described(group[1]), watch), groups)
+        measured = watch.at_once(
+            lambda group: group[0].measured(group[0].described(group[1]), watch, is_found=True), groups
+        )
         return [kernel for each in measured for kernel in each]
 
     def _listings(self, kernels: Sequence[Kernel], form: str, watch: Watch) -> list[Listing]:
