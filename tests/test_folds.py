@@ -2,8 +2,10 @@
 
 import random
 
+from rich.cells import cell_len
 from support import pilot
 
+from hlview.render import layout
 from hlview.tui.model.line_map import LineMap
 from hlview.tui.model.lines import Lines
 
@@ -95,7 +97,8 @@ def test_folds_are_each_panes_own_and_go_with_a_reload(page, write):
 def test_enclosing_headers_are_pinned(page, write):
     session = page(write("a.cu", SOURCE)).keys("40g")
     assert (session.numbers[:4], session.cursor) == ([7, 17, 18, 40], 40)
-    assert page("a.cu", size=(80, 50)).keys("30g").numbers[:5] == [7, 14, 17, 18, 30]
+    assert page("a.cu", size=(80, 50)).keys("30g").numbers[:4] == [7, 17, 18, 30]
+    assert page(write("b.cu", SOURCE + "\n" * 50)).keys("83g").numbers[:4] == [7, 14, 82, 83]
     assert session.keys("P").numbers[0] == 40
     assert session.keys("P").click(10, 0).cursor == 7
     assert page("a.cu", context=False).keys("40g").top == 40
@@ -138,3 +141,9 @@ def test_a_stretch_of_lines_across_chunks():
         lines.append(chunk)
     plain = ["a", "b", "", "c", "d", "e"]
     assert all(lines.between(first, stop) == "\n".join(plain[first:stop]) for first in range(7) for stop in range(8))
+
+
+def test_rich_agrees_on_what_is_narrow():
+    narrow = [each for each in map(chr, range(0x3000)) if each.isprintable() and layout.is_narrow(each)]
+    assert {"é", "·", "⋯", "│"} <= set(narrow)
+    assert set(map(cell_len, narrow)) == {1}

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
+from hlview.base.patterns import pattern
 from hlview.base.stand_ins import CONTROLS, has_controls, stand_in
 
 TAB_WIDTH = 8
@@ -14,10 +15,17 @@ TAB_WIDTH = 8
 NUMBER_WIDTH = 6
 # In a longer line, a tab is one space and rows are cut by count, since measuring would make the screen lag.
 _LONGEST_MEASURED = 100_000
+# Latin letters and the signs that the pager draws. Asking Rich would slow the first screen by a sixth.
+NARROW = r"[\x00-\xac\xae-\u02ff\u2010-\u2027\u2190-\u2199\u2400-\u2426\u22ef\u2500-\u25bf]*+"
+
+
+def is_narrow(text: str) -> bool:
+    """Whether each character is known to take one cell."""
+    return text.isascii() or pattern(NARROW).fullmatch(text) is not None
 
 
 def width_of(text: str) -> int:
-    if text.isascii():
+    if is_narrow(text):
         return len(text)
     from rich.cells import cell_len
 
@@ -62,7 +70,7 @@ def places(text: str, tab_width: int) -> Sequence[int]:
 
 def row_starts(shown: str, width: int) -> Sequence[int]:
     """The offsets at which the rows of a displayed line begin, when it is wrapped."""
-    if shown.isascii():
+    if is_narrow(shown):
         return range(0, len(shown) or 1, width)
     if len(shown) > _LONGEST_MEASURED:
         return range(0, len(shown), max(1, width // 2))
@@ -73,19 +81,22 @@ def row_starts(shown: str, width: int) -> Sequence[int]:
 
 def wrapped_between_words(shown: str, width: int) -> tuple[Sequence[int], int]:
     """The same, and how far the later rows are indented so that they stand under the first."""
-    if len(shown) > _LONGEST_MEASURED or not shown.isascii():
+    if len(shown) > _LONGEST_MEASURED or not is_narrow(shown):
         return row_starts(shown, width), 0
     indent = min(len(shown) - len(shown.lstrip(" ")), width // 2)
     starts, room = [0], width
     while (limit := starts[-1] + room) < len(shown):
-        starts.append(shown.rfind(" ", limit - room // 3, limit) + 1 or limit)
+        low = limit - room // 3
+        starts.append(
+            shown.rfind(" ", low, limit) + 1 or max(shown.rfind(sign, low, limit) for sign in "(<[,:.") + 1 or limit
+        )
         room = width - indent
     return starts, indent
 
 
 def characters_in(text: str, cells: int) -> int:
-    """How many characters from the start of `text` fit in so many cells. Plain ASCII is taken to go on for ever."""
-    if text.isascii():
+    """How many characters from the start of `text` fit in so many cells. Narrow text is taken to go on for ever."""
+    if is_narrow(text):
         return cells
     from bisect import bisect_right
 

@@ -70,7 +70,8 @@ def show_outline(pager: Pager, _: int) -> Iterator[None]:
         preview(symbol)
 
     def next_kernel(_: Symbol) -> None:
-        indexes = [index for index, choice in enumerate(picker.matches) if choice.value.kind == "kernel"]
+        kernels = [index for index, choice in enumerate(picker.matches) if choice.value.kind == "kernel"]
+        indexes = kernels or [index for index, choice in enumerate(picker.matches) if choice.value.is_function]
         if indexes:
             picker.move_to(next((index for index in indexes if index > picker.index), indexes[0]))
 

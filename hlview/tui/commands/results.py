@@ -124,11 +124,7 @@ def _choice(result: Result) -> Choice[Result]:
     place = result.place
     where = f"{os.path.basename(place.path)}:{place.line}"
     label = result.label or f"{where} {''.join([text for _, text in result.styled])}".replace("/", " ")
-    if not result.shows_place:
-        return Choice(label, result, result.styled, None, result.rank)
-    return Choice(
-        label, result, [("header", where), ("", " " * max(2, 24 - len(where))), *result.styled], 0, result.rank
-    )
+    return Choice(label, result, result.styled, None, result.rank, where * result.shows_place)
 
 
 def _picker(pager: Pager, title: str) -> Picker[Result]:

@@ -27,11 +27,13 @@ def picker_details(picker: Picker[Any], width: int, height: int) -> list[Styled]
     """The rows under the list, in a panel of that size."""
     pieces = picker.details(picker.chosen.value) if picker.chosen else []
     rows = [[(name, " " + row)] for name, text in pieces for row in textwrap.wrap(text[:400], max(4, width - 2))]
-    return [fitted(row, width, "panel") for row in [[], *rows][: height // 3]] if rows else []
+    return [fitted(row, width, "panel") for row in [*[[]] * picker.beside, *rows][: height // 3]] if rows else []
 
 
-def choice_row(choice: Choice[Any], is_chosen: bool, width: int) -> Styled:
-    pieces = [("", " "), *shrunk(choice.styled, choice.shrinks, width - 2)]
+def choice_row(widest_where: int, choice: Choice[Any], is_chosen: bool, width: int) -> Styled:
+    room = min(widest_where, max(20, width * 3 // 10))
+    where = [("header", without_middle(choice.where, room).ljust(room) + "  ")] if choice.where else []
+    pieces = [("", " "), *where, *shrunk(choice.styled, choice.shrinks, width - 2)]
     return fitted(pieces, width, "panel", "panel.selected" * is_chosen)
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 _MOST_PINNED, _ROWS_FOR_EACH = 5, 7
 # The most useful first.
-_KINDS = ("function", "loop", "branch", "type")
+_KINDS = ("function", "loop", "branch", "block", "type")
 
 
 def pinned_lines(document: Text, top: int, height: int) -> list[int]:
@@ -19,16 +19,20 @@ def pinned_lines(document: Text, top: int, height: int) -> list[int]:
     if facts is None or not 0 < top < len(document.text):
         return []
     around = [region for region in reversed(facts.regions_at(top + 1)) if region.kind in _KINDS]
-    ranked = []
+    ranked: list[tuple[int, int, set[int]]] = []
     for kind_rank, kind in enumerate(_KINDS):
-        regions = [region for region in around if region.kind == kind and not _guards_header(document, region)]
+        regions = [region for region in around if region.kind == kind and _says_something(document, region)]
         for depth, region in enumerate(regions):
-            # The innermost of each kind comes before the second of any. An `#else` says little without its `#if`.
-            ranked.append((depth + (kind == "type"), kind_rank, header_line(document, region)))
-            if kind == "branch" and region.group != region.start:
-                ranked.append((depth + 1, -1, region.group - 1))
-    indexes = dict.fromkeys(index for *_, index in sorted(ranked) if index < top)
-    return sorted(list(indexes)[: min(_MOST_PINNED, height // _ROWS_FOR_EACH)])
+            lines = {header_line(document, region)}
+            if kind == "branch" and document.text[region.start - 1].lstrip("# \t").startswith("else"):
+                lines.add(region.group - 1)  # Alone, it would say nothing.
+            # The innermost of each kind comes before the second of any.
+            ranked.append((depth + (kind in ("block", "type")), kind_rank, {index for index in lines if index < top}))
+    pinned: set[int] = set()
+    for *_, lines in sorted(ranked):
+        if len(pinned | lines) <= min(_MOST_PINNED, height // _ROWS_FOR_EACH):
+            pinned |= lines
+    return sorted(pinned)
 
 
 def header_line(document: Text, region: Region) -> int:
@@ -40,6 +44,12 @@ def header_line(document: Text, region: Region) -> int:
             if document.text[index].lstrip().startswith(("struct ", "class ", "union ", "enum ", "typedef ")):
                 return index
     return region.start - 1
+
+
+def _says_something(document: Text, region: Region) -> bool:
+    if region.kind == "block":
+        return document.text[region.start - 1].lstrip("} \t").startswith(("if", "else", "switch"))
+    return not _guards_header(document, region)
 
 
 def _guards_header(document: Text, region: Region) -> bool:

@@ -23,6 +23,7 @@ class Choice(NamedTuple, Generic[T]):
     styled: Styled
     shrinks: int | None = None
     rank: float = 0
+    where: str = ""  # A file and a line, for a column of their own.
 
 
 class Picker(Typing, Generic[T]):
@@ -36,7 +37,7 @@ class Picker(Typing, Generic[T]):
         self.choices: list[Choice[T]] = []
         self.matches: Sequence[Choice[T]] = []
         self.index = 0
-        self.widest = 0  # Of the choices, in characters.
+        self.widest = self.widest_where = 0  # Among the choices, in characters.
         self.hint = ""
         # While this runs, more choices may come.
         self.job: Job[Any] | None = None
@@ -60,6 +61,7 @@ class Picker(Typing, Generic[T]):
         """Once the user has moved, the chosen entry stays chosen."""
         new, chosen = list(choices), self.chosen
         self.widest = max([self.widest, *(sum([len(text) for _, text in choice.styled]) for choice in new)])
+        self.widest_where = max([self.widest_where, *(len(choice.where) for choice in new)])
         self.choices = sorted(self.choices + new, key=_RANK)
         self.matches = _filtered([*self.matches, *new] if self.text else self.choices, self.text)
         kept = (index for index, choice in enumerate(self.matches) if choice is chosen)

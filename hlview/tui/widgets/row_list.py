@@ -51,22 +51,24 @@ class RowList(OptionList, can_focus=False, inherit_css=False):
         self._pager, self._act, self._choose, self._move = pager, act, choose, move
         self._entries: Sequence[object] = ()
         self._drawn_with: object = None
-        self._first = 0
+        self._first = self._top = 0  # Indexes of entries: the first that it holds, and the first that shows.
 
     def show(self, region: Region, entries: Sequence[Any], index: int, draw: Draw, state: object = None) -> None:
         """The rows are drawn anew when `entries` is another list, or `state` differs."""
         self.styles.offset, self.styles.width, self.styles.height = region.offset, region.width, max(0, region.height)
+        is_new = entries is not self._entries
+        top = index - region.height // 2 if is_new else min(max(self._top, index - region.height + 1), index)
+        self._top = max(0, min(top, len(entries) - region.height))
         first = self._first
         most = max(1, 2 * region.height)
-        if entries is not self._entries or not first <= index < first + self.option_count:
-            first = max(0, index - region.height)
-        if entries is not self._entries or (first, most, self._pager.palette, state) != self._drawn_with:
-            top = self._first + self.scroll_offset.y if entries is self._entries else index - region.height // 2
+        if is_new or not first <= self._top <= first + most - region.height:
+            first = max(0, self._top - region.height // 2)
+        if is_new or (first, most, self._pager.palette, state) != self._drawn_with:
             self._entries, self._first, self._drawn_with = entries, first, (first, most, self._pager.palette, state)
             self.set_options([_Row(partial(self._strip, draw, each)) for each in entries[first : first + most]])
-            self.scroll_to(y=max(0, top - first), animate=False, force=True, immediate=True)
             self.refresh()
         self.highlighted = index - first
+        self._scroll_to_top()
 
     def _strip(self, draw: Draw, entry: object, is_chosen: bool, width: int) -> Strip:
         return strip_of(draw(entry, is_chosen, width), self._pager.palette, width)
@@ -78,7 +80,10 @@ class RowList(OptionList, can_focus=False, inherit_css=False):
         return [row.crop(crop.x, crop.right) for row in rows]
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self.scroll_to_highlight)
+        self._scroll_to_top()
+
+    def _scroll_to_top(self) -> None:
+        self.scroll_to(y=max(0, self._top - self._first), animate=False, force=True, immediate=True)
 
     def action_select(self) -> None:
         self._act(partial(self._choose, self._first + (self.highlighted or 0)))

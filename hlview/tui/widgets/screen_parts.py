@@ -76,7 +76,8 @@ class ScreenParts:
         if choices := self._ready(self._choices, picker):
             below = len(lists.picker_details(picker, *region.size)) if picker else 0
             inside = region.shrink((1, 0, below, 0)) if picker and picker.matches else Region()
-            choices.show(inside, picker.matches if picker else (), picker.index if picker else 0, lists.choice_row)
+            entries, index, widest = (picker.matches, picker.index, picker.widest_where) if picker else ((), 0, 0)
+            choices.show(inside, entries, index, partial(lists.choice_row, widest))
         if editor := self._ready(self._editor, picker or isinstance(mode, Prompt)):
             editor.screen.set_focus(editor, scroll_visible=False)
             if isinstance(mode, Prompt):
