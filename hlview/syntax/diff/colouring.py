@@ -11,6 +11,7 @@ from contextlib import suppress
 from itertools import groupby
 
 from hlview.base.memo import Memo
+from hlview.base.patterns import pattern
 from hlview.base.settings import Settings
 from hlview.errors import InputError
 from hlview.source.git import Blobs, repository_of
@@ -63,7 +64,8 @@ class Colouring:
         together: dict[ScannedLanguage, list[Passage]] = {}
         for language, passage in passages:
             # No fence can close a raw string.
-            if isinstance(language, ScannedLanguage) and not passage.has_state and 'R"' not in passage.text:
+            has_state = passage.has_macros or passage.may_be_dead or pattern(r'R"[^\s()\\"]*+\(').search(passage.text)
+            if isinstance(language, ScannedLanguage) and not has_state:
                 together.setdefault(language, []).append(passage)
             else:
                 _store(lines, [passage], self._scanned_alone(language, passage))
@@ -78,7 +80,7 @@ class Colouring:
         if language is PLAIN:
             return [coded(TEXT, line) for line in passage.text.split("\n")]
         blocks = language.stream([passage.text], self._settings.words)
-        return coded_lines(Spans.join(self._dim(blocks) if passage.has_state and self._dims else blocks))
+        return coded_lines(Spans.join(self._dim(blocks) if passage.may_be_dead and self._dims else blocks))
 
     def _needs_blob(self, file: File) -> bool:
         return bool(file.old_hash and file.new_hash) and self._by_name[file.path] not in (PLAIN, DIFF)

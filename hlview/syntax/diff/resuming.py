@@ -6,13 +6,10 @@ Every text here starts at such a place, and each place is the start of a line.
 import re
 
 from hlview.base.patterns import pattern
-from hlview.syntax.c import lexer
 from hlview.syntax.languages.language import Language, ScannedLanguage
 
 _RAW_OPENER = r'R" ([^\s()\\"]{0,16}+) \('
 _IS_CODE = r"""(?: [^"'/]++ | " (?:[^"\\]|\\.)*+ " | ' (?:[^'\\]|\\.){1,4} ' | ' | /\* .*? \*/ | / (?!/) )*+"""
-_DIRECTIVE = rf"""{lexer.COMMENT} | R" (?P<delimiter> [^\s()\\"]{{0,16}}+ ) \( (?s: .*? \) (?P=delimiter) " | .*+ )
-    | {lexer.QUOTED} | (?P<directive> \# (?: [^\n/"\\]++ | {lexer.COMMENT} | {lexer.QUOTED} | \\\n? | / )*+ )"""
 _PYTHON_STRING = r"""\# [^\n]*+ | ("{3}|'{3}) (?: [^"'\\]++ | \\(?s:.) | (?!\1) ["'] )*+ \1?
                    | (["']) (?: [^"'\\\n]++ | \\(?s:.) | (?!\2) ["'] )*+ \2?"""
 _FENCES = (('"""', '"""'), ("```", "```"), ("/*", "*/"), ("<!--", "-->"))
@@ -71,10 +68,6 @@ class Resumer:
             start = 2 * place - start + len(self.ending) + 16
         return len(text)
 
-    def directives_in(self, text: str) -> str:
-        """What in text that is left out still bears on the text after it."""
-        return ""
-
 
 class _Statements(Resumer):
     """No rule looks past a semicolon, and only directives reach further."""
@@ -95,9 +88,6 @@ class _Statements(Resumer):
 
     def suits(self, text: str, place: int) -> bool:
         return "//" not in text[text.rfind("\n", 0, place - 1) + 1 : place]
-
-    def directives_in(self, text: str) -> str:
-        return "".join([found[1] + "\n" for found in pattern(_DIRECTIVE).findall(text) if found[1]])
 
 
 class _Python(Resumer):

@@ -5,20 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import compress
 
-from hlview.base.patterns import pattern
-from hlview.syntax.diff import word_diffs
+from hlview.syntax.diff import directives, word_diffs
 from hlview.syntax.diff.guesses import opener_for
 from hlview.syntax.diff.hunks import Part
 from hlview.syntax.diff.resuming import Resumer, resumer_for
-from hlview.syntax.languages.language import Language
+from hlview.syntax.languages.language import Language, ScannedLanguage
 from hlview.syntax.notes import ADDED, REMOVED
 
-# A directive that may bear on later lines: a macro that stands for a qualifier, or a condition that is a literal.
-_FAR_REACHING = r"""\# [ \t]*+ (?: (?:el)?if [ \t(!]++ (?: \d | true | false )
-    | define [ \t]++ (?! (?: [^\n{;=\[\\] | \\\n )*+ [{;=\[] ) (?: [^\n\\] | \\\n )*?
-      (?: (?<![a-z]_)(?<![a-z]) (?: global | local | constant | kernel | private | shared | device | host | managed )
-          (?![a-z])(?!_[a-z])
-        | KERNEL | DEVICE | _AS \b | _FUNCTION ) )"""
 _TEXT_AHEAD = 1 << 12
 _IS_OLD = bytes(code in b" -~" for code in range(256))
 _IS_NEW = bytes(code in b" +~" for code in range(256))
@@ -27,10 +20,15 @@ _IS_NEW = bytes(code in b" +~" for code in range(256))
 class Passage:
     """A text to scan. Each of `places` is a line in it, and the batch's lines that start there."""
 
-    def __init__(self, text: str, places: list[tuple[int, Sequence[int]]], has_state: bool) -> None:
+    def __init__(self, text: str, places: list[tuple[int, Sequence[int]]], may_be_dead: bool) -> None:
         self.text = text
         self.places = places
-        self.has_state = has_state  # It needs a scanner of its own, and may have dead branches.
+        self.may_be_dead = may_be_dead
+        self.has_macros = False  # Then it needs a scanner of its own, which will learn them.
+
+    def put_first(self, lines: str) -> None:
+        self.text = lines + self.text
+        self.places = [(line + lines.count("\n"), indexes) for line, indexes in self.places]
 
 
 class _Side:
@@ -58,8 +56,8 @@ class _Side:
         if len(text) - len(self._open) > 200:
             first = resumer.next_place(text, len(self._open)) if self._open else 0
             if first < (last := resumer.last_place(text)):
-                directives = resumer.directives_in(text[first:last]) if self.keeps_directives else ""
-                self._settled.append(text[:first] + resumer.separator * bool(first) + directives)
+                kept = directives.directives_in(text[first:last]) if self.keeps_directives else ""
+                self._settled.append(text[:first] + resumer.separator * bool(first) + kept)
                 self._settled_lines += self._settled[-1].count("\n")
                 text = text[last:]
         self._open, self._unwanted = text, []
@@ -82,21 +80,43 @@ class Sides:
         self._resumer = resumer_for(language)
         self._stored, self._stored_side = stored, stored_side
         self._done = self._done_lines = 0
-        self._has_state = follows_macros or _reaches_far(stored or "")
+        self._has_directives = isinstance(language, ScannedLanguage)
+        self._may_be_dead = follows_macros and self._has_directives
         self._old, self._new = _Side(self._resumer), _Side(self._resumer)
 
     def passages(self, parts: list[Part], codes: list[str]) -> Iterator[Passage]:
         """`codes` are the batch's lines less their signs. A word diff's old sides are added at its end."""
-        sides = [(part, _lines_of(part, codes, REMOVED), _lines_of(part, codes, ADDED)) for part in parts]
-        self._has_state = self._has_state or any(_reaches_far(old[0]) or _reaches_far(new[0]) for _, old, new in sides)
-        for part, (old, old_indexes), (new, new_indexes) in sides:
-            between = self._text_before(part, old if self._stored_side == REMOVED else new)
+        passages = list(self._condensed(parts, codes))
+        if not self._has_directives:
+            return iter(passages)
+        macros = directives.qualifier_macros(self._stored, self._done) if self._stored else []
+        for passage in passages:
+            if not passage.may_be_dead and any(name in passage.text for name, _ in macros):
+                passage.put_first("".join(definition for _, definition in macros))
+            passage.has_macros = bool(directives.qualifier_macros(passage.text, len(passage.text)))
+        return iter(passages)
+
+    def _condensed(self, parts: list[Part], codes: list[str]) -> Iterator[Passage]:
+        hunks, extents = [], []
+        for part in parts:
+            old, new = _lines_of(part, codes, REMOVED), _lines_of(part, codes, ADDED)
+            start = self._done
+            between = self._text_before(part, (old if self._stored_side == REMOVED else new)[0])
+            hunks.append((part, old, new, between))
+            extents.append((start + len(between or ""), self._done))
+        if self._has_directives and not self._may_be_dead:
+            literals = directives.under_literal_conditions((self._stored or "")[: self._done])
+            self._may_be_dead = any(
+                start <= last and first <= end for first, last in literals for start, end in extents
+            )
+            self._may_be_dead |= any(directives.has_literal_condition(old[0] + new[0]) for _, old, new, _ in hunks)
+        for part, (old, old_indexes), (new, new_indexes), between in hunks:
             if between is None and part.hunk.is_first_part:
                 yield from (*self._old.passages(""), *self._new.passages(""))
                 self._old, self._new = _Side(self._resumer), _Side(self._resumer)
                 self._old.skip(opener_for(self.language, old) if part.hunk.old_start > 1 else "")
                 self._new.skip(opener_for(self.language, new) if part.hunk.new_start > 1 else "")
-            self._old.keeps_directives = self._new.keeps_directives = self._has_state and self._stored is not None
+            self._old.keeps_directives = self._new.keeps_directives = self._may_be_dead and between is not None
             self._old.skip(between or "")
             self._new.skip(between or "")
             self._add_old(part, old, old_indexes, codes)
@@ -146,10 +166,6 @@ class Sides:
 def _after_lines(text: str, start: int, count: int) -> int:
     pieces = text[start:].split("\n", max(0, count))
     return len(text) - (len(pieces[-1]) if len(pieces) > count else 0)
-
-
-def _reaches_far(text: str) -> bool:
-    return "#" in text and pattern(_FAR_REACHING).search(text) is not None
 
 
 def _lines_of(part: Part, codes: list[str], side: str) -> tuple[str, list[int]]:
