@@ -22,7 +22,7 @@ TINTS = {
     k.MOVED_FROM_SIGN.translate(k.AS_REMOVED): "moved.from.other",
     k.MOVED_TO_SIGN.translate(k.AS_ADDED): "moved.to.other",
 }  # fmt: skip
-SIGN = f"[{''.join(TINTS)}]"
+_SIGN = f"[{''.join(TINTS)}]"
 _SIGN_STYLES = {kind: tint.removesuffix(".other") + ".sign" for kind, tint in TINTS.items()}
 _CHANGES = ("", "added.word", "removed.word")
 _WIDEST_GRAPH = 400
@@ -30,7 +30,7 @@ _WIDEST_GRAPH = 400
 
 def tint_of(painted: str) -> str:
     """The style of a whole line with these kinds, or nothing. A graph may stand before the sign."""
-    sign = pattern(SIGN).search(painted, 0, _WIDEST_GRAPH)
+    sign = pattern(_SIGN).search(painted, 0, _WIDEST_GRAPH)
     return TINTS[sign[0]] if sign else ""
 
 
@@ -59,11 +59,13 @@ class Look:
 
     def code(self, name: str) -> str:
         """The escape code that turns a style on."""
+        if (code := self._codes.get(name)) is not None:
+            return code
         if name.startswith(INPUT_STYLE) and self.theme:
             from hlview.render.input_colours import code_of
 
             return code_of(name[-1], self.theme, self.depth) or self._rendered(name)
-        return self._codes.get(name, "")
+        return ""
 
     def _rendered(self, name: str) -> str:
         return self._style(name).render("\0").partition("\0")[0]

@@ -7,19 +7,20 @@ from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 
 from hlview.base import terminal
-from hlview.base.patterns import pattern
 from hlview.base.settings import Settings
 from hlview.render import layout
 from hlview.render.listing import Listing
-from hlview.render.look import SIGN, TINTS
+from hlview.render.look import TINTS
 from hlview.render.margins import blame_pieces, digits_of, numbers_of
 from hlview.render.markup import Markup
 from hlview.render.rows import RowFitter
 from hlview.structure.excerpts import Excerpt
 from hlview.syntax.diff.word_diffs import with_brackets
-from hlview.syntax.notes import NO_FILE, Blamed, Hunk, Note, Noted, side_by_side
+from hlview.syntax.engine import kinds as k
+from hlview.syntax.notes import ADDED, NO_FILE, REMOVED, Blamed, Hunk, Note, Noted, side_by_side
 
-DIVIDER = "\u2502"
+_DIVIDER = "\u2502"
+_TINTS = {ADDED: TINTS[k.ADDED_SIGN], REMOVED: TINTS[k.REMOVED_SIGN]}
 
 
 class _Lines:
@@ -52,8 +53,7 @@ class NotedListing(Listing):
             spans = with_brackets(spans)
         output = self._markup.encoder.encode(spans)
         encoded = output.removesuffix("\n").split("\n") if output else []
-        line_indexes = spans.line_indexes()
-        tints = {line_indexes[sign.start()]: TINTS[sign[0]] for sign in pattern(SIGN).finditer(spans.kinds)}
+        tints = _tints(notes, first, len(encoded))
         needs_texts = (
             self._columns or self._settings.tabs or self._has_numbers or isinstance(notes and notes[0], Blamed)
         )
@@ -69,7 +69,7 @@ class NotedListing(Listing):
             inside, skipped, done = lines.between(start, end), first + start - note.index, end
             if isinstance(note, Blamed):
                 rows += self._blamed(inside, note, skipped)
-            elif self._settings.side_by_side and has_two_sides(note):
+            elif self._settings.side_by_side and _has_two_sides(note):
                 rows += self._two_sides(inside, note, skipped)
             else:
                 rows += self._numbered(inside, note, skipped)
@@ -118,7 +118,7 @@ class NotedListing(Listing):
         half = max(digits + 3, ((self._columns or 0) - 1) // 2)
         width = half - digits - bool(digits)
         cells = self._cells(lines, width)
-        (opener, closer), divider = self._number_wrappers, self._markup.styled("gutter", DIVIDER)
+        (opener, closer), divider = self._number_wrappers, self._markup.styled("gutter", _DIVIDER)
         no_number, blank = " " * (half - width), " " * width
         olds, news = (
             [f"{opener}{number:>{digits}}{closer} " if number and digits else no_number for number in numbers]
@@ -149,6 +149,18 @@ class NotedListing(Listing):
         return cells
 
 
-def has_two_sides(hunk: Hunk) -> bool:
+def _tints(notes: list[Note], first: int, count: int) -> dict[int, str]:
+    """For the `count` lines from index `first` on."""
+    tints = {}
+    for hunk in notes:
+        if isinstance(hunk, Hunk) and hunk.sign_width:
+            signs = enumerate(hunk.signs, hunk.index - first)
+            tints |= {index: _TINTS[sign] for index, sign in signs if sign in _TINTS and 0 <= index < count}
+            moved = ((hunk.index - first + offset, kind) for offset, kind in hunk.moved.items())
+            tints |= {index: TINTS[kind] for index, kind in moved if index in tints}
+    return tints
+
+
+def _has_two_sides(hunk: Hunk) -> bool:
     """A word diff has both in each line, a merge has more, and a new or deleted file is better off with the width."""
     return hunk.sign_width == 1 and NO_FILE not in (hunk.file.old_path, hunk.file.new_path)

@@ -23,6 +23,7 @@ class EscapeReader:
 
     def __init__(self) -> None:
         self._letter = UNSTYLED
+        self.letters = {UNSTYLED}  # Those of the last text.
         self._after = Memo(lambda key: letter_of(changed_by(style_of(key[0]), key[1:])))
         self._struck = Memo(_as_escapes)
 
@@ -36,7 +37,7 @@ class EscapeReader:
         texts = pieces[::2]
         letter, after = self._letter, self._after
         letters = [letter, *[letter := after[letter + parameters] for parameters in pieces[1::2]]]
-        self._letter = letter
+        self._letter, self.letters = letter, set(letters)
         if "\x1b" in (text := "".join(texts)):
             drop = pattern(_DROPPED).sub
             texts = [drop("", piece) if "\x1b" in piece else piece for piece in texts]

@@ -53,19 +53,10 @@ def cleaned(chunks: Iterable[str], reads_colours: bool, may_be_blame: bool) -> I
         if margins or styles.strip(UNSTYLED):
             text = Annotated(text)
             text.first_index, text.styles, text.margins = index, styles, margins
-            text.legend = {letter: style_of(letter) for letter in _distinct(styles)}
+            text.legend = {letter: style_of(letter) for letter in escapes.letters} if escapes else {}
         if text:
             yield text
         index += text.count("\n")
-
-
-def _distinct(styles: str) -> Iterator[str]:
-    """A few passes in C beat one `set`, as most input has only a few styles."""
-    for _ in range(6):
-        if styles:
-            yield styles[0]
-            styles = styles.replace(styles[0], "")
-    yield from set(styles)
 
 
 def _with_hunks_whole(chunks: Iterable[str]) -> Iterator[str]:

@@ -63,6 +63,7 @@ class Hunk(Note):
         self.old_start, self.new_start = old_start, new_start
         self.signs = ""
         self.flags: dict[int, set[str]] = {}  # What a reviewer should not miss, by the offset of the change.
+        self.moved: dict[int, str] = {}  # The kind of each moved line's sign, by its offset.
         self.partners: dict[int, int] = {}  # A removed line's offset in `signs`, and that of the line that it became.
 
     @property
@@ -113,12 +114,19 @@ class Blamed(Note):
 class Noted(Spans):
     """A block with the notes that cover it. `notes` has only those that no earlier block has brought."""
 
-    __slots__ = ("covering", "notes")
+    __slots__ = ("_text", "covering", "notes")
 
-    def __init__(self, spans: Spans, covering: list[Note], notes: list[Note]) -> None:
+    def __init__(self, spans: Spans, covering: list[Note], notes: list[Note], text: str = "") -> None:
         super().__init__(spans.gaps, spans.words, spans.kinds)
+        self._text = text  # If it is at hand, which spares joining the words again.
         self.covering = covering
         self.notes = notes
+
+    def text(self) -> str:
+        return self._text or super().text()
+
+    def line_count(self) -> int:
+        return self._text.count("\n") if self._text else super().line_count()
 
     def cut(self, line_indexes: Iterable[int]) -> Iterator[Spans]:
         return (Noted(piece, self.covering, self.notes) for piece in super().cut(line_indexes))

@@ -40,7 +40,6 @@ class Batch:
         self._signs: list[str] = []
         self._codes: list[str] = []
         self._overlays: dict[int, str] = {}
-        self._moved: set[int] = set()
 
     def add_header(self, code: str) -> None:
         index = len(self._codes)
@@ -73,7 +72,12 @@ class Batch:
             self._overlays[index] = UNSTYLED * hunk.sign_width + styles[hunk.sign_width :]  # The sign decides the tint.
             if moved:
                 self._signs[index] = coded(moved, self.lines[index][: hunk.sign_width])
-                self._moved.add(index)
+                hunk.moved[index - part.start] = moved
+
+    def text(self) -> str:
+        return "\n".join(map(str.__add__, self._graphs, self.lines) if self._graphs else self.lines).replace(
+            RETURN, "\r"
+        )
 
     def spans(self, colouring: Colouring, shows_styles: bool, ending: str) -> Spans:
         text = "\n".join(self.lines)
@@ -125,7 +129,7 @@ class Batch:
             if flags := flags_of(codes[removed.start : removed.stop], codes[added.start : added.stop]):
                 hunk.flags[change.start()] = flags
             if removed and added:
-                unmoved = ([index for index in side if index not in self._moved] for side in (removed, added))
+                unmoved = ([index for index in side if index - start not in hunk.moved] for side in (removed, added))
                 hunk.partners |= {old - start: new - start for old, new in mark_changes(codes, *unmoved)}
         if REMARK in hunk.signs:
             for index in (start + offset for offset, sign in enumerate(hunk.signs) if sign == REMARK):

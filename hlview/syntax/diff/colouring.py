@@ -26,6 +26,8 @@ from hlview.syntax.languages.detection import head_size, is_final, language_by_n
 from hlview.syntax.languages.registry import DIFF, PLAIN, Language, ScannedLanguage
 from hlview.syntax.notes import ADDED, NO_FILE, REMOVED, File
 
+# A dialect that shows neither in so much of a header nor in its hunks would hardly change their colours.
+_HEAD_SIZE = 1 << 15
 _FENCE = "\n/**/;\n"
 
 
@@ -96,8 +98,9 @@ class Colouring:
         by_name = self._by_name[file.path]
         language = self._by_text.get(file.path)
         if language is None:
-            head = "\n".join(codes[parts[0].start : parts[-1].end]) + "\n"
-            language = language_of(by_name, (stored or "")[: head_size(by_name)] + head[: head_size(by_name)])
+            changed = "\n".join(codes[parts[0].start : parts[-1].end]) + "\n"
+            size = min(head_size(by_name), _HEAD_SIZE)
+            language = language_of(by_name, (stored or "")[:size] + changed[:size])
             if (stored or is_final(language)) and len(self._by_text) < 10_000:
                 self._by_text[file.path] = language
         settings = self._settings

@@ -15,8 +15,9 @@ _CONDITIONAL = r"\# [ \t]*+ (?: (if) | (endif) | el )"
 _LITERAL = r"\# [ \t]*+ (?:el)?if [ \t(!~+-]++ (?: \d | true | false )"
 # A macro that holds a statement or a value's definition is no qualifier.
 _SHORT_DEFINITION = r"\# [ \t]*+ define [ \t]++ \w (?: [^\n{;=\[\\/]++ | \\\n | /(?![/*]) )*+ (?= [\n/] )"
-_QUALIFIER = r"""(?<![a-z]_) (?<![a-z]) (?: global | local | constant | kernel | private | shared | device | host | managed )
-    (?! _?[a-z] ) | (?: KERNEL | DEVICE | GLOBAL | _AS | _FUNCTION ) (?![A-Z])"""
+_QUALIFIER = r"""(?<![a-z]_) (?<![a-z])
+    (?: global | local | constant | kernel | private | shared | device | host | managed ) (?! _?[a-z] )
+    | (?: KERNEL | DEVICE | GLOBAL | _AS | _FUNCTION ) (?![A-Z])"""
 _MOST_DEFINITIONS = 200
 
 

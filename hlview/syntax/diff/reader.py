@@ -110,4 +110,4 @@ class _Reader:
         del self._lines[:count], self._styles[:count], self._graphs[:count]
         self._index += count
         notes, self._headers.notes = self._headers.notes, []
-        return Noted(batch.spans(self._colouring, self._shows_styles, ending), notes, notes)
+        return Noted(batch.spans(self._colouring, self._shows_styles, ending), notes, notes, batch.text() + ending)

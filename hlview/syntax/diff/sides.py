@@ -99,10 +99,10 @@ class Sides:
     def _condensed(self, parts: list[Part], codes: list[str]) -> Iterator[Passage]:
         hunks, extents = [], []
         for part in parts:
-            old, new = _lines_of(part, codes, REMOVED), _lines_of(part, codes, ADDED)
+            old_side, new_side = _lines_of(part, codes, REMOVED), _lines_of(part, codes, ADDED)
             start = self._done
-            between = self._text_before(part, (old if self._stored_side == REMOVED else new)[0])
-            hunks.append((part, old, new, between))
+            between = self._text_before(part, (old_side if self._stored_side == REMOVED else new_side)[0])
+            hunks.append((part, old_side, new_side, between))
             extents.append((start + len(between or ""), self._done))
         if self._has_directives and not self._may_be_dead:
             literals = directives.under_literal_conditions((self._stored or "")[: self._done])
