@@ -151,7 +151,7 @@ class NotedListing(Listing):
 
 def _tints(notes: list[Note], first: int, count: int) -> dict[int, str]:
     """For the `count` lines from index `first` on."""
-    tints = {}
+    tints: dict[int, str] = {}
     for hunk in notes:
         if isinstance(hunk, Hunk) and hunk.sign_width:
             signs = enumerate(hunk.signs, hunk.index - first)

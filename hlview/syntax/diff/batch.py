@@ -9,7 +9,6 @@ from hlview.source.input_styles import UNSTYLED
 from hlview.syntax.annotations import overlaid
 from hlview.syntax.diff import word_diffs
 from hlview.syntax.diff.changed_words import mark_changes
-from hlview.syntax.diff.colouring import Colouring
 from hlview.syntax.diff.flags import flags_of
 from hlview.syntax.diff.git_colours import GitColours
 from hlview.syntax.diff.hunks import Part
@@ -17,8 +16,7 @@ from hlview.syntax.diff.line_codes import MARK, RETURN, coded, coded_lines, deco
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.controls import with_controls_marked
 from hlview.syntax.engine.long_lines import LONGEST_COLOURED_LINE, LongLines
-from hlview.syntax.engine.spans import Spans
-from hlview.syntax.notes import ADDED, REMARK, REMOVED
+from hlview.syntax.notes import ADDED, REMARK, REMOVED, Note, Noted
 
 _CHANGE = pattern(r"(?= [-+] ) (-*+) \\? (\+*+)")
 _WORD_CHANGE = pattern(r"[-+~]++")
@@ -27,8 +25,13 @@ _WORD_CHANGE = pattern(r"[-+~]++")
 class Batch:
     """`styles` has the input's styles for each line, or is empty. `graphs` has what stands before each, or is empty."""
 
-    def __init__(self, lines: list[str], styles: list[str], graphs: list[str], colours: GitColours) -> None:
+    def __init__(
+        self, lines: list[str], styles: list[str], graphs: list[str], colours: GitColours, ending: str
+    ) -> None:
         self.lines = lines
+        self.notes: list[Note] = []
+        self._text = "\n".join(map(str.__add__, graphs, lines) if graphs else lines)
+        self._ending = ending
         self._graphs = graphs
         self._graph_styles = [each[: len(graph)] for each, graph in zip(styles, graphs, strict=False)]
         self.styles = (
@@ -40,6 +43,8 @@ class Batch:
         self._signs: list[str] = []
         self._codes: list[str] = []
         self._overlays: dict[int, str] = {}
+        self._abridged: dict[int, LongLines] = {}
+        self._with_returns: list[int] = []
 
     def add_header(self, code: str) -> None:
         index = len(self._codes)
@@ -74,21 +79,22 @@ class Batch:
                 self._signs[index] = coded(moved, self.lines[index][: hunk.sign_width])
                 hunk.moved[index - part.start] = moved
 
-    def text(self) -> str:
-        return "\n".join(map(str.__add__, self._graphs, self.lines) if self._graphs else self.lines).replace(
-            RETURN, "\r"
-        )
+    def to_colour(self) -> tuple[list[Part], list[str]]:
+        """The hunks, and the lines less their signs; then the old sides of a word diff's lines."""
+        self._abridged = self._abridge() if len(self._text) > LONGEST_COLOURED_LINE else {}
+        self._with_returns = self._take_off_returns() if RETURN in self._text else []
+        for part in self._parts:
+            part.old_start = len(self._codes)
+            self._codes += [word_diffs.side_text(pieces, REMOVED) for pieces in part.words]
+        return self._parts, self._codes
 
-    def spans(self, colouring: Colouring, shows_styles: bool, ending: str) -> Spans:
-        text = "\n".join(self.lines)
-        abridged = self._abridge() if len(text) > LONGEST_COLOURED_LINE else {}
-        with_returns = self._take_off_returns() if RETURN in text else []
-        self._codes = colouring.colour(self._parts, self._codes)
-        for index, long_lines in abridged.items():
+    def spans(self, coloured: list[str], shows_styles: bool) -> Noted:
+        self._codes = coloured
+        for index, long_lines in self._abridged.items():
             self._codes[index] = coded_lines(next(long_lines.put_back([decoded(self._codes[index])])))[0]
         for part in self._parts:
             self._merge_sides(part) if part.words else self._compare_sides(part)
-        for index in with_returns:
+        for index in self._with_returns:
             self._codes[index] += coded(k.TEXT, RETURN)
         lines = list(map(str.__add__, self._signs, self._codes))
         for index, styles in self._overlays.items() if shows_styles else ():
@@ -98,10 +104,10 @@ class Batch:
             styles_of_graphs = self._graph_styles if self._graph_styles and shows_styles else [""] * len(lines)
             keys = map("{}\n{}".format, self._graphs, styles_of_graphs)
             lines = list(map(str.__add__, map(_coded_graphs.__getitem__, keys), lines))
-        spans = decoded("\n".join(lines) + ending)
+        spans, text = decoded("\n".join(lines) + self._ending), self._text.replace(RETURN, "\r") + self._ending
         if has_controls(text):
-            spans = with_controls_marked(spans.respelt(spans.text().replace(RETURN, "\r")) if RETURN in text else spans)
-        return spans
+            spans = with_controls_marked(spans.respelt(text) if RETURN in self._text else spans)
+        return Noted(spans, self.notes, self.notes, text)
 
     def _indexes_of_code(self) -> list[int]:
         return [index for part in self._parts if not part.words for index in range(part.start, part.end)]

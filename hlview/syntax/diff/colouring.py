@@ -26,8 +26,6 @@ from hlview.syntax.languages.detection import head_size, is_final, language_by_n
 from hlview.syntax.languages.registry import DIFF, PLAIN, Language, ScannedLanguage
 from hlview.syntax.notes import ADDED, NO_FILE, REMOVED, File
 
-# A dialect that shows neither in so much of a header nor in its hunks would hardly change their colours.
-_HEAD_SIZE = 1 << 15
 _FENCE = "\n/**/;\n"
 
 
@@ -45,7 +43,7 @@ class Colouring:
         self._by_text: dict[str, Language] = {}
         self._scanners: dict[Language, BlockScanner] = {}
         # The file that the last batch ended in.
-        self._file: File | None = None
+        self._file_index = -1
         self._sides = Sides(PLAIN, None, REMOVED, False)
 
     def close(self) -> None:
@@ -55,12 +53,12 @@ class Colouring:
     def colour(self, parts: list[Part], codes: list[str]) -> list[str]:
         """`codes`, the batch's lines less their signs, with those of `parts` in `line_codes` form."""
         files = [(file, list(same)) for file, same in groupby(parts, lambda part: part.hunk.file)]
-        wanted = (file for file, _ in files if file is not self._file and self._needs_blob(file))
+        wanted = (file for file, _ in files if file.index != self._file_index and self._needs_blob(file))
         self._blobs.expect(file.old_hash for file in wanted)
         passages: list[tuple[Language, Passage]] = []
         for file, its_parts in files:
-            if file is not self._file:
-                self._file, self._sides = file, self._sides_of(file, its_parts, codes)
+            if file.index != self._file_index:
+                self._file_index, self._sides = file.index, self._sides_of(file, its_parts, codes)
             passages += [(self._sides.language, passage) for passage in self._sides.passages(its_parts, codes)]
         lines = list(codes)
         together: dict[ScannedLanguage, list[Passage]] = {}
@@ -98,9 +96,8 @@ class Colouring:
         by_name = self._by_name[file.path]
         language = self._by_text.get(file.path)
         if language is None:
-            changed = "\n".join(codes[parts[0].start : parts[-1].end]) + "\n"
-            size = min(head_size(by_name), _HEAD_SIZE)
-            language = language_of(by_name, (stored or "")[:size] + changed[:size])
+            head = (stored or "") + "\n".join(codes[parts[0].start : parts[-1].end]) + "\n"
+            language = language_of(by_name, head[: head_size(by_name)])
             if (stored or is_final(language)) and len(self._by_text) < 10_000:
                 self._by_text[file.path] = language
         settings = self._settings

@@ -10,13 +10,13 @@ from hlview.source.tool_output import Annotated
 from hlview.syntax.annotations import styles_by_line
 from hlview.syntax.diff.batch import Batch
 from hlview.syntax.diff.colouring import Colouring
+from hlview.syntax.diff.colourist import Colourist
 from hlview.syntax.diff.git_colours import GitColours
 from hlview.syntax.diff.headers import HUNK_HEADER, Graph, Headers
 from hlview.syntax.diff.hunks import OpenHunk, first_characters
 from hlview.syntax.diff.line_codes import RETURN, coded
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
-from hlview.syntax.notes import Noted
 
 # Batches grow from about a screen, which is wanted at once, to a size at which their fixed cost no longer counts.
 _FIRST_BATCH, _FULL_BATCH, _LONGEST_HUNK = 60, 2000, 8000
@@ -30,17 +30,15 @@ def diff_spans(
     shows_styles: bool,
 ) -> Iterator[Spans]:
     """`path` is the diff's own, if it has one. With `shows_styles`, colours that say more than ours are kept."""
-    with closing(Colouring(path, settings, dim)) as colouring:
-        reader = _Reader(colouring, shows_styles)
+    with closing(_Reader(lambda: Colouring(path, settings, dim), shows_styles)) as reader:
         for chunk in chunks:
             yield from reader.read(chunk) if chunk else reader.flush()
         yield from reader.flush()
 
 
 class _Reader:
-    def __init__(self, colouring: Colouring, shows_styles: bool) -> None:
-        self._colouring = colouring
-        self._shows_styles = shows_styles
+    def __init__(self, new_colouring: Callable[[], Colouring], shows_styles: bool) -> None:
+        self._colourist = Colourist(new_colouring, shows_styles)
         self._colours = GitColours()
         self._headers = Headers()
         self._graph: Graph | None = None
@@ -59,7 +57,7 @@ class _Reader:
         lines = chunk.replace("\r", RETURN).removesuffix("\n").split("\n")
         if isinstance(chunk, Annotated):
             self._colours.learn(chunk.legend)
-            self._colouring.originals = chunk.originals or self._colouring.originals
+            self._colourist.colouring.originals = chunk.originals or self._colourist.colouring.originals
         if self._styles or (isinstance(chunk, Annotated) and chunk.styles):
             self._styles += [""] * (len(self._lines) - len(self._styles)) + styles_by_line(chunk)[: len(lines)]
         if not self._index and not self._lines and chunk.startswith("* "):
@@ -69,12 +67,16 @@ class _Reader:
             self._graphs += graphs
         self._lines += lines
         while count := self._ready():
-            yield self._batch(count, "\n")
+            yield from self._colourist.add(self._batch(count, "\n"))
             self._batch_size = min(_FULL_BATCH, 3 * self._batch_size)
 
     def flush(self) -> Iterator[Spans]:
         if self._lines:
-            yield self._batch(len(self._lines), self._ending)
+            yield from self._colourist.add(self._batch(len(self._lines), self._ending))
+        yield from self._colourist.add(None)
+
+    def close(self) -> None:
+        self._colourist.close()
 
     def _ready(self) -> int:
         """How many lines make the next batch, if enough have come. Only a very long hunk is cut."""
@@ -84,8 +86,8 @@ class _Reader:
                 return index
         return longest if len(lines) > longest else 0
 
-    def _batch(self, count: int, ending: str) -> Spans:
-        batch = Batch(self._lines[:count], self._styles[:count], self._graphs[:count], self._colours)
+    def _batch(self, count: int, ending: str) -> Batch:
+        batch = Batch(self._lines[:count], self._styles[:count], self._graphs[:count], self._colours, ending)
         lines, firsts = batch.lines, first_characters(batch.lines)
         index = 0
         while index < count:
@@ -109,5 +111,5 @@ class _Reader:
             index += 1
         del self._lines[:count], self._styles[:count], self._graphs[:count]
         self._index += count
-        notes, self._headers.notes = self._headers.notes, []
-        return Noted(batch.spans(self._colouring, self._shows_styles, ending), notes, notes, batch.text() + ending)
+        batch.notes, self._headers.notes = self._headers.notes, []
+        return batch

@@ -19,8 +19,8 @@ class Resumer:
     """For languages that Pygments scans: a blank line that is not inside a long string or comment."""
 
     ending = "\n\n"
-    # What to put where text was left out, to end whatever stood before it.
-    separator = "\n"
+    # What to put where text was left out, to end whatever stood before it. Without one, the scan starts afresh.
+    separator = ""
     # Beyond these distances any line will do, so that a table of megabytes is not scanned for each hunk in it.
     farthest_back, farthest_ahead = 1 << 11, 1 << 8
 

@@ -41,6 +41,7 @@ class _Side:
         self._settled_lines = 0
         self._open = ""  # From the last place at which text was left out.
         self._unwanted: list[str] = []
+        self._finished: list[Passage] = []
         self._places: list[tuple[int, Sequence[int]]] = []
 
     def skip(self, text: str) -> None:
@@ -56,14 +57,23 @@ class _Side:
         if len(text) - len(self._open) > 200:
             first = resumer.next_place(text, len(self._open)) if self._open else 0
             if first < (last := resumer.last_place(text)):
-                kept = directives.directives_in(text[first:last]) if self.keeps_directives else ""
-                self._settled.append(text[:first] + resumer.separator * bool(first) + kept)
-                self._settled_lines += self._settled[-1].count("\n")
+                self._settle(text[:first], directives.directives_in(text[first:last]) if self.keeps_directives else "")
                 text = text[last:]
         self._open, self._unwanted = text, []
 
+    def _settle(self, text: str, its_directives: str) -> None:
+        """Text is left out after this."""
+        if self._resumer.separator:
+            self._settled.append(text + self._resumer.separator * bool(text) + its_directives)
+            self._settled_lines += self._settled[-1].count("\n")
+        elif self._places:
+            self._finished.append(Passage(text, self._places, False))
+            self._places = []
+
     def passages(self, following: str) -> Iterator[Passage]:
         """Ends the batch. All that came so far is then only context for the next."""
+        yield from self._finished
+        self._finished = []
         if self._places:
             text = "".join((self._open, *self._unwanted, following))
             end = self._resumer.next_place(text, len(self._open))
@@ -85,7 +95,7 @@ class Sides:
         self._old, self._new = _Side(self._resumer), _Side(self._resumer)
 
     def passages(self, parts: list[Part], codes: list[str]) -> Iterator[Passage]:
-        """`codes` are the batch's lines less their signs. A word diff's old sides are added at its end."""
+        """`codes` are the batch's lines less their signs."""
         passages = list(self._condensed(parts, codes))
         if not self._has_directives:
             return iter(passages)
@@ -174,12 +184,9 @@ def _lines_of(part: Part, codes: list[str], side: str) -> tuple[str, list[int]]:
     if not part.words:
         indexes = list(compress(indexes, part.hunk.signs.encode().translate(_IS_OLD if side == REMOVED else _IS_NEW)))
         return _joined(codes, indexes), indexes
-    lines = [word_diffs.side_text(pieces, side) for pieces in part.words]
     if side == REMOVED:
-        part.old_start = len(codes)
-        indexes = list(range(len(codes), len(codes) + len(lines)))
-        codes += lines
-    return "\n".join(lines) + "\n", indexes
+        indexes = list(range(part.old_start, part.old_start + len(part.words)))
+    return "".join([word_diffs.side_text(pieces, side) + "\n" for pieces in part.words]), indexes
 
 
 def _joined(codes: list[str], indexes: list[int]) -> str:

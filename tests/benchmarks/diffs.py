@@ -1,0 +1,71 @@
+"""Diffs against delta, inside their repository. It is made of the two releases of CCCL that the packages hold."""
+
+import shutil
+import subprocess
+import time
+from contextlib import closing
+
+from tests.benchmarks.timing import best_times, header, milliseconds, row
+from tests.support.terminal import Terminal
+
+FILES_A_COMMIT = 3
+WIDTH = 160
+
+
+def git(repository, env, *arguments):
+    identity = ("-c", "user.name=hlview", "-c", "user.email=hlview@example.invalid")
+    return subprocess.run(["git", *identity, *arguments], cwd=repository, env=env, check=True, capture_output=True).stdout
+
+
+def history(inputs):
+    """The first commit has one release of CUB, and hundreds more turn it into the other, a few files at a time."""
+    repository = inputs.folder / "history"
+    if (repository / ".git" / "refs" / "tags" / "done").exists():
+        return repository
+    shutil.rmtree(repository, ignore_errors=True)
+    old, new = (next((inputs.packages / name).rglob("cub/cub.cuh")).parent for name in ("flashinfer-python", "nvidia-cuda-cccl"))
+    shutil.copytree(old, repository)
+    git(repository, inputs.env, "init", "-q")
+    git(repository, inputs.env, "add", ".")
+    git(repository, inputs.env, "commit", "-qm", "Add one release")
+    git(repository, inputs.env, "branch", "first")
+    shutil.copytree(new, repository, dirs_exist_ok=True)
+    changed = git(repository, inputs.env, "diff", "--name-only").decode().splitlines()
+    for start in range(0, len(changed), FILES_A_COMMIT):
+        git(repository, inputs.env, "commit", "-qm", f"Update {changed[start]}", *changed[start : start + FILES_A_COMMIT])
+    git(repository, inputs.env, "gc", "-q")
+    git(repository, inputs.env, "tag", "done")
+    return repository
+
+
+def first_screen(repository, env, pager, last_word):
+    start = time.perf_counter()
+    command = ["git", "-c", f"core.pager={pager}", "log", "-p"]
+    with closing(Terminal(command, env, cwd=repository, size=(WIDTH, 50), background="0/0/0")) as terminal:
+        while last_word not in terminal.output:
+            assert terminal.read(30), pager
+        return time.perf_counter() - start
+
+
+def word_on_first_screen(repository, env):
+    """One that no earlier line has, from the code of a hunk near the screen's end."""
+    lines = git(repository, env, "log", "-p", "-3").split(b"\n")[:36]
+    words = ((word, index) for index, line in enumerate(lines) for word in line[1:].split() if word.isalpha() and line[:1] in b"+- ")
+    return [word for word, index in words if word not in b"\n".join(lines[:index])][-1]
+
+
+def run(inputs):
+    repository, env = history(inputs), inputs.env
+    header("inside the repository", "hlview", "delta", "delta's time over ours")
+    for name, arguments in (("diff", ("diff", "first", "HEAD")), ("log -p", ("log", "-p", "first..HEAD"))):
+        diff = inputs.write("history.diff", git(repository, env, *arguments, "--color"))
+        for layout, option in (("unified", ""), ("side by side", "--side-by-side")):
+            commands = (f"hlview -f -t dark --terminal-width {WIDTH}", f"delta --dark --paging=never --width {WIDTH}")
+            scripts = [f"sh -c 'cd {repository} && {command} {option} < {diff}'" for command in commands]
+            ours, theirs = best_times(env, *scripts, rounds=1, runs=2)
+            title = f"{name}, {diff.stat().st_size / 1e6:.1f} MB, {layout}"
+            row(title, milliseconds(ours), milliseconds(theirs), f"{theirs / ours:.1f}x")
+    word = word_on_first_screen(repository, env)
+    rounds = [[first_screen(repository, env, pager, word) for pager in ("hlview", "delta --dark")] for _ in range(10)]
+    ours, theirs = map(min, zip(*rounds, strict=True))
+    row("first screen of git log -p", milliseconds(ours), milliseconds(theirs), f"{theirs / ours:.1f}x")
