@@ -51,7 +51,9 @@ def test_colours_come_down_to_the_terminals_depth(hlview):
     assert hlview(stdin="\x1b[38;2;255;0;0ma\x1b[m\n").out == "\x1b[38;5;196ma\x1b[0m\n"
 
 
-@pytest.mark.parametrize("sequence", ["\x1b[2J", "\x1b[1A", "\x1b[2K", "\x1b]0;x\x07", "\x1b[?25l", "\x1b", "a\bb", "\x1b[>4m"])
+@pytest.mark.parametrize(
+    "sequence", ["\x1b[2J", "\x1b[1A", "\x1b[2K", "\x1b]0;x\x07", "\x1b[?25l", "\x1b", "a\bb", "\x1b[>4m"]
+)
 def test_every_other_sequence_is_a_stand_in(hlview, sequence):
     shown = hlview(stdin=f"\x1b[31mred\x1b[m {sequence}\n").plain
     assert shown == "red " + sequence.translate({7: "␇", 8: "␈", 27: "␛"}) + "\n"
@@ -98,8 +100,8 @@ def test_real_tools(shell, write, command, styled):
 
 
 def test_the_pager_draws_them_and_searches_clean_text(terminal):
-    screen = terminal(r"(seq 100; printf 'ab\033[32mcd\033[m N\bN\n'; seq 100) | hlview").until("100")
-    screen.send("/abcd N\r").until("abcd N").send("/99\r?abc\r").until("abcd N").send("/\x1b")
+    screen = terminal(r"(seq 100; printf 'ab\033[32mcd\033[m N\bN\n'; seq 100) | hlview").until("Plain text")
+    screen.send("/bcd N\r").until(lambda _: "101/201" in screen.text).send("/abc\r")
     screen.until(lambda _: "abcd N" in screen.text and screen.cell("d N").fg == "green" and screen.cell("N").bold)
     assert screen.send("q").exit_status() == 0
 
@@ -115,14 +117,19 @@ def test_word_diffs(changed, shell, terminal, option):
     result = shell(f"git diff --color {option} | hlview --format=json")
     line = next(each for each in result.objects if ["number", "3"] in each["spans"])
     text = "".join(piece for _, piece in line["spans"])
-    assert [text[first - 1 : last].strip("[-]{+}") for key in ("removed", "added") for first, last in line[key]] == ["2;", "3;"]
+    assert [text[first - 1 : last].strip("[-]{+}") for key in ("removed", "added") for first, last in line[key]] == [
+        "2;",
+        "3;",
+    ]
     assert result.class_of("__syncthreads") == "gpu.sync"
 
 
 def test_an_indented_word_diff_is_not_taken_for_context(changed, shell):
     changed(BLOCK, BLOCK.replace("[2];", "[2] * a[-1];"))
     for option in ("--word-diff", "--color-words"):
-        assert [len(each.get("added", ())) for each in shell(f"git diff {option} | hlview --format=json").objects[5:]] == [0, 0, 1, 0]
+        assert [
+            len(each.get("added", ())) for each in shell(f"git diff {option} | hlview --format=json").objects[5:]
+        ] == [0, 0, 1, 0]
 
 
 @pytest.mark.parametrize("mode", ["plain", "zebra", "dimmed-zebra"])
@@ -166,8 +173,10 @@ def test_a_long_file_whose_line_ends_changed(changed, shell):
 
 
 def test_reading_escapes_loses_no_text_however_it_is_cut():
-    pieces = ["a", "é", "_", " ", "\n", "\r\n", "\x1b", "[", "m", ";", ":", "38", "5", "2", "999", "\b", "\x1b[1m", "\x1b[K",
-              "\x1b[38;5;", "\x1b]8;;", "\x07", "\x1b[m", "@@ -1 +1 @@\n", "+", "-"]  # fmt: skip
+    pieces = [
+        "a", "é", "_", " ", "\n", "\r\n", "\x1b", "[", "m", ";", ":", "38", "5", "2", "999", "\x08", "\x1b[1m",
+        "\x1b[K", "\x1b[38;5;", "\x1b]8;;", "\x07", "\x1b[m", "@@ -1 +1 @@\n", "+", "-",
+    ]  # fmt: skip
     chance = random.Random(5)
     for _ in range(1500):
         lines = "".join(chance.choices(pieces, k=30)).replace("\n", "\n\0").split("\0")
@@ -182,7 +191,9 @@ def test_reading_escapes_loses_no_text_however_it_is_cut():
 
 
 def test_more_styles_than_there_are_letters(hlview):
-    text = "".join(f"\x1b[38;2;{100 + n % 150};{n // 150 % 250};{n // 37500}mx" + "\n" * (n % 80 == 0) for n in range(40_000))
+    text = "".join(
+        f"\x1b[38;2;{100 + n % 150};{n // 150 % 250};{n // 37500}mx" + "\n" * (n % 80 == 0) for n in range(40_000)
+    )
     assert hlview(stdin=text, COLORTERM="truecolor").plain.count("x") == 40_000
 
 

@@ -9,7 +9,8 @@ from support import pilot
 page = pilot.page
 
 BODY = "".join(f"    a[{number}] = {number};\n" for number in range(40))
-OLD = f"__device__ int twice(int x) {{ return 2 * x; }}\nnamespace n {{\n  __global__ void scale(float* a) {{\n{BODY}  }}\n}}\n"
+TWICE = "__device__ int twice(int x) { return 2 * x; }\n"
+OLD = TWICE + "namespace n {\n  __global__ void scale(float* a) {\n" + BODY + "  }\n}\n"
 NEW = OLD.replace("a[10] = 10;\n", f"a[10] = twice(10) + {'1 + ' * 15}1;\n    __syncthreads();\n").replace(
     "    a[30] = 30;\n", "    __shared__ float tile[32];\n"
 )
@@ -84,7 +85,7 @@ def test_definitions_and_help_from_a_hunk(history, page):
 def test_side_by_side_stays_aligned(history, page):
     session = page("log.diff", size=(100, 30)).keys("/a.10", "<enter>")
     origin = session.cursor
-    for keys in ("|", "jjj", "]", "G", "g", "<tab>", " "):
+    for keys in ("|", "jjj", "]", "G", "g", "<tab>", " ", "<tab>"):
         halves = [line.split("│") for line in session.keys(keys).lines if "│" in line]
         context = [(left.split()[1:], right.split()[1:]) for left, right in halves if re.match(r" +\d+ +a\[", left)]
         assert all(left == right for left, right in context), keys

@@ -68,7 +68,7 @@ def changed_by(style: InputStyle, parameters: str) -> InputStyle:
 def _extended(code: str, details: list[str]) -> str:
     """One of 256 colours, or one of 24 bits. With colons, a colour space may stand before the three numbers."""
     count = {"5": 1, "2": 3}.get(details[0], 0)
-    numbers = [int(number or 0) for number in details[1:][-count:] if len(number) < 5]
+    numbers = [int(number or 0) for number in details[1:][-count:] if len(number) < 5 and ":" not in number]
     if not count or len(numbers) != count or max(numbers) > 255:
         return ""
     if count == 1 and numbers[0] < 16:

@@ -12,8 +12,8 @@ _COLOUR = r"\x1b \[ [\d;]*+ m"
 _COLOURED_BY_GIT = rf"""(?:\*[ ])? (?:{_COLOUR})++
     (?: diff[ ]- | commit[ ][\da-f]{{7}} | ---[ ] | @@[ ]- | [\da-f]{{7,64}} {_COLOUR} )"""
 # A commit, perhaps a file and an author with a date, and a line number.
-BLAME_MARGIN = r"""(?: [\^*?]{0,2} [\da-f]{6,64} | [ ]{7,65} )
-    (?: (?: [ ] [^\n(]{0,300} )? [ \t] \( [^\n]{1,200}? [ \t] | [ ] (?: \S++ [ ]++ )?? [ ]*+ ) \d++ \) [ ]?"""
+_BLAME_MARGIN = r"""(?: [\^*?]{0,2} [\da-f]{6,64} | [ ]{7,65} ) (?= [ \t] )
+    (?: [^\n(]{1,300}? (?<=[ ]) | [^\n(]{0,300}+ \( [^\n]{1,200}? [ \t] ) (?: (?<=\t) \d++ \) | \d++ \) [ ]? )"""
 _MOST_HELD = 1 << 22
 
 
@@ -87,12 +87,12 @@ def _without_dropped(text: str, styles: str) -> tuple[str, str]:
 
 def _is_blame(head: str) -> bool:
     lines = head[:4000].split("\n")[:4]
-    return ")" in lines[0] and all(map(pattern(BLAME_MARGIN).match, lines[:-1] or lines))
+    return ")" in lines[0] and all(map(pattern(_BLAME_MARGIN).match, lines[:-1] or lines))
 
 
 def _without_margins(text: str, styles: str) -> tuple[str, str, tuple[tuple[str, str], ...]]:
     codes, kept, margins, start = [], [], [], 0
-    margin_of = pattern(BLAME_MARGIN).match
+    margin_of = pattern(_BLAME_MARGIN).match
     for line in text.removesuffix("\n").split("\n"):
         width = margin.end() if (margin := margin_of(line)) else 0
         codes.append(line[width:])

@@ -14,7 +14,9 @@ WIDTH = 160
 
 def git(repository, env, *arguments):
     identity = ("-c", "user.name=hlview", "-c", "user.email=hlview@example.invalid")
-    return subprocess.run(["git", *identity, *arguments], cwd=repository, env=env, check=True, capture_output=True).stdout
+    return subprocess.run(
+        ["git", *identity, *arguments], cwd=repository, env=env, check=True, capture_output=True
+    ).stdout
 
 
 def history(inputs):
@@ -23,7 +25,9 @@ def history(inputs):
     if (repository / ".git" / "refs" / "tags" / "done").exists():
         return repository
     shutil.rmtree(repository, ignore_errors=True)
-    old, new = (next((inputs.packages / name).rglob("cub/cub.cuh")).parent for name in ("flashinfer-python", "nvidia-cuda-cccl"))
+    old, new = (
+        next((inputs.packages / name).rglob("cub/cub.cuh")).parent for name in ("flashinfer-python", "nvidia-cuda-cccl")
+    )
     shutil.copytree(old, repository)
     git(repository, inputs.env, "init", "-q")
     git(repository, inputs.env, "add", ".")
@@ -32,7 +36,14 @@ def history(inputs):
     shutil.copytree(new, repository, dirs_exist_ok=True)
     changed = git(repository, inputs.env, "diff", "--name-only").decode().splitlines()
     for start in range(0, len(changed), FILES_A_COMMIT):
-        git(repository, inputs.env, "commit", "-qm", f"Update {changed[start]}", *changed[start : start + FILES_A_COMMIT])
+        git(
+            repository,
+            inputs.env,
+            "commit",
+            "-qm",
+            f"Update {changed[start]}",
+            *changed[start : start + FILES_A_COMMIT],
+        )
     git(repository, inputs.env, "gc", "-q")
     git(repository, inputs.env, "tag", "done")
     return repository
@@ -50,7 +61,12 @@ def first_screen(repository, env, pager, last_word):
 def word_on_first_screen(repository, env):
     """One that no earlier line has, from the code of a hunk near the screen's end."""
     lines = git(repository, env, "log", "-p", "-3").split(b"\n")[:36]
-    words = ((word, index) for index, line in enumerate(lines) for word in line[1:].split() if word.isalpha() and line[:1] in b"+- ")
+    words = (
+        (word, index)
+        for index, line in enumerate(lines)
+        for word in line[1:].split()
+        if word.isalpha() and line[:1] in b"+- "
+    )
     return [word for word, index in words if word not in b"\n".join(lines[:index])][-1]
 
 

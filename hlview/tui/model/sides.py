@@ -32,7 +32,7 @@ class Sides:
         self._indexes = {REMOVED: array("l"), ADDED: array("l")}
         self.views: dict[str, Viewport] = {}
         self.buffers = {
-            side: Buffer(title, SideDocument(self, side, title, settings))
+            side: Buffer(f"{title} ({side})", SideDocument(self, side, title, settings))
             for side, title in zip((REMOVED, ADDED), titles, strict=True)
         }
         for side, buffer in self.buffers.items():
