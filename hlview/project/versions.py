@@ -9,6 +9,7 @@ from functools import cached_property
 from hlview.base.settings import Settings
 from hlview.errors import HlviewError, InputError
 from hlview.project.reading import highlighter_for
+from hlview.project.roots import shown_path
 from hlview.source.comparison import changes_between
 from hlview.source.git import LARGEST_BLOB, Blobs, repository_of
 from hlview.source.reader import text_of
@@ -59,7 +60,7 @@ class Versions:
         names = [file.without_prefix(spelt), spelt][:: 1 if file.is_from_git else -1]
         for path in (os.path.join(folder, name) for name in names for folder in self._folders):
             if "\0" not in path and os.path.isfile(path):
-                return min(os.path.relpath(path), os.path.normpath(path), key=len)
+                return shown_path(path)
         return None
 
     def working(self, file: File, side: str) -> Version | None:

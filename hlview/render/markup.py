@@ -10,7 +10,6 @@ from hlview.base.patterns import pattern
 from hlview.base.stand_ins import visible
 from hlview.render.encoder import Encoder
 from hlview.render.look import RESET, Look
-from hlview.render.painter import Painter
 
 
 class Markup:
@@ -22,7 +21,6 @@ class Markup:
     def __init__(self, look: Look) -> None:
         self.look = look
         self.encoder = Encoder(lambda kind: self.wrappers(*look.names_for(kind)), self.escape)
-        self.painter = Painter(lambda kind: self.wrappers(*look.names_for(kind)), self.escape)
 
     def escape(self, text: str) -> str:
         return visible(text)
