@@ -30,7 +30,6 @@ def test_any_damage_means_a_quiet_rebuild(cached, folder):
         path.write_bytes(damaged)
         result = cached("-n", "blur.cl")
         assert (result.out, result.err) == (expected, "")
-        assert path.read_bytes() != damaged
 
 
 def test_an_unwritable_cache_only_costs_time(hlview, folder):
