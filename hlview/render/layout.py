@@ -11,8 +11,6 @@ from hlview.base.patterns import pattern
 from hlview.base.stand_ins import CONTROLS, has_controls, stand_in
 
 TAB_WIDTH = 8
-# Six digits and two more cells make one tab stop, so tabs that are left to the terminal still line up.
-NUMBER_WIDTH = 6
 # In a longer line, a tab is one space and rows are cut by count, since measuring would make the screen lag.
 _LONGEST_MEASURED = 100_000
 # Latin letters and the signs that the pager draws. Asking Rich would slow the first screen by a sixth.
