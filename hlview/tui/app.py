@@ -8,6 +8,7 @@ from typing import ClassVar
 from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
+from textual.driver import Driver
 from textual.message import Message
 
 from hlview.tui.commands import files
@@ -32,8 +33,8 @@ class PagerApp(App[None], inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = []
     CSS = "Screen { overflow: hidden; layers: code tree over top; }"
 
-    def __init__(self, pager: Pager) -> None:
-        super().__init__(ansi_color=True)
+    def __init__(self, pager: Pager, driver_class: type[Driver] | None = None) -> None:
+        super().__init__(driver_class=driver_class, ansi_color=True)
         self.pager = pager
         pager.host = self
         self._keyboard = Keyboard(pager, all_features())
