@@ -232,6 +232,13 @@ def test_hip_is_explained_through_cuda_in_its_own_names():
     assert found.counterpart == "CUDA: cudaMalloc"
 
 
+def test_the_driver_api_is_explained_through_the_runtime():
+    assert "number of multiprocessors" in only("CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT").summary
+    assert "form of cudaStreamQuery" in only("cuStreamQuery").summary
+    assert "48 KB" in only("cudaFuncAttributeMaxDynamicSharedMemorySize").summary
+    assert only("CUtensorMapSwizzle::CU_TENSOR_MAP_SWIZZLE_128B").name == "CU_TENSOR_MAP_SWIZZLE_128B"
+
+
 def test_a_real_name_without_a_description_says_what_is_known():
     found = only("cuGraphNodeGetType")
     assert found.summary == f"A function of the CUDA driver API. {UNDESCRIBED}"

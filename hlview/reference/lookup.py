@@ -25,6 +25,11 @@ _ASSEMBLY: dict[str, Callable[[str], list[Explanation]]] = {
 # Kernels in these are met inside files of any language, in strings or inline.
 _EMBEDDED = ("cuda", "opencl", "hip", "ptx")
 _OTHERS = ("metal", "glsl", "sycl", "triton", "numba")
+_CUDA_ONLY = re.compile(
+    r"__(?:cluster|mbarrier_|pipeline_|nv_atomic_|barrier_sync|threadfence_cluster|uni_sync|maxnreg__|grid_constant__)"
+    r"|atomic\w+_block$|ptx::"
+)
+_NOT_IN_HIP = " It is CUDA's alone: HIP's headers for AMD GPUs lack it, as of ROCm 6.2."
 _MACHINE_CODE = ("sass", "amdgcn")
 
 
@@ -36,9 +41,10 @@ def explain(name: str, language: str | None = None) -> list[Explanation]:
     # `bar.sync` could be a method call too, but is far likelier to be inline PTX.
     if "." in word[1:] and "(" not in name and (instruction := ptx.explain_word(word)):
         return instruction
-    for candidate in ("hip", "cuda") if language == "hip" else (language,):
-        if candidate in _EMBEDDED and (found := _explain_in(word, [candidate])):
-            return found
+    if language in _EMBEDDED and (found := _explain_in(word, [language])):
+        return found
+    if language == "hip" and (found := _explain_in(word, ["cuda"])):
+        return [each._replace(summary=each.summary + _NOT_IN_HIP * bool(_CUDA_ONLY.match(each.name))) for each in found]
     if language:
         return _explain_in(word, _EMBEDDED)
     # `tl.load` or `cuda.syncthreads` is no method call.

@@ -13,7 +13,9 @@ _EVERY_GPU_WORD = "*"
 
 
 def with_needs(found: Explanation, is_gpu_word: bool) -> Explanation:
-    needs = _listed(found) or _of_instruction(found) or (is_gpu_word and _rules(found.language).get(_EVERY_GPU_WORD))
+    needs = _listed(found)
+    if not needs and (is_gpu_word or found.name.startswith("ptx::")):
+        needs = _of_instruction(found) or _rules(found.language).get(_EVERY_GPU_WORD, "") * is_gpu_word
     return found._replace(summary=f"{found.summary} Needs {needs}.") if needs else found
 
 

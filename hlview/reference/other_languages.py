@@ -8,6 +8,7 @@ from hlview.reference.known_names import bare_summary, words
 
 # Their libraries were modelled on OpenCL C's, and each describes the functions in which it departs from that.
 _LIKE_OPENCL = ("metal", "glsl", "sycl")
+_NAMESPACES = {"std", "cg", "cuda", "wmma", "nvcuda", "cooperative_groups", "ptx", "sycl", "metal"}
 _PYTHON_MODULES = {"triton": "tl", "numba": "cuda"}
 
 
@@ -29,7 +30,7 @@ def _spellings(word: str, language: str) -> list[str]:
     if method := re.fullmatch(r"\w*(?:\.|->)(\w+)", word):
         return ["." + method[1]]
     namespace, _, name = word.rpartition("::")
-    is_foreign = namespace.partition("::")[0] in ("std", "cg", "cuda", "wmma", "nvcuda", "cooperative_groups", "ptx")
+    is_foreign = namespace.partition("::")[0] in _NAMESPACES - {language}
     return [] if is_foreign else ["::" + name, name] if namespace else [name, "::" + name, "." + name]
 
 
