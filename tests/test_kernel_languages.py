@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from support import needs
 
+from hlview.structure.bindings import bindings_for
 from hlview.structure.facts import facts_of
 from hlview.syntax.asm import listings
 from hlview.syntax.engine import kinds as k
@@ -253,3 +254,18 @@ def test_a_cuda_file_loads_nothing_of_another_language(shell):
     assert "hlview.syntax.languages.records" in modules
     others = ("hlview.syntax.languages.dialects", "hlview.syntax.asm.listings", "hlview.syntax.foreign")
     assert [name for name in modules if name.startswith(others)] == []
+
+
+@pytest.mark.parametrize(("name", "text", "caller"), [("a.metal", METAL, "sum_f32"), ("a.py", TRITON, "run")])
+def test_calls_lead_to_the_barrier(name, text, caller, hlview, write):
+    calls = hlview("--calls", caller, "--format", "json", write(name, text)).objects
+    assert sum(each["barriers"] for each in calls) == 1
+
+
+def test_a_python_name_is_bound_by_its_parameter_or_first_assignment():
+    text = "def a(z):\n i = 1\ndef k(p, q: int):\n x, y = f(p,\n  z=1)\n for i in p:\n  x = q + i + y + z + x + p.y\n"
+    spans = Spans.join(language_named("triton").stream([text], {}))
+    lines = spans.line_indexes()
+    uses = [index for index, word in enumerate(spans.words) if lines[index] == 6 and word.isidentifier()]
+    bound = [[lines[place] + 1 for place, _ in bindings_for(spans, index)] for index in uses]
+    assert bound == [[4], [3], [6], [4], [], [4], [3], []]

@@ -4,13 +4,16 @@ Pygments has lexed the text already. This finds what it cannot know: which funct
 device, where each function ends, the launches, and the libraries' built-ins.
 """
 
+import builtins
+import keyword
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hlview.syntax.c.words import SECTION_KINDS
 from hlview.syntax.engine import kinds as k
-from hlview.syntax.engine.marks import Mark
-from hlview.syntax.foreign.python_layout import Definition, closer_of, code_of, definitions_in
+from hlview.syntax.engine.marks import Mark, marked
+from hlview.syntax.engine.spans import Spans
+from hlview.syntax.foreign.python_layout import Definition, closer_of, code_of, definitions_in, parameters_of
 from hlview.syntax.languages.vocabulary import read_words
 
 _VOCABULARY = read_words("triton", "numba")
@@ -27,11 +30,19 @@ _IMPORTED = re.compile(r"([\w.]++)(?:\s++as\s++(\w++))?")
 _DOTTED = re.compile(r"(?<![\w.])[^\W\d]\w*+(?:\.\w++){0,8}+")
 _SUBSCRIPT = re.compile(r"(?<!\w)(?:(?:wrap|capture)_triton\((?:\w++\.)*+(\w++)\)|(\w++))(?:(\[)|\.forall\()")
 _GRID = re.compile(r"\s*+(?:\(|lambda\b)|(?is:.*?(?:grid|block|thread))")
+_CALL = re.compile(r"@[\w.]++|(\.?)\b(\w++)\(")
+_PYTHONS_OWN = {*keyword.kwlist, *vars(builtins)}
 _RETURNS_VALUE = re.compile(r"\breturn[ \t]++(?!None\b)\S")
 _DEVICE_ONLY = re.compile(r"\bdevice\s*+=\s*+True")
 
 
-def device_marks(text: str) -> list[Mark]:
+def with_device_code(text: str, blocks: Iterable[Spans]) -> Iterator[Spans]:
+    """`blocks` are the spans of `text`. What Pygments leaves plain becomes a name, which can be looked up."""
+    named = (Spans(block.gaps, block.words, block.kinds.replace(k.TEXT, k.NAME)) for block in blocks)
+    return marked(named, _marks(text))
+
+
+def _marks(text: str) -> list[Mark]:
     code = code_of(text)
     names = _imports(code)
     built_ins = list(_built_ins(code, names))
@@ -40,7 +51,9 @@ def device_marks(text: str) -> list[Mark]:
     compiled = {code[each.name : each.name_end] for each in decorators}
     launches = list(_launches(code, compiled))
     launched = {code[start:end] for start, end, kind in launches if kind == k.LAUNCHED_KERNEL}
-    called = set(re.findall(r"(?<![\w.])(?<!def )(\w++)\(", code))
+    defined = {each.name for each in definitions}
+    calls = [mark for mark in _calls(code) if mark[0] not in defined]
+    called = {code[start:end] for start, end, kind in calls if kind == k.CALL}
     kinds = {start: kind for start, _, kind in built_ins}
     marks = launches
     for each in definitions:
@@ -52,7 +65,18 @@ def device_marks(text: str) -> list[Mark]:
             kinds[decorators[each]] = k.KERNEL_QUALIFIER if is_kernel else k.DEVICE_QUALIFIER
         marks += (each.name, each.name_end, kind), (each.colon, each.colon, k.BODY_START)
     marks += [(each.end, each.end, k.BODY_END) for each in definitions]
-    return marks + [(start, end, kinds[start]) for start, end, _ in built_ins]
+    marks += [(start, end, kinds[start]) for start, end, _ in built_ins]
+    marks += [(*name, k.PARAMETER) for each in definitions if not each.is_class for name in parameters_of(code, each)]
+    ends = {end for _, end, _ in marks}
+    return marks + [mark for mark in calls if mark[1] not in ends]
+
+
+def _calls(code: str) -> Iterator[Mark]:
+    for call in _CALL.finditer(code):
+        if call[1]:
+            yield *call.span(2), k.METHOD_CALL
+        elif call[2] and call[2] not in _PYTHONS_OWN:
+            yield *call.span(2), k.CALL
 
 
 def _imports(code: str) -> dict[str, str]:

@@ -9,6 +9,8 @@ from hlview.syntax.foreign.python_kernels import STRING_OR_COMMENT
 _BRACKET = re.compile(r"[][(){}]")
 _BRACKET_OR_LINE = re.compile(r"[][(){}]|(?<!\\)\n|\Z")
 _BRACKET_OR_COLON = re.compile(r"[][(){}:]")
+_BRACKET_OR_COMMA = re.compile(r"[][(){},]")
+_PARAMETER = re.compile(r"[\s*]*+(?!self\b|cls\b)(\w++)")
 _STATEMENT = re.compile(r"([ \t]*+)(?:(@)|(?:async[ \t]++)?(def|class)[ \t]++(\w++)|\S)")
 # No bracket stays open past one of these. That mends a fragment, and a file that is being written.
 _NEW_START = re.compile(r"[ \t]*+(?:(?:async )?def |class )\w|@\w")
@@ -63,6 +65,17 @@ def definitions_in(code: str) -> Iterator[Definition]:
         else:
             decorators = []
     yield from (definition._replace(end=last_end) for _, definition in reversed(unfinished))
+
+
+def parameters_of(code: str, function: Definition) -> Iterator[tuple[int, int]]:
+    """The start and end of each one's name."""
+    depth = 0
+    for sign in _BRACKET_OR_COMMA.finditer(code, function.name_end, function.colon):
+        depth += (sign[0] in "([{") - (sign[0] in ")]}")
+        if depth == 1 and sign[0] in "(," and (name := _PARAMETER.match(code, sign.end())):
+            yield name.span(1)
+        elif not depth and sign[0] == ")":
+            return
 
 
 def _logical_lines(code: str) -> Iterator[tuple[int, int]]:

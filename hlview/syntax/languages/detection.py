@@ -52,8 +52,16 @@ def is_final(language: Language) -> bool:
 def language_of(by_name: Language | None, head: str) -> Language:
     if by_name is None:
         return _language_by_text(head)
-    rival = likeliest(by_name.may_be, head)
-    return (likeliest([by_name, rival], head) or rival) if rival and not by_name.is_default else rival or by_name
+    suspects = [
+        each for each in by_name.may_be if not isinstance(each.evidence, Signs) or each.evidence.is_mentioned(head)
+    ]
+    if not suspects:
+        return by_name
+    if not by_name.is_default:  # The name counts for something, so its own signs are weighed too.
+        return likeliest([by_name, *suspects], head) or by_name
+    # A lone suspect needs only one sign, and the first lines mostly have it.
+    first_lines = head[: head.rfind("\n", 0, _SHORT_HEAD) + 1]
+    return (likeliest(suspects, first_lines) if len(suspects) == 1 else None) or likeliest(suspects, head) or by_name
 
 
 def _language_by_text(head: str) -> Language:

@@ -57,9 +57,8 @@ def _shows(signs: str, text: str) -> bool:
 
 @lru_cache(maxsize=1)  # Each suspected language asks for the same text.
 def _code_of(text: str) -> str:
-    not_code = pattern(
-        rf"""{lexer.COMMENT} | {lexer.RAW_STRING_OPENER} (?s: .*? \) (?P=delimiter) " | .*+ ) | {lexer.QUOTED}"""
-    )
+    raw_string = rf'{lexer.RAW_STRING_OPENER} (?s: .*? \) (?P=delimiter) " | .*+ )'
+    not_code = pattern(rf"""(?=[/"'R]) (?: {lexer.COMMENT} | {raw_string} | {lexer.QUOTED} )""")
     return not_code.sub(" ", text)
 
 

@@ -61,7 +61,6 @@ class DevicePython(Python):
     """Python whose own functions may be kernels."""
 
     def refined(self, text: str, blocks: Iterator[Spans], extra_words: Mapping[str, str]) -> Iterator[Spans]:
-        from hlview.syntax.engine.marks import marked
-        from hlview.syntax.foreign.python_devices import device_marks
+        from hlview.syntax.foreign.python_devices import with_device_code
 
-        return super().refined(text, marked(blocks, device_marks(text)), extra_words)
+        return super().refined(text, with_device_code(text, blocks), extra_words)

@@ -10,7 +10,7 @@ from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.grammar import Rule, replace
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.dialects.shaders import with_shader_spellings
-from hlview.syntax.languages.library_words import with_library_words
+from hlview.syntax.languages.library_words import with_kinds, with_library_words
 
 _SPACE_IN_LIST = rf"\[\[ (?: ( [^]\[;]{{1,200}}? ) , )?? ( [{SPACES}] ) (?: , ( [^]\[;]*+ ) )? \]\]"
 _COMMENTS = k.kinds_of("comment")
@@ -67,5 +67,7 @@ def _instantiation(spans: Spans) -> Spans:
     """From the string with the name up to the semicolon. It gets an empty body, to count as a definition."""
     gaps = ["", "", "", *spans.gaps[1:-1], spans.gaps[-1].partition(";")[0], "", ""]
     words = ['"', spans.words[0][1:-1], '"', *spans.words[1:], "", ""]
-    rest = spans.kinds[1:].replace(k.DECLARED_KERNEL, k.CALL)
+    # It does what its template does, so that counts as called.
+    template = next((index for index, gap in enumerate(spans.gaps[1:-1]) if "<" in gap), 0)
+    rest = with_kinds(spans.kinds, {template: k.CALL})[1:].replace(k.DECLARED_KERNEL, k.CALL)
     return Spans(gaps, words, k.STRING + k.DECLARED_KERNEL + k.STRING + rest + k.BODY_START + k.BODY_END)
