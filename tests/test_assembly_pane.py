@@ -1,6 +1,7 @@
 """Source beside its assembly, in the pager."""
 
 import os
+import random
 import re
 import shutil
 
@@ -8,6 +9,7 @@ import pytest
 from support import compilers, pilot, require
 
 from hlview.toolchain.comparing import essence
+from hlview.tui.model.assembly import Assembly
 
 page = pilot.page
 WIDE = (160, 50)
@@ -157,3 +159,20 @@ def test_keys_work_while_a_compiler_hangs_and_can_end_it(terminal, opencl, write
     screen = terminal(["hlview", source], TMPDIR=str(temporary)).until("OpenCL").send("a").until("compiling")
     screen.until(lambda _: compilers.working_in(temporary)).send("G").until("line300").send(keys)
     screen.until(lambda _: not compilers.working_in(temporary) and not list(temporary.iterdir()))
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HLVIEW_MONKEYS", "1"))))
+def test_any_keys_keep_the_panes_in_order(page, opencl, write, seed):
+    generator = random.Random(seed)
+    write("inner.h", "int twice(int x) {\n    return x * x;\n}\n")
+    keys = [*"aaaaii~~DRRcsMjjkkGgoZ", "<tab>", "<tab>", "<enter>", "<enter>", "<escape>", "<down>", "<ctrl+o>"]
+    two = '#include "inner.h"\nkernel void k(global int* p) {\n*p = twice(*p);\n}\n'
+    two += "kernel void l(global int* p) { *p = 2; }\n"
+    session = page(write("two.cl", two), size=generator.choice(((80, 24), WIDE))).keys("3ga")
+    for _ in range(25):
+        if generator.random() < 0.15:
+            write("two.cl", generator.choice((two, "\n\n" + two, two + "wrong", two.replace(" k(", " m("), "")))
+        session.keys(*generator.choices(keys, k=3), waits=False)
+    session.keys("<escape>", "<escape>")
+    state = session.pager.state(Assembly)
+    assert state.shown is None or any(pane.buffer in (state.buffer, state.comparison) for pane in session.pager.panes)

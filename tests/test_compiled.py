@@ -204,8 +204,9 @@ def test_hip_has_clangs_figures_and_the_symbolizers_lines(rocm):
         assert {symbol: [row[key] for key in keys] for symbol, row in rows.items()} == expected
     assert rows["_Z7crowdedPfi"]["spill_stores"] >= 4 * rows["_Z7crowdedPfi"]["vgpr_spills"] > 0
     assert rows["_Z6stagedPfi"]["dynamic_shared"] is None
+    arguments = "--asm", "gcn", "--arch", "gfx906", "-k", "scale", "-k", "crowded"
     ours, theirs = (
-        [(row["line"], row["frames"]) for row in rocm.objects("--asm", "gcn", file, "--arch", "gfx906", "-k", "scale")]
+        [(row["line"], row["frames"]) for row in rocm.objects(*arguments, file)]
         for file in ("kernels.hip", "kernels.o")
     )
     assert ours == theirs
@@ -227,12 +228,12 @@ def test_no_numbers_where_built_ins_were_left_as_calls(rocm, hlview):
     assert "would be false" in result.err
 
 
-def test_errors_name_the_real_files(cuda, rocm, hlview, write, folder):
+def test_errors_name_the_real_files(cuda, rocm, hlview, write):
     write("lib/wrong.h", "\nint broken = nowhere;\n")
     for name in (write("k.cu", "#include <wrong.h>\n"), write("k.cl", "#include <wrong.h>\n")):
         result = hlview("--resources", name, "-I", "lib")
         assert result.status == 1 and "hlview." not in result.err
-        assert re.search(rf"(?m)^{re.escape(str(folder))}/lib/wrong.h(\(2\)|:2:\d+): error", result.err)
+        assert re.search(r"(?m)^lib/wrong.h(\(2\)|:2:\d+): error", result.err)
 
 
 @pytest.mark.parametrize(

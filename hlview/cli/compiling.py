@@ -15,6 +15,7 @@ from hlview.base.stand_ins import one_line, visible
 from hlview.cli.destination import Write, deliver
 from hlview.cli.progress import Progress
 from hlview.errors import InputError, UsageError
+from hlview.render.assembly import with_short_paths
 from hlview.render.choice import look_for
 from hlview.render.look import Look
 from hlview.render.markup import Markup
@@ -114,7 +115,7 @@ def _attempt(path: str, action: Callable[[], object]) -> int:
         action()
     except InputError as error:
         if isinstance(error, CompileError) and error.messages:
-            output.write(visible(error.messages.rstrip()) + "\n", terminal.STDERR)
+            output.write(visible(with_short_paths(error.messages.rstrip())) + "\n", terminal.STDERR)
         complain(f"{path}: {error}")
         return error.status
     return 0

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -29,6 +30,11 @@ def working_folder() -> str:
 
 def short_path(path: str) -> str:
     return path.removeprefix(working_folder())
+
+
+def with_short_paths(messages: str) -> str:
+    folder = working_folder()
+    return re.sub(rf'(?<![^\s"]){re.escape(folder)}', "", messages) if len(folder) > 1 else messages
 
 
 class AssemblyRows:

@@ -82,11 +82,13 @@ class AmdBinary(Build):
         code = elf.Elf(self._take_out(kernel.part, shop))
         if (function := code.functions.get(kernel.symbol)) is None:
             raise InputError(f"cannot find the code of {kernel.symbol[:100]}")
-        command = [llvm_tool("llvm-objdump"), "--symbolize-operands", f"--disassemble-symbols={kernel.symbol}"]
+        # Asking by symbol would stop at the first label.
+        command = [
+            llvm_tool("llvm-objdump"), "-d", "--symbolize-operands", f"--section={code.section_name(function)}",
+            f"--start-address={function.address}", f"--stop-address={function.address + function.size}",
+        ]  # fmt: skip
         lines = []
         for text, address, label in _LINE.findall(shop.output_of([*command, "code.o"], "disassembling")):
-            if not label and int(address, 16) >= function.address + function.size:
-                break
             lines.append((f".{label}:", -1) if label else (re.sub(r" (L\d+)$", r" .\1", text), int(address, 16)))
         # Before linking, each section's addresses start at 0, and the symbolizer cannot tell them apart.
         is_ambiguous = code.is_relocatable and len({each.section for each in code.functions.values()}) > 1

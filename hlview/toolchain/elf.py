@@ -45,10 +45,14 @@ class Elf:
             table, size, count, names = struct.unpack_from("<40xQ10xHHH", data)
             rows = [struct.unpack_from("<II16xQQI", data, table + index * size) for index in range(count)]
             self._sections = [Section(*row[1:]) for row in rows]
-            self.sections = {self._name(names, row[0]): Section(*row[1:]) for row in rows}
+            self._names = [self._name(names, row[0]) for row in rows]
+            self.sections = dict(zip(self._names, self._sections, strict=True))
             self.functions = dict(self._functions())
         except (struct.error, IndexError, OverflowError):
             raise InputError("its device code is damaged or cut short") from None
+
+    def section_name(self, function: Function) -> str:
+        return "".join(self._names[function.section : function.section + 1])
 
     def content(self, name: str) -> bytes:
         section = self.sections.get(name)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from hlview.base.settings import Settings
 from hlview.errors import InputError
-from hlview.render.assembly import short_path
+from hlview.render.assembly import short_path, with_short_paths
 from hlview.structure.demangling import short_name
 from hlview.toolchain import summaries
 from hlview.toolchain.code import FORMS, Kernel, Listing, is_label
@@ -56,7 +56,7 @@ def in_background(pager: Pager, label: str, work: Callable[[Watch], T], then: Ca
                 yield
             if state.source_pane and pager.pane.role == ROLE:
                 pager.focus(state.source_pane)
-            show_locations(pager, "compile errors", result.messages)
+            show_locations(pager, "compile errors", with_short_paths(result.messages))
         raise result
 
     if state.job:
@@ -142,7 +142,7 @@ def open_source(pager: Pager, pane: Pane, shown: Shown) -> list[str]:
     if frame is None:
         pager.focus(pane)
         home = links.listing.home()
-        return [f"its source is not here: {short_path(home)}" if home else "it has no line tables; -lineinfo adds them"]
+        return [f"its source is not here: {short_path(home)}" if home else "no line tables"]
     if other and isinstance(other.buffer.source, KernelTable):
         pager.focus(other)
         pager.remember()

@@ -1,6 +1,7 @@
 """Source beside its assembly. The work is in `tui/assembly/`, which is not loaded until one of these keys needs it."""
 
 from hlview.errors import InputError
+from hlview.structure.demangling import short_name
 from hlview.tui.commands import files
 from hlview.tui.features import Feature, bind
 from hlview.tui.model.assembly import Assembly, KernelTable
@@ -53,7 +54,11 @@ def _is_in_table(pager: Pager) -> bool:
 
 
 def _greet(pager: Pager) -> None:
-    if _is_in_table(pager):
+    if isinstance(table := pager.buffer.source, KernelTable):
+        # A long name stands above its rows, and may have scrolled away.
+        pager.buffer.describe = lambda index: [
+            ("status.accent", short_name(kernel.symbol)) for kernel in table.kernels[index : index + 1] if kernel
+        ]
         pager.say("enter disassembles the kernel at the cursor · i finds one by name")
 
 
