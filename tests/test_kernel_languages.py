@@ -2,10 +2,12 @@
 
 import random
 import subprocess
+from pathlib import Path
 
 import pytest
 from support import needs
 
+from hlview.project.python_imports import files_imported
 from hlview.structure.bindings import bindings_for
 from hlview.structure.facts import facts_of
 from hlview.syntax.asm import listings
@@ -269,3 +271,14 @@ def test_a_python_name_is_bound_by_its_parameter_or_first_assignment():
     uses = [index for index, word in enumerate(spans.words) if lines[index] == 6 and word.isidentifier()]
     bound = [[lines[place] + 1 for place, _ in bindings_for(spans, index)] for index in uses]
     assert bound == [[4], [3], [6], [4], [], [4], [3], []]
+
+
+def test_the_files_that_python_imports(write):
+    for name in ("pkg/ops/sibling.py", "pkg/utils/op.py", "pkg/common.py", "pkg/unused.py"):
+        write(name, "import pkg.unused\n")
+    write("pkg/utils/__init__.py", "from .op import *\n")
+    path = write(
+        "pkg/ops/k.py", "import torch\nfrom pkg.utils import (\n exp)\nfrom . import sibling\nfrom ..common import f\n"
+    )
+    files = files_imported(path, lambda name: Path(name).read_bytes())
+    assert files == ["pkg/utils/__init__.py", "pkg/ops/sibling.py", "pkg/common.py", "pkg/utils/op.py"]

@@ -13,7 +13,15 @@ from hlview.syntax.c.words import SECTION_KINDS
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.marks import Mark, marked
 from hlview.syntax.engine.spans import Spans
-from hlview.syntax.foreign.python_layout import Definition, closer_of, code_of, definitions_in, parameters_of
+from hlview.syntax.foreign.python_layout import (
+    IMPORT,
+    Definition,
+    closer_of,
+    code_of,
+    definitions_in,
+    imports_in,
+    parameters_of,
+)
 from hlview.syntax.languages.vocabulary import read_words
 
 _VOCABULARY = read_words("triton", "numba")
@@ -25,8 +33,6 @@ _MODULES = {
 }  # fmt: skip
 # A hunk of a diff has no imports, and a project may import these through a module of its own.
 _USUAL_NAMES = {"tl": "triton.language", "triton": "triton", "cuda": "numba.cuda", "numba": "numba"}
-_IMPORT = re.compile(r"^[ \t]*+(?:from[ \t]++([\w.]++)[ \t]++)?import[ \t]++(\([^()]*+|.*)", re.MULTILINE)
-_IMPORTED = re.compile(r"([\w.]++)(?:\s++as\s++(\w++))?")
 _DOTTED = re.compile(r"(?<![\w.])[^\W\d]\w*+(?:\.\w++){0,8}+")
 _SUBSCRIPT = re.compile(r"(?<!\w)(?:(?:wrap|capture)_triton\((?:\w++\.)*+(\w++)\)|(\w++))(?:(\[)|\.forall\()")
 _GRID = re.compile(r"\s*+(?:\(|lambda\b)|(?is:.*?(?:grid|block|thread))")
@@ -82,18 +88,16 @@ def _calls(code: str) -> Iterator[Mark]:
 def _imports(code: str) -> dict[str, str]:
     """What each imported name stands for, if it is Triton's or Numba's."""
     names = dict(_USUAL_NAMES)
-    for module, imported in _IMPORT.findall(code):
-        for name, alias in _IMPORTED.findall(imported):
-            whole = f"{module}.{name}" if module else name
-            if whole.partition(".")[0] in ("triton", "numba"):
-                names[alias or name] = whole
-            elif (alias or name) == "cuda":
-                names.pop("cuda", None)
+    for name, whole in imports_in(code):
+        if whole.partition(".")[0] in ("triton", "numba"):
+            names[name] = whole
+        elif name == "cuda":
+            names.pop(name, None)
     return names
 
 
 def _built_ins(code: str, names: dict[str, str]) -> Iterator[Mark]:
-    blanked = _IMPORT.sub(lambda statement: " " * len(statement[0]), code)
+    blanked = IMPORT.sub(lambda statement: " " * len(statement[0]), code)
     for dotted in _DOTTED.finditer(blanked):
         parts = dotted[0].split(".")
         if parts[0] not in names:

@@ -11,6 +11,8 @@ _BRACKET_OR_LINE = re.compile(r"[][(){}]|(?<!\\)\n|\Z")
 _BRACKET_OR_COLON = re.compile(r"[][(){}:]")
 _BRACKET_OR_COMMA = re.compile(r"[][(){},]")
 _PARAMETER = re.compile(r"[\s*]*+(?!self\b|cls\b)(\w++)")
+IMPORT = re.compile(r"^[ \t]*+(?:from[ \t]++([\w.]++)[ \t]++)?import[ \t]++(\([^()]*+|.*)", re.MULTILINE)
+_IMPORTED = re.compile(r"([\w.*]++)(?:\s++as\s++(\w++))?")
 _STATEMENT = re.compile(r"([ \t]*+)(?:(@)|(?:async[ \t]++)?(def|class)[ \t]++(\w++)|\S)")
 # No bracket stays open past one of these. That mends a fragment, and a file that is being written.
 _NEW_START = re.compile(r"[ \t]*+(?:(?:async )?def |class )\w|@\w")
@@ -31,6 +33,13 @@ class Definition(NamedTuple):
 def code_of(text: str) -> str:
     """The text with its comments as blanks and its strings as quotes, line ends and all, so that offsets hold."""
     return STRING_OR_COMMENT.sub(lambda match: (" " if match[0][0] == "#" else '"') * len(match[0]), text)
+
+
+def imports_in(code: str) -> Iterator[tuple[str, str]]:
+    """Each imported name with what it stands for: `c` and `a.b` for `from a import b as c`."""
+    for module, imported in IMPORT.findall(code):
+        prefix = module if module.endswith(".") or not module else module + "."
+        yield from ((alias or name, prefix + name) for name, alias in _IMPORTED.findall(imported))
 
 
 def closer_of(code: str, opener: int) -> int:
