@@ -169,6 +169,13 @@ def test_previewing_stepping_and_opening(page, shell, broken):
     assert session.keys("O").cursor == 124
 
 
+def test_stepping_from_the_file_outlasts_many_files(page, write):
+    hits = "".join(f"{write(f'k{number}.cu', 'int x;')}:1:int x;\n" for number in range(8))
+    session = page(write("hits", hits)).keys("<enter>", ")))))))")
+    assert session.pager.path == "k7.cu"
+    assert (session.keys("<ctrl+o>").pager.path, session.cursor) == ("hits", 8)
+
+
 def test_a_closed_preview_stays_closed_until_the_next_step(page, write):
     session = page(write("hits", "n.cu:10:int line10;\nn.cu:20:int line20;\nn.cu:30:int line30;\n"))
     assert previewed(session) == ("n.cu", 10)

@@ -2,10 +2,12 @@
 
 import os
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice, takewhile
+from operator import itemgetter
 from typing import Protocol
 
 from hlview.errors import InputError
@@ -17,8 +19,8 @@ from hlview.syntax.locations.mentions import CARET, MARGIN, Mention, is_headed_h
 
 # How far a message's quoted source may run on, and how many hits a file may have under its heading.
 _LONGEST_MESSAGE, _MOST_HITS = 12, 20_000
-_MOST_FILES = 200_000
-_FOLDER_CHANGE = re.compile(r"^\w+(?:\[\d+\])?: (Entering|Leaving) directory ['`\u2018](.*)['\u2019]$", re.MULTILINE)
+_MOST_FILES, _DEEPEST_MAKE = 200_000, 100
+_FOLDER_CHANGE = re.compile(r"\w+(?:\[\d+\])?: (Entering|Leaving) directory ['`\u2018](.*)['\u2019]")
 
 
 class Output(Protocol):
@@ -32,18 +34,17 @@ class Output(Protocol):
 class NotFound(InputError):
     """The path leads nowhere from the folders that are known, and the project has not been searched for it."""
 
-    def __init__(self, path: str) -> None:
-        super().__init__(f"{path}: no such file")
-        self.path = path
-
 
 class Locator:
-    """`folders` are those that relative paths may start from, the likeliest first."""
+    """For one output. `folders` are those that relative paths may start from, the likeliest first."""
 
     def __init__(self, folders: list[str], encoding: str) -> None:
         self._folders = folders
         self._encoding = encoding
-        self._searched: dict[str, list[str]] = {}
+        self._project_files: list[str] | None = None
+        # From each of these lines on, the folders that make or ninja was in, the innermost first.
+        self._entered: list[tuple[int, list[str]]] = [(0, [])]
+        self._lines_read = 0
 
     def place_at(self, output: Output, index: int) -> Place | None:
         """The place that this line is about, if any. It is always in a regular file."""
@@ -58,12 +59,13 @@ class Locator:
             return Place(path, int(number))
         return Place(path, mention.line, self._column_of_caret(path, mention.line, output, at) or mention.column)
 
-    def search_for(self, path: str, is_cancelled: Callable[[], bool]) -> None:
-        """Looks through the project for a file of which only the end of the path is known. It can take long."""
+    def list_project(self, is_cancelled: Callable[[], bool]) -> None:
+        """Lets a file be found of which only the end of the path is known. It can take long."""
         files = takewhile(lambda _: not is_cancelled(), files_under(project_root(self._folders[0])))
-        found = [each for each in islice(files, _MOST_FILES) if each.endswith("/" + path)]
+        listed = list(islice(files, _MOST_FILES))
         if not is_cancelled():
-            self._searched[path] = found
+            # In a project too large to list, no file is known to be the only one of its name.
+            self._project_files = listed if len(listed) < _MOST_FILES else []
 
     def _file_named(self, named: str, output: Output, index: int) -> str:
         if named.startswith('"') and named.endswith('"'):  # git quotes an odd path as C would.
@@ -71,14 +73,9 @@ class Locator:
                 named = os.fsdecode(named[1:-1].encode().decode("unicode_escape").encode("latin-1"))
         # A build system may have put words of its own in front.
         names = [named, *(named[space.end() :] for space in re.finditer(" +", named))]
-        folders = self._folders if os.path.isabs(named) else [*self._entered(output, index), *self._folders]
+        folders = [*self._folders_entered(output, index), *self._folders]
         paths = (os.path.join(folder, name) for name in names for folder in folders)
-        found = self._searched.get(named)
-        path = next(filter(os.path.exists, paths), None) or (found[0] if found and len(found) == 1 else None)
-        if path is None and found is None and not os.path.isabs(named):
-            raise NotFound(named)
-        if path is None:
-            raise InputError(f"{named}: {f'{len(found)} files have that name' if found else 'no such file'}")
+        path = next(filter(os.path.exists, paths), None) or self._only_file_ending_in(named)
         if not os.path.isfile(path):
             raise InputError(f"{named}: not a regular file")
         # The kernel's own files claim to be empty, and reading some of them waits for ever.
@@ -86,16 +83,24 @@ class Locator:
             raise InputError(f"{named}: is empty")
         return os.path.normpath(path) if ".." not in path else path
 
-    def _entered(self, output: Output, index: int) -> list[str]:
-        """The folders that make or ninja was in at that line, the innermost first."""
-        entered: list[str] = []
-        text = output.between(0, index)
-        for verb, folder in _FOLDER_CHANGE.findall(text) if "ing directory " in text else ():
-            if verb == "Entering":
-                entered.insert(0, os.path.join(self._folders[0], folder))
-            elif folder in entered:
-                entered.remove(folder)
-        return entered
+    def _only_file_ending_in(self, named: str) -> str:
+        if self._project_files is None and not os.path.isabs(named):
+            raise NotFound(f"{named}: no such file")
+        ending = "/" + named.removeprefix("./")
+        found = [path for path in self._project_files or () if path.endswith(ending)]
+        if len(found) != 1:
+            raise InputError(f"{named}: {f'{len(found)} files have that name' if found else 'no such file'}")
+        return found[0]
+
+    def _folders_entered(self, output: Output, index: int) -> list[str]:
+        number, text = self._lines_read, output.between(self._lines_read, index)
+        self._lines_read = max(number, index)
+        for at, line in enumerate(text.split("\n") if "ing directory " in text else (), number):
+            if change := _FOLDER_CHANGE.fullmatch(line):
+                folder = os.path.join(self._folders[0], change[2])
+                others = [each for each in self._entered[-1][1][:_DEEPEST_MAKE] if each != folder]
+                self._entered.append((at, [folder, *others] if change[1] == "Entering" else others))
+        return self._entered[bisect_right(self._entered, index, key=itemgetter(0)) - 1][1]
 
     def _hit(self, path: str, hit: Mention, output: Output, index: int) -> Place:
         """The quoted text says where a line is if no number does, and where it has moved to since."""
@@ -128,9 +133,21 @@ def is_stop(output: Output, index: int) -> bool:
     """Whether stepping stops here: not at notes, nor at the context of a match."""
     line = output[index]
     mention = mention_in(line)
-    if mention is None or not (mention.path or _heading_over(output, index)):
+    if mention is None or _is_quoted(output, index):
         return False
-    return mention.role in ("error", "warning", "match") or (mention.role == "trace" and _is_finding(line))
+    is_wanted = mention.role in ("error", "warning", "match") or (mention.role == "trace" and _is_finding(line))
+    return is_wanted and bool(mention.path or _heading_over(output, index))
+
+
+def first_stop(output: Output, most_lines: int) -> int:
+    """The first error if there is one."""
+    stops = [index for index in range(min(len(output), most_lines)) if is_stop(output, index)]
+    errors = (index for index in stops if (mention := mention_in(output[index])) and mention.role == "error")
+    return next(errors, stops[0] if stops else 0)
+
+
+def _is_quoted(output: Output, index: int) -> bool:
+    return any(CARET.match(output[at]) for at in (index, index + 1) if at < len(output))
 
 
 def quoted_line(place: Place, encoding: str) -> str:
@@ -176,7 +193,7 @@ def _mention_for(output: Output, index: int) -> tuple[int, Mention | None]:
         index += 1
     for at in range(index, max(-1, index - _LONGEST_MESSAGE), -1):
         line = output[at]
-        is_quoted = CARET.match(line) or (at + 1 < len(output) and CARET.match(output[at + 1]))
+        is_quoted = _is_quoted(output, at)
         if not is_quoted and (mention := mention_in(line)):
             return at, mention if at == index or not mention.quotes_source else None
         if not (is_quoted or line.startswith((" ", "=========  "))):

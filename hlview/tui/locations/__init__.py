@@ -1,0 +1,1 @@
+"""A tool's output in the pager. The keys are in `commands/locations.py`."""
