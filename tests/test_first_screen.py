@@ -10,11 +10,10 @@ KERNEL = (EXAMPLES / "reduce.cu").read_text()
 # Holds the import of Textual back until the test lets it go on.
 GATE = """\
 import os, sys, time
-class Gate:
-    def find_spec(self, name, *_):
-        while name == "textual" and not os.path.exists("open"):
-            time.sleep(0.01)
-sys.meta_path.insert(0, Gate())
+def wait(event, details):
+    while event == "import" and details[0] == "textual" and not os.path.exists("open"):
+        time.sleep(0.01)
+sys.addaudithook(wait)
 """
 FRAME = re.compile(rb"(?=\x1b\[1;1H)")
 

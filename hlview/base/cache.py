@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _PREFIX = "start-up-"
 _MOST_ENTRIES = 1000
-_MOST_INSTALLS = 4
+_MOST_FILES = 8
 _WORD = 4
 _LARGEST_INDEX = 1 << 24
 
@@ -34,12 +34,13 @@ _LARGEST_INDEX = 1 << 24
 class _Store:
     """The file is a header, an index and the values. Only the index and the values that are asked for are read."""
 
-    def __init__(self) -> None:
+    def __init__(self, shelf: str) -> None:
+        self._path = _path(shelf)
         self._stamp = code_stamp()  # Now, so that an upgrade during this run is not credited with our results.
         self._index: dict[Hashable, tuple[int, int, int]] = {}  # Each value's offset, size and checksum.
         self._unsaved: dict[Hashable, bytes] = {}
         try:
-            self._file = os.open(_path(), os.O_RDONLY | os.O_NONBLOCK)
+            self._file = os.open(self._path, os.O_RDONLY | os.O_NONBLOCK)
             header = os.read(self._file, 2 * _WORD)
             checksum, size = int.from_bytes(header[:_WORD]), min(int.from_bytes(header[_WORD:]), _LARGEST_INDEX)
             index = os.read(self._file, size)
@@ -81,12 +82,12 @@ class _Store:
     def save(self) -> None:
         if not self._unsaved:
             return
-        draft = f"{_path()}.{os.getpid()}"
+        draft = f"{self._path}.{os.getpid()}"
         try:
             os.makedirs(cache_folder(), mode=0o700, exist_ok=True)
             with open(draft, "wb") as file:
                 file.write(self._contents())
-            os.replace(draft, _path())
+            os.replace(draft, self._path)
             _remove_leftovers()
         except OSError:
             if os.path.exists(draft):
@@ -96,29 +97,30 @@ class _Store:
 _store = cache(_Store)
 
 
-def remember(key: Hashable, compute: Callable[[], T]) -> T:
+def remember(key: Hashable, compute: Callable[[], T], shelf: str = "") -> T:
     """The result of `compute`, which must depend on `key` and the package's files alone.
 
-    Both go to disk: they must be plain data, and hold nothing that the user typed or viewed.
+    Both go to disk: they must be plain data, and hold nothing that the user typed or viewed. A `shelf` is a
+    file apart, for what only some runs need.
     """
     value: Any
-    if data := _store().get(key):
+    if data := _store(shelf).get(key):
         value = marshal.loads(data)
     else:
         value = compute()
-        _store().put(key, value)
+        _store(shelf).put(key, value)
     result: T = value
     return result
 
 
 def save() -> None:
     """For a process that will not leave in the usual way."""
-    _store().save()
+    _store("").save()
 
 
-def _path() -> str:
+def _path(shelf: str) -> str:
     """Each install has a file of its own."""
-    return os.path.join(cache_folder(), f"{_PREFIX}{zlib.crc32(os.fsencode(_PACKAGE + sys.version)):08x}")
+    return os.path.join(cache_folder(), f"{_PREFIX}{zlib.crc32(os.fsencode(_PACKAGE + sys.version + shelf)):08x}")
 
 
 def _change_times(folder: str) -> Iterator[int]:
@@ -141,8 +143,8 @@ def _remove_leftovers() -> None:
     """Keeps the files of the latest few installs. Anything else under the prefix is a draft or of another format."""
     files = [entry for entry in os.scandir(cache_folder()) if entry.name.startswith(_PREFIX)]
     files.sort(key=lambda entry: entry.stat().st_mtime, reverse=True)
-    kept = [entry for entry in files if entry.name.removeprefix(_PREFIX).isalnum()][:_MOST_INSTALLS]
+    kept = [entry for entry in files if entry.name.removeprefix(_PREFIX).isalnum()][:_MOST_FILES]
     for entry in files:
-        is_being_written = entry.name.startswith(os.path.basename(_path())) and time.time() - entry.stat().st_mtime < 60
+        is_being_written = entry.name.count(".") == 1 and time.time() - entry.stat().st_mtime < 60
         if entry not in kept and not is_being_written:
             os.remove(entry.path)

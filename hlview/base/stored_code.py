@@ -7,6 +7,7 @@ cache has checked the package and the libraries already.
 from __future__ import annotations
 
 import sys
+import zlib
 from types import CodeType, ModuleType
 
 from hlview.base.cache import remember
@@ -18,14 +19,20 @@ if TYPE_CHECKING:
 else:
     ModuleSpec = type(__spec__)  # Importing importlib would cost a tenth of the gain.
 
-_STORED = ("hlview.", "webencodings", "encodings.utf_16", "bisect", "contextlib", "signal")
+_FOR_PRINTING = ("hlview.", "webencodings", "encodings.utf_16", "bisect", "contextlib", "signal")
 
 
 class _StoredCode:
     """Both the finder and the loader, in the terms of Python's import system."""
 
+    def __init__(self, prefixes: tuple[str, ...], shelf: str) -> None:
+        self._prefixes, self._shelf = prefixes, shelf
+        self._search_path = zlib.crc32(ascii(sys.path[1:]).encode())
+
     def find_spec(self, name: str, path: Sequence[str] | None, _: object = None) -> ModuleSpec | None:
-        found = name.startswith(_STORED) and remember(("module", name), lambda: _compiled(name, path))
+        if not name.startswith(self._prefixes):
+            return None
+        found = remember((name, self._search_path), lambda: _compiled(name, path), self._shelf)
         if not found:
             return None
         origin, folders, code = found
@@ -54,5 +61,6 @@ def _compiled(name: str, path: Sequence[str] | None) -> tuple[str, list[str] | N
     return code and (spec.loader.path, spec.submodule_search_locations, code)
 
 
-def use_stored_code() -> None:
-    sys.meta_path.insert(0, _StoredCode())
+def use_stored_code(prefixes: tuple[str, ...] = _FOR_PRINTING, shelf: str = "") -> None:
+    """From now on, for the modules whose names start so."""
+    sys.meta_path.insert(0, _StoredCode(prefixes, shelf))

@@ -10,6 +10,7 @@ from hlview.base.background import is_remote
 from hlview.base.output import complain
 from hlview.base.patterns import pattern
 from hlview.base.settings import Settings
+from hlview.base.stored_code import use_stored_code
 from hlview.render.choice import look_for
 from hlview.source.each_input import for_each
 from hlview.source.places import Place
@@ -22,6 +23,7 @@ from hlview.tui.first_screen import FirstScreen, first_screen
 # How long the first screen waits to learn the terminal's background. A later answer changes the theme.
 _PATIENCE, _PATIENCE_OVER_SSH = 0.01, 0.25
 _SECONDS_BETWEEN_LOOKS = 0.01
+_FOR_THE_PAGER = ("hlview.", "textual", "rich", "asyncio", "markdown_it", "platformdirs", "email", "concurrent")
 # Quitting, after nothing but keys that move.
 _QUIT = r"(?: [jkfbdugG\d\ \r] | \x1b [\[O] [A-D] )*+ [qQ\x03]"
 
@@ -92,6 +94,7 @@ def _run_until_quit(
             raise _Quit
 
     look_for_quit()
+    use_stored_code(_FOR_THE_PAGER, shelf="pager")
     from hlview.tui.pager import Pager
 
     # The pager loads and scans while Textual is imported.

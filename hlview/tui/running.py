@@ -12,6 +12,8 @@ from hlview.tui.pager import Pager
 # Textual reads these once, as it is imported.
 _FOR_TEXTUAL = {"TEXTUAL_COLOR_SYSTEM": terminal.colour_depth(), "TEXTUAL_FPS": "250", "TEXTUAL_DISABLE_KITTY_KEY": "1"}
 os.environ.update(_FOR_TEXTUAL)
+# asyncio does without this module where it is missing, which spares 7 ms. hlview opens no connection.
+sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
 from hlview.tui.app import PagerApp  # noqa: E402
 from hlview.tui.driver import driver_for  # noqa: E402
 from hlview.tui.palette import Palette  # noqa: E402
@@ -34,8 +36,7 @@ def run_app(pager: Pager, console: Console) -> int:
         pager.notify()
 
     follow_background()
-    app = PagerApp(pager)
-    app.driver_class = driver_for(console, follow_background)
+    app = PagerApp(pager, driver_for(console, follow_background))
     gc.freeze()
     sys.setswitchinterval(0.001)  # So that a key never waits long for a searching thread.
     app.run(mouse=pager.settings.mouse)
