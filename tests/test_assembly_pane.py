@@ -108,6 +108,13 @@ def test_an_edit_says_what_changed(page, opencl, write):
     assert "gfx90a GCN ⇄ k · gfx1030" in session.keys("~", "<enter>").lines[0]
 
 
+def test_a_file_that_changed_on_disk_is_read_again_first(page, opencl, write, folder):
+    session = page(opencl, size=WIDE)
+    write(opencl, "\n\n" + (folder / opencl).read_text())
+    assert "s_barrier" in marked(session.keys("a").keys("/barrier", "<enter>").pager.panes[1])
+    assert re.search(r"7 +\d+i +\d+r +barrier", session.text)
+
+
 def test_errors_open_as_locations_and_a_mended_file_compiles_again(page, opencl, write):
     session = page(opencl, size=WIDE).keys("5ga")
     write("size.h", "\n#define SIZE 64\nint broken = nowhere;\n")
@@ -140,7 +147,9 @@ def test_a_binary_is_disassembled_on_demand(terminal, shared):
     screen = terminal(["hlview", "k.cubin"], size=WIDE).until("enter disassembles")
     screen.send("/staged\r\r").until("staged · sm_80 SASS").send("/BAR\r").until("kernels.cu:35")
     screen.until(lambda _: re.search(r"35 +1i .*__syncthreads", screen.text))
-    assert screen.send("\x0f").until("LDG").send("q").exit_status() == 0
+    screen.send("\t13ga").until("crowded · sm_80 SASS")
+    assert "compiling" not in screen.output.decode()
+    assert screen.send("q").exit_status() == 0
 
 
 def test_a_long_listing_is_paged(terminal, opencl):

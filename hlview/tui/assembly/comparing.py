@@ -8,8 +8,9 @@ from hlview.structure.demangling import plain_name
 from hlview.toolchain.code import FORMS, Kernel
 from hlview.toolchain.comparing import essence
 from hlview.toolchain.watch import Watch
-from hlview.tui.assembly.opening import counterpart, describe_changes, kernel_choices
+from hlview.tui.assembly.lists import kernel_choices
 from hlview.tui.assembly.showing import assembly_pane, compiled, in_background, listed, text_of, title_of
+from hlview.tui.assembly.updating import counterpart, describe_changes
 from hlview.tui.model.assembly import Assembly, Shown
 from hlview.tui.model.picker import Choice, Picker
 from hlview.tui.pager import Pager

@@ -1,31 +1,33 @@
-"""Decides which kernel to show, and shows it again after an edit."""
+"""Decides which kernel to show, and what must be compiled for that."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from hlview.errors import InputError
 from hlview.render.assembly import short_path
-from hlview.structure.demangling import demangled, plain_name, short_name
+from hlview.source.reader import Input
+from hlview.structure.demangling import plain_name
 from hlview.structure.symbols import Symbol
-from hlview.toolchain import summaries
 from hlview.toolchain.choosing import HEADERS, instantiations, kernels_at, sources_including
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.failures import CompileError
 from hlview.toolchain.links import Links
 from hlview.toolchain.nvcc import read_ptx
-from hlview.toolchain.occupancy import occupancy_of
 from hlview.toolchain.opening import NoKernels
 from hlview.toolchain.watch import Watch
-from hlview.tui.assembly.following import follow, pane_showing
+from hlview.tui.assembly.following import pane_showing
+from hlview.tui.assembly.lists import pick_kernel
 from hlview.tui.assembly.marking import unmark_sources
 from hlview.tui.assembly.showing import COUNTING, compiled, in_background, listed, open_kernel, open_source, show
+from hlview.tui.assembly.updating import compile_again
+from hlview.tui.commands import files
 from hlview.tui.model.assembly import Assembly, KernelTable, Origin, Shown
 from hlview.tui.model.modes import Task
 from hlview.tui.model.picker import Choice, Picker
 from hlview.tui.pager import Pager
 
-_FLAGS = ("arch", "defines", "undefines", "include", "compile_commands")
+_LARGEST_COMPARED = 1 << 23
 
 
 class _Cursor(NamedTuple):
@@ -47,13 +49,17 @@ def _cursor(pager: Pager) -> _Cursor:
 def open_or_switch(pager: Pager) -> Iterator[None]:
     """The kernel at the cursor. If that is on show already, its other form."""
     state, source = pager.state(Assembly), pager.buffer.source
+    if not _is_at_work(state) and _has_changed_on_disk(pager):  # The compiler would see other lines than the user.
+        yield from files.reload(pager, 0)
+        if _is_at_work(state):
+            return
     yield from pager.until(lambda: pager.document.is_scanned)
     shown = state.shown
     if _is_at_work(state):
         pager.background.append(_switch_afterwards(pager))
     elif isinstance(source, KernelTable):
         _open_from_table(pager, source, next(filter(None, source.kernels[pager.view.cursor[0] :] + source.kernels)))
-    elif shown and state.is_stale:
+    elif shown and state.is_stale and (not pager.document.is_file or _cursor(pager).path in shown.links.costs):
         compile_again(pager)
     elif shown and shown.kernel and (pager.buffer in (state.buffer, state.comparison) or _is_still_meant(pager, shown)):
         _switch(pager, shown, shown.kernel)
@@ -63,6 +69,13 @@ def open_or_switch(pager: Pager) -> Iterator[None]:
         _link_ptx(pager)
     else:
         _compile(pager, _cursor(pager))
+
+
+def _has_changed_on_disk(pager: Pager) -> bool:
+    document, source = pager.document, pager.buffer.source
+    if not (document.is_file and document.is_loaded and document.text.size < _LARGEST_COMPARED):
+        return False
+    return "".join(Input(source.path, source.encoding).chunks()) != "".join(document.text.chunks)
 
 
 def _open_from_table(pager: Pager, table: KernelTable, kernel: Kernel) -> None:
@@ -128,8 +141,15 @@ def _compile(pager: Pager, cursor: _Cursor, through: str = "") -> None:
     last = state.origin.path if state.origin and state.origin.build.source else ""
     paths = [through] if through else list(dict.fromkeys(filter(None, (last * is_header, own))))
     form = state.shown.form if state.shown and state.shown.kernel else ""
+    # Beside a binary's instructions, its source's other kernels are the binary's too.
+    is_beside_binary = (
+        state.shown and form and not state.shown.origin.build.source and cursor.path in state.shown.links.costs
+    )
+    binary = state.shown.origin if state.shown and is_beside_binary else None
 
     def work(watch: Watch) -> tuple[Origin, list[Kernel], Shown | None] | list[str]:
+        if binary and (kernels := kernels_at(binary.build, *cursor, watch)):
+            return binary, kernels, listed(binary, kernels[0], form, watch) if len(kernels) == 1 else None
         problem: InputError = InputError(f"{short_path(paths[-1])} does not instantiate it")
         for path in paths:
             try:
@@ -164,32 +184,13 @@ def _compile(pager: Pager, cursor: _Cursor, through: str = "") -> None:
             open_kernel(pager, origin, kernels[0], remark=f"i lists all {len(kernels)}")
         else:
             unmark_sources(state)
-            state.origin, state.settings, state.is_stale = origin, settings, False
+            state.origin, state.settings, state.is_stale = origin, settings, state.is_stale and bool(state.shown)
             name = cursor.function.name if cursor.function and cursor.function.kind != "host" else ""
             title = f"Instantiations of {name}" if name and kernels else "Kernels"
             title = f"{name} was not compiled; these were" if name and not kernels else title
             pick_kernel(pager, title, kernels or origin.build.kernels, lambda each: open_kernel(pager, origin, each))
 
     in_background(pager, "compiling", work, then)
-
-
-def kernel_choices(kernels: list[Kernel], block: int | None) -> list[Choice[Kernel]]:
-    names, has_archs = summaries.distinct_names(kernels), len({kernel.arch for kernel in kernels}) > 1
-    choices = []
-    for kernel in kernels:
-        name, arch = names[kernel.symbol], f"{kernel.arch:<8}" * has_archs
-        occupancy = summaries.percentage(kernel, occupancy_of(kernel, block))
-        figures = [("gutter", f"{arch}{summaries.figure(kernel.registers):>3} regs {occupancy:>5}  ")]
-        spills = [("removed.sign", "  spills")] * summaries.has_spills(kernel)
-        styled = [*figures, ("gpu.kernel", name), *spills]
-        choices.append(Choice(f"{name.replace('/', ' ')} {arch}", kernel, styled, shrinks=1))
-    return choices
-
-
-def pick_kernel(pager: Pager, title: str, kernels: list[Kernel], on_enter: Callable[[Kernel], Task]) -> Picker[Kernel]:
-    picker = pager.mode = Picker(title, kernel_choices(kernels, pager.settings.block), on_enter)
-    picker.hint = "type to filter · enter shows its assembly"
-    return picker
 
 
 def pick_another(pager: Pager) -> Task:
@@ -209,70 +210,3 @@ def pick_another(pager: Pager) -> Task:
     picker = pick_kernel(pager, "Kernels", kernels, lambda kernel: open_kernel(pager, origin, kernel))
     picker.move_to(kernels.index(current) if current in kernels else 0)
     return None
-
-
-def counterpart(kernel: Kernel, others: list[Kernel]) -> Kernel | None:
-    """The same kernel in another build. An edit may have changed its parameters, and with them its symbol."""
-    for key in (demangled, short_name, plain_name):
-        same = [other for other in others if key(other.symbol) == key(kernel.symbol)]
-        if len(same) == 1:
-            return same[0]
-    return None
-
-
-def compile_again(pager: Pager) -> None:
-    """After an edit or a change of flags. Until that is done, nothing is marked, since lines may have moved."""
-    state, settings = pager.state(Assembly), pager.settings
-    origin, old = state.origin, state.shown
-    state.settings = settings
-    if origin is None or not (origin.build.source or origin.path.lower().endswith(".ptx")):
-        return
-    unmark_sources(state)
-    if old is None or old.kernel is None:
-        state.origin = state.shown = state.buffer = None
-        return
-    state.is_stale, kernel = True, old.kernel
-    if state.buffer:
-        state.buffer.title = state.buffer.title.removesuffix(" (out of date)") + " (out of date)"
-
-    def work(watch: Watch) -> tuple[Origin, Shown | None]:
-        fresh = compiled(origin.path, settings, watch)
-        same = counterpart(kernel, fresh.build.kernels)
-        return fresh, same and listed(fresh, same, old.form, watch)
-
-    def then(found: tuple[Origin, Shown | None]) -> Iterator[None]:
-        fresh, new = found
-        if state.shown is None:  # The pane was closed meanwhile.
-            state.origin, state.is_stale = fresh, False
-        elif new and new.kernel:
-            differences = describe_changes(old, new)
-            state.earlier = old if old.links.listing.lines != new.links.listing.lines else state.earlier
-            show(pager, new, message=differences)
-        else:
-            while pager.mode:
-                yield
-            title = f"{plain_name(kernel.symbol)} is gone; there are"
-            pick_kernel(pager, title, fresh.build.kernels, lambda each: open_kernel(pager, fresh, each))
-
-    in_background(pager, "compiling", work, then)
-
-
-def describe_changes(old: Shown, new: Shown) -> str:
-    assert old.kernel and new.kernel
-    before = old.links.listing
-    after = new.links.listing
-    changes = summaries.changes(old.kernel, new.kernel, new.origin.settings.block)
-    if (counts := (before.instruction_count(), after.instruction_count()))[0] != counts[1]:
-        changes.append(f"instructions {counts[0]} → {counts[1]}")
-    if not changes:
-        changes = ["the same code" if before.lines == after.lines else "the same resources, other instructions"]
-    return " · ".join([f"{old.kernel.arch} → {new.kernel.arch}"] * (old.kernel.arch != new.kernel.arch) + changes)
-
-
-def keep_up(pager: Pager) -> None:
-    earlier = pager.state(Assembly).settings
-    if earlier is not pager.settings and any(
-        getattr(earlier, name, None) != getattr(pager.settings, name) for name in _FLAGS
-    ):
-        compile_again(pager)
-    follow(pager)

@@ -64,14 +64,14 @@ def _greet(pager: Pager) -> None:
 
 def _keep_up(pager: Pager) -> None:
     if pager.state(Assembly).origin:
-        from hlview.tui.assembly.opening import keep_up
+        from hlview.tui.assembly.updating import keep_up
 
         keep_up(pager)
 
 
 def _compile_again(pager: Pager, _: Buffer) -> None:
     if pager.state(Assembly).origin:
-        from hlview.tui.assembly.opening import compile_again
+        from hlview.tui.assembly.updating import compile_again
 
         compile_again(pager)
 
