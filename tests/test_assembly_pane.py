@@ -126,6 +126,16 @@ def test_errors_open_as_locations_and_a_mended_file_compiles_again(page, opencl,
     assert "LDS 256 → 512" in session.keys("R").status
 
 
+def test_mending_the_first_error_goes_on_to_the_assembly(page, opencl, write):
+    write("size.h", "#define SIZE 64\nint broken = nowhere;\n")
+    session = page(opencl, size=WIDE).keys("5ga")
+    assert "size.h:2:14: error" in session.text
+    write("size.h", "#define SIZE 64\n")
+    session.keys("a")
+    assert [pane.buffer.title.split()[0] for pane in session.pager.panes] == ["k.cl", "k"]
+    assert "s_barrier" in marked(session.pager.panes[1])
+
+
 def test_a_header_is_compiled_through_a_source(page, shared, write):
     write("t.cuh", "template <int N> __global__ void k(int* p) {\n    *p = N;\n}\n")
     write("all.cuh", '#include "t.cuh"\n')

@@ -63,6 +63,8 @@ def open_or_switch(pager: Pager) -> Iterator[None]:
         compile_again(pager)
     elif shown and shown.kernel and (pager.buffer in (state.buffer, state.comparison) or _is_still_meant(pager, shown)):
         _switch(pager, shown, shown.kernel)
+    elif state.failure and pager.buffer is state.failure.errors:
+        state.failure.try_again()
     elif not pager.document.is_file:
         raise InputError("only a file can be compiled")
     elif pager.document.scan.language == "ptx" and pager.buffer is not state.buffer:
@@ -190,7 +192,7 @@ def _compile(pager: Pager, cursor: _Cursor, through: str = "") -> None:
             title = f"{name} was not compiled; these were" if name and not kernels else title
             pick_kernel(pager, title, kernels or origin.build.kernels, lambda each: open_kernel(pager, origin, each))
 
-    in_background(pager, "compiling", work, then)
+    in_background(pager, "disassembling" if binary else "compiling", work, then)
 
 
 def pick_another(pager: Pager) -> Task:

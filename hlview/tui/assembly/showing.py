@@ -17,7 +17,7 @@ from hlview.toolchain.watch import Watch
 from hlview.tui.assembly.following import buffer_at, follow, pane_showing, show_frame, source_pane
 from hlview.tui.assembly.marking import mark_instructions, unmark_sources
 from hlview.tui.commands.locations import show_locations
-from hlview.tui.model.assembly import Assembly, KernelTable, Origin, Shown
+from hlview.tui.model.assembly import Assembly, Failure, KernelTable, Origin, Shown
 from hlview.tui.model.buffer import Buffer
 from hlview.tui.model.jobs import Job
 from hlview.tui.model.modes import Task
@@ -48,6 +48,10 @@ def in_background(pager: Pager, label: str, work: Callable[[Watch], T], then: Ca
             return error
 
     def finish(result: T | CompileError) -> Iterator[None]:
+        if state.failure and label != COUNTING:
+            if pane := pane_showing(pager, state.failure.errors):
+                pager.show(state.failure.source, pane)
+            state.failure = None
         if not isinstance(result, CompileError):
             yield from then(result) or ()
             return
@@ -56,7 +60,9 @@ def in_background(pager: Pager, label: str, work: Callable[[Watch], T], then: Ca
                 yield
             if state.source_pane and pager.pane.role == ROLE:
                 pager.focus(state.source_pane)
+            source = pager.buffer
             show_locations(pager, "compile errors", with_short_paths(result.messages))
+            state.failure = Failure(pager.buffer, source, lambda: in_background(pager, label, work, then))
         raise result
 
     if state.job:

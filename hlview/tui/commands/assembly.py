@@ -70,7 +70,10 @@ def _keep_up(pager: Pager) -> None:
 
 
 def _compile_again(pager: Pager, _: Buffer) -> None:
-    if pager.state(Assembly).origin:
+    state = pager.state(Assembly)
+    if state.failure and not state.shown:
+        state.failure.try_again()
+    elif state.origin:
         from hlview.tui.assembly.updating import compile_again
 
         compile_again(pager)

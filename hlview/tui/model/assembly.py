@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hlview.tui.model.document import GivenText
@@ -33,6 +34,14 @@ class Shown(NamedTuple):
     links: Links
 
 
+class Failure(NamedTuple):
+    """A compilation's list of errors, the source that it took the place of, and how to try again."""
+
+    errors: Buffer
+    source: Buffer
+    try_again: Callable[[], None]
+
+
 class Assembly:
     """There is one, as `pager.state(Assembly)`."""
 
@@ -49,6 +58,7 @@ class Assembly:
         self.preferred = ""
         # The source has been edited since it was compiled, so the lines no longer match.
         self.is_stale = False
+        self.failure: Failure | None = None
         self.settings: Settings | None = None
         self.job: Job[Any] | None = None
         # Each source that has been marked, with its real path; and where the cursor was last followed from.
