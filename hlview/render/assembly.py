@@ -44,6 +44,7 @@ class AssemblyRows:
         self._form, self._markup, self._settings = form, markup, settings
         self._encoded: dict[str, str] = {}
         self._source_lines = cache(self._read_source)
+        self._source_row = cache(self._make_source_row)
         # Each source that has been quoted, with its stamp from before it was read.
         self.stamps: dict[str, Stamp] = {}
         self.unreadable: list[str] = []
@@ -93,7 +94,7 @@ class AssemblyRows:
             address = f"{opener}{offset:04x}{closer}  " if offset >= 0 else ""
             yield f"{margin if frame else stray}    {address}{self._encoded[line]}{spill_mark * (index in spills)}\n"
 
-    def _source_row(self, frame: Frame, names_file: bool) -> str:
+    def _make_source_row(self, frame: Frame, names_file: bool) -> str:
         path, number = frame
         text = "".join(self._source_lines(path)[number - 1 : number]).lstrip()
         title = self._markup.styled("header", one_line(short_path(path))) + "\n" if names_file else ""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from math import prod
 
@@ -141,14 +141,17 @@ class Module:
 
     def _add_lines(self, body: str, listing: Listing) -> None:
         own: Chain = ()
-        chain: Chain = ()
+        outer: Chain = ()
+        chains = cache(lambda own, outer: own + outer)  # Equal chains are shared.
         calls: list[tuple[int, str, Frame]] = []
         for line in body.split("\n")[1:]:
             code, _, comment = line.partition(";")
             code = code.strip()
             if code.endswith(":"):
                 label = code[:-1]
-                calls = sorted(call for call in (*calls, *self._calls.get(label, ())) if call[1] != label)
+                if calls or label in self._calls:
+                    calls = sorted(call for call in (*calls, *self._calls.get(label, ())) if call[1] != label)
+                    outer = tuple(frame for *_, frame in reversed(calls))
                 if not code.startswith((".Ltmp", ".Lfunc")):
                     listing.add(code)
             elif loc := _LOC.match(code):
@@ -156,6 +159,6 @@ class Module:
             elif code.startswith(".section"):  # The kernel's descriptor.
                 return
             elif code and not code.startswith("."):
-                fresh = own + tuple(frame for *_, frame in reversed(calls))
-                chain = chain if fresh == chain else fresh
-                listing.add(" ".join(code.split()), chain, is_spill=bool(comment and _SPILL.search(comment)))
+                listing.add(
+                    " ".join(code.split()), chains(own, outer), is_spill=bool(comment and _SPILL.search(comment))
+                )
