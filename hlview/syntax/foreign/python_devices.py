@@ -16,7 +16,7 @@ from hlview.syntax.engine.spans import Spans
 from hlview.syntax.foreign.python_layout import (
     IMPORT,
     Definition,
-    closer_of,
+    called_subscripts,
     code_of,
     definitions_in,
     imports_in,
@@ -35,7 +35,7 @@ _MODULES = {
 _USUAL_NAMES = {"tl": "triton.language", "triton": "triton", "cuda": "numba.cuda", "numba": "numba"}
 _DOTTED = re.compile(r"(?<![\w.])[^\W\d]\w*+(?:\.\w++){0,8}+")
 _SUBSCRIPT = re.compile(r"(?<!\w)(?:(?:wrap|capture)_triton\((?:\w++\.)*+(\w++)\)|(\w++))(?:(\[)|\.forall\()")
-_GRID = re.compile(r"\s*+(?:\(|lambda\b)|(?is:.*?(?:grid|block|thread))")
+_GRID = re.compile(r"\s*+(?:\(|lambda\b)|(?is:.{0,200}?(?:grid|block|thread))")
 _CALL = re.compile(r"@[\w.]++|(\.?)\b(\w++)\(")
 _PYTHONS_OWN = {*keyword.kwlist, *vars(builtins)}
 _RETURNS_VALUE = re.compile(r"\breturn[ \t]++(?!None\b)\S")
@@ -130,14 +130,15 @@ def _decorators(built_ins: list[Mark], definitions: list[Definition]) -> dict[De
 
 def _launches(code: str, compiled: set[str]) -> Iterator[Mark]:
     """`f[x](…)` is a launch if `f` is compiled in this file, or if `x` reads like a grid."""
+    closers = called_subscripts(code)
     for match in _SUBSCRIPT.finditer(code):
         start, end = match.span(1 if match[1] else 2)
         is_known = code[start:end] in compiled
         if not match[3]:
             yield start, end, k.LAUNCHED_KERNEL
             continue
-        closer = closer_of(code, match.start(3))
-        is_called = code.startswith("](", closer) and not code.endswith(("def ", "class "), 0, start)
+        closer = closers.get(match.start(3), 0)
+        is_called = closer and not code.endswith(("def ", "class "), 0, start)
         if is_called and (is_known or _GRID.match(code, match.end(), closer) or code[start:end].endswith("kernel")):
             yield from ((start, end, k.LAUNCHED_KERNEL), (*match.span(3), k.LAUNCH), (closer, closer + 1, k.LAUNCH))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hlview.syntax.foreign.python_kernels import STRING_OR_COMMENT
 
-_BRACKET = re.compile(r"[][(){}]")
+_SQUARE = re.compile(r"\[|\]\(?")
 _BRACKET_OR_LINE = re.compile(r"[][(){}]|(?<!\\)\n|\Z")
 _BRACKET_OR_COLON = re.compile(r"[][(){}:]")
 _BRACKET_OR_COMMA = re.compile(r"[][(){},]")
@@ -16,7 +16,6 @@ _IMPORTED = re.compile(r"([\w.*]++)(?:\s++as\s++(\w++))?")
 _STATEMENT = re.compile(r"([ \t]*+)(?:(@)|(?:async[ \t]++)?(def|class)[ \t]++(\w++)|\S)")
 # No bracket stays open past one of these. That mends a fragment, and a file that is being written.
 _NEW_START = re.compile(r"[ \t]*+(?:(?:async )?def |class )\w|@\w")
-_REACH = 4000
 
 
 class Definition(NamedTuple):
@@ -42,14 +41,17 @@ def imports_in(code: str) -> Iterator[tuple[str, str]]:
         yield from ((alias or name, prefix + name) for name, alias in _IMPORTED.findall(imported))
 
 
-def closer_of(code: str, opener: int) -> int:
-    """Where the bracket closes, or else `opener` itself."""
-    depth = 0
-    for bracket in _BRACKET.finditer(code, opener, opener + _REACH):
-        depth += 1 if bracket[0] in "([{" else -1
-        if not depth:
-            return bracket.start()
-    return opener
+def called_subscripts(code: str) -> dict[int, int]:
+    """For each `[…](`, where it opens and where it closes."""
+    found, unclosed = {}, []
+    for bracket in _SQUARE.finditer(code):
+        if bracket[0] == "[":
+            unclosed.append(bracket.start())
+        elif unclosed:
+            opener = unclosed.pop()
+            if bracket[0] == "](":
+                found[opener] = bracket.start()
+    return found
 
 
 def definitions_in(code: str) -> Iterator[Definition]:

@@ -55,10 +55,14 @@ def _is_on_barrier(gaps: list[str], words: list[str], index: int) -> bool:
     barrier = pattern(r"""
         (?i: barrier | mbar | latch | semaphore | (?<![a-z]) (?: bars? | order ) (?![a-z]) )
         | Bars? (?![a-z]) | Sync (?![a-z])""")
-    if barrier.search(" ".join(_object_of(gaps, words, index))):
+    names = _object_of(gaps, words, index)
+    if barrier.search(" ".join(names)):
         return True
-    is_wait = words[index].endswith("wait")
-    return is_wait and bool(pattern(r"(?i: phase | parity | token | arrive )").search(_arguments(gaps, words, index)))
+    if not words[index].endswith("wait") or not (arguments := _arguments(gaps, words, index)):
+        return False
+    # A future or a condition may be called `ready` too, but has no static members.
+    is_stage = gaps[index] == "::" and words[index - 1].endswith(("Ready", "Free", "Full", "Empty"))
+    return is_stage or bool(pattern(r"(?i: phase | parity | token | arrive | barrier | mbar )").search(arguments))
 
 
 def _object_of(gaps: list[str], words: list[str], index: int) -> list[str]:
