@@ -87,7 +87,7 @@ int d() { return ⟦f⟧pick(); }
 #else
 int «s»pick() { return 1; }
 #endif
-int e() { return ⟦f,s⟧pick(); }
+int e() { return ⟦s,f⟧pick(); }
 #if 0
 int «x»gone(int «p»p) { return ⟦p⟧p; }
 #endif

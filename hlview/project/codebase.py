@@ -9,15 +9,15 @@ from typing import TypeVar
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.errors import HlviewError, InputError
-from hlview.project.includes import files_included
-from hlview.project.mentions import content_of
+from hlview.project.mentions import content_of, last_line_to_read, spelling
 from hlview.project.parallel import WORTH_WORKERS, in_order
+from hlview.project.python_imports import files_imported
 from hlview.project.reading import highlighter_for
-from hlview.project.roots import project_root
+from hlview.project.roots import project_root, shown_path
 from hlview.project.sources import is_source, source_files
 from hlview.project.stamping import included_macros
 from hlview.source.reader import Input
-from hlview.structure.facts import Facts, facts_of
+from hlview.structure.facts import FactReader, Facts, facts_of, symbols_named
 from hlview.structure.passage import Passage
 from hlview.structure.stamps import HeaderMacros
 from hlview.structure.symbols import Symbol
@@ -47,11 +47,13 @@ class ScannedFile:
         blocks: Iterable[Spans],
         undimmed: Callable[[], Iterable[Spans]],
         headers: HeaderMacros | None = None,
+        focus: str = "",
     ) -> None:
         self.path = path
         self.blocks = list(blocks)
         self._undimmed = undimmed
         self._headers = headers
+        self._focus = focus
         self._passages: dict[tuple[int, int, bool], Passage] = {}
         self.numbers = [1]  # Of each block's first line.
         for block in self.blocks:
@@ -59,11 +61,21 @@ class ScannedFile:
 
     @cached_property
     def facts(self) -> Facts:
-        return facts_of(self.blocks, self.path, self._headers)
+        return facts_of(self.blocks, self.path, self._headers, self._focus)
 
     @cached_property
     def named(self) -> dict[str, list[Symbol]]:
         return by_name(self.facts.symbols)
+
+    def symbols_on(self, number: int) -> list[Symbol]:
+        return self._by_line.get(number, [])
+
+    @cached_property
+    def _by_line(self) -> dict[int, list[Symbol]]:
+        by_line: dict[int, list[Symbol]] = {}
+        for symbol in self.facts.symbols:
+            by_line.setdefault(symbol.line, []).append(symbol)
+        return by_line
 
     @cached_property
     def _owners(self) -> list[Symbol]:
@@ -138,6 +150,7 @@ class Codebase:
         self._held_bytes = 0
         self._scanned: dict[str, ScannedFile] = {}
         self._symbols: dict[str, dict[str, list[Symbol]]] = {}
+        self._asked_about: set[str] = set()
         self._included: dict[str, list[str]] = {}
 
     @property
@@ -169,9 +182,14 @@ class Codebase:
     def included_by(self, path: str) -> list[str]:
         """Every header that the file brings in, the nearest first."""
         if path not in self._included:
+            from hlview.project.includes import files_included
+
             self.progress("includes")
             is_file = path not in self._texts or os.path.isfile(path)
-            self._included[path] = list(map(shown_path, files_included(path, self.settings))) if is_file else []
+            found: Iterable[str] = ()
+            if is_file:
+                found = files_imported(path, self.content) if _is_script(path) else files_included(path, self.settings)
+            self._included[path] = list(map(shown_path, found))
         return self._included[path]
 
     def content(self, path: str) -> bytes:
@@ -199,7 +217,7 @@ class Codebase:
                 found.append(path)
             if number % 256 == 255:
                 self.progress(f"reading {number + 1}/{len(paths)}")
-        return [path for path in found if not path.lower().endswith(".py") or is_source(path, self.settings)]
+        return [path for path in found if not _is_script(path) or is_source(path, self.settings)]
 
     def blocks(self, path: str, headers: bool = False, last_line: int = 0) -> Iterator[Spans]:
         """`headers` says whether to read them for the macros that decide which branches are dead."""
@@ -216,31 +234,38 @@ class Codebase:
             self._scanned[path] = ScannedFile(path, blocks, lambda: self._undimmed(path), macros)
         return self._scanned[path]
 
-    def scanned_in_part(self, path: str, last_line: int) -> ScannedFile:
+    def scanned_in_part(self, path: str, last_line: int, focus: str) -> ScannedFile:
         """For one use in a sweep. With no `last_line`, it is the whole file."""
         if path in self._scanned:
             return self._scanned[path]
-        return ScannedFile(path, self.blocks(path, last_line=last_line), lambda: self._undimmed(path))
+        return ScannedFile(path, self.blocks(path, last_line=last_line), lambda: self._undimmed(path), None, focus)
 
     def _undimmed(self, path: str) -> Iterator[Spans]:
         return Highlighter(self._name(path), settings_for(path, self.settings), iter).spans(self._chunks(path))
 
     def symbols_named(self, name: str, paths: Sequence[str]) -> Iterator[list[Symbol]]:
-        """For each file in turn, its symbols of that name."""
+        """For each file in turn, its symbols of that name. A file that is asked about again is read in full, once."""
 
         def read(path: str) -> dict[str, list[Symbol]]:
             macros = included_macros(path, self.settings)
-            return by_name(facts_of(self.blocks(path), path, macros, regions=False).symbols)
+            if path in again:
+                return by_name(facts_of(self.blocks(path), path, macros).symbols)
+            last_line = last_line_to_read(self.content(path), spelling(name))
+            return {name: symbols_named(name, last_line, self.blocks(path), FactReader(path, macros, focus=name))}
 
         unread = [path for path in paths if path not in self._symbols and path not in self._scanned]
+        again, awaited = self._asked_about.intersection(unread), set(unread)
+        self._asked_about.update(unread)
         arriving = self.each(read, unread)
         for path in paths:
-            if path in self._scanned:
-                self._symbols[path] = self._scanned[path].named
-            elif path not in self._symbols:
-                named = next(arriving)
-                self._symbols[path] = named or {}
-            yield self._symbols[path].get(name, [])
+            if path in awaited:
+                arrived = next(arriving)
+                named = arrived or {}
+                if path in again:
+                    self._symbols[path] = named
+            else:
+                named = self._scanned[path].named if path in self._scanned else self._symbols.get(path, {})
+            yield named.get(name, [])
 
     def each(self, work: Callable[[str], Result], paths: Sequence[str]) -> Iterator[Result | None]:
         """Does `work` for each file, on every core. A file for which it fails is reported, and gives None."""
@@ -274,6 +299,5 @@ class Codebase:
         )
 
 
-def shown_path(path: str) -> str:
-    """Relative to the working folder, unless that is longer."""
-    return min(os.path.relpath(path), os.path.abspath(path), key=len) if path else path
+def _is_script(path: str) -> bool:
+    return path.lower().endswith(".py")

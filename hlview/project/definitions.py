@@ -2,32 +2,34 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
 
 from hlview.errors import InputError
-from hlview.project.codebase import Codebase, ScannedFile, shown_path
-from hlview.project.fit import Fit, Question, encloses, fit, is_member
-from hlview.project.includes import includes_of
-from hlview.project.local_names import Word, label_for, locals_for, visible_among, word_at
-from hlview.project.mentions import may_define, mentions, spelling
+from hlview.project.codebase import Codebase, ScannedFile
+from hlview.project.fit import Fit, Question, encloses, fit, is_member, takes
+from hlview.project.local_names import (
+    Word,
+    label_for,
+    local_field_for,
+    locals_for,
+    locals_named,
+    visible_among,
+    word_at,
+)
 from hlview.project.owners import Owners
-from hlview.project.stamping import files_that_stamp
+from hlview.project.roots import shown_path
+from hlview.project.search import Definition, Search, is_strong
+from hlview.project.unit import Unit
 from hlview.source.places import Place
 from hlview.structure.passage import Usage
 from hlview.structure.symbols import Symbol, split_name
 from hlview.syntax.engine import kinds as k
 
+__all__ = ["Definition", "Resolver", "definitions"]
+
 _USING = re.compile(rb"using\s+namespace\s+(?:\w*\s*::\s*)*(\w+)")
-_FOREIGN_NAMESPACES = frozenset(("std", "__gnu_cxx"))
-_SECONDARY_KINDS = ("field", "label", "namespace")
-
-
-class Definition(NamedTuple):
-    """A result is worth jumping to only if it is the only one, and sure."""
-
-    symbol: Symbol
-    is_sure: bool
+_MOST_FILES_FOR_LOCALS = 50
+_MOST_RECORDS = 8
 
 
 def definitions(codebase: Codebase, what: str | Place) -> Iterator[Definition]:
@@ -42,48 +44,54 @@ def definitions(codebase: Codebase, what: str | Place) -> Iterator[Definition]:
 
 
 class Resolver:
+    """The first file that it is asked about is the one that is compiled: its headers are every header's."""
+
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
-        self._owners = Owners(codebase, lambda word: [each.symbol for each in self.of_word(word, nearby=True)])
+        self._owners = Owners(codebase, self._meanings, self._type_by_macro)
         self._answers: dict[tuple[object, ...], list[Definition]] = {}
-        self._sifted: dict[tuple[bytes, str], bool] = {}
-        self._root = ""
-        self._has_prototype = False
+        self._units: dict[str, Unit] = {}
+        self._root: ScannedFile | None = None
 
     def of_name(self, name: str) -> Iterator[Definition]:
+        codebase = self._codebase
         qualifiers, last = split_name(name)
         question = Question(Usage(last, qualifiers))
-        found = False
-        for definition in self._search(question, [self._codebase.sources]):
+        search, found = Search(codebase, question), False
+        for definition in search.results([codebase.sources]):
             found = True
             yield definition
-        if qualifiers and not found:  # It may be inherited, or the qualifier an alias.
-            records = [each.symbol for each in self.of_name("::".join(qualifiers))][:8]
-            owners = [owner for record in records for owner in self._owners.of_symbol(record) or ()]
-            yield from self._search(question._replace(owners=owners), [self._codebase.sources]) if owners else ()
+        if found:
+            return
+        if qualifiers:  # It may be inherited, or the qualifier an alias.
+            records = [each.symbol for each in self.of_name("::".join(qualifiers))][:_MOST_RECORDS]
+            if owners := [owner for record in records for owner in self._owners.of_symbol(record) or ()]:
+                yield from Search(codebase, question._replace(owners=owners)).results([codebase.sources])
+            return
+        for path in search.sift(codebase.sources)[0][:_MOST_FILES_FOR_LOCALS]:
+            codebase.progress(os.path.basename(path))
+            yield from (Definition(each, False) for each in locals_named(codebase.scanned(path), last))
 
     def of_word(self, word: Word, nearby: bool = False) -> Iterator[Definition]:
         """If `nearby`, the project is searched only for the body of something that the file or its headers declare."""
         file, usage = word.file, word.passage.usage(word.number)
         line, column = word.passage.place_of(word.number)
-        self._root = self._root or file.path
-        itself = [each for each in file.facts.symbols if (each.line, each.column) == (line, column)]
-        if itself and itself[0].kind not in ("prototype", "launch") and not itself[0].stamped_by:
-            return iter([Definition(itself[0], True)])
-        if not usage.is_member and not usage.qualifiers and (found := label_for(word) or locals_for(word)):
+        self._root = self._root or file
+        here = (each for each in file.symbols_on(line) if each.column == column and each.kind != "launch")
+        itself = next((each for each in here if not each.stamped_by), None)
+        if itself and itself.kind != "prototype":
+            return iter([Definition(itself, True)])
+        if not usage.qualifiers and (found := self._local(word, usage)):
             return iter([Definition(symbol, len(found) == 1) for symbol in found])
-        scope = itself[0].scope if itself and itself[0].kind == "prototype" else file.scope_at(line)
-        if itself and itself[0].kind == "prototype":
-            usage = usage._replace(qualifiers=[])
-        owners = self._owners.for_usage(word, usage)
+        scope, usage = (itself.scope, usage._replace(qualifiers=[])) if itself else (file.scope_at(line), usage)
+        owners, function = self._owners.for_usage(word, usage), file.facts.function_at(line)
         namespaces = frozenset(name.decode() for name in _USING.findall(self._codebase.content(file.path)))
-        function = file.facts.function_at(line)
         question = Question(usage, file.path, line, scope, owners, function.kind if function else "", namespaces)
         if not nearby:
             return self._answer(word, question, nearby)
-        is_ordered = any(each.kind == "macro" for each in file.named.get(usage.name, ()))
+        depends_on_line = len(file.named.get(usage.name, ())) > 1
         key = (file.path, scope, usage.name, *usage.qualifiers, usage.is_member, usage.arguments, usage.is_qualifier)
-        key += (None if owners is None else tuple(owners), is_ordered and line)
+        key += (None if owners is None else tuple(owners), depends_on_line and line, usage.is_tag)
         if key not in self._answers:
             self._answers[key] = []  # An alias may lead back to itself.
             self._answers[key] = list(self._answer(word, question, nearby))
@@ -92,10 +100,9 @@ class Resolver:
     def of_call(self, word: Word) -> list[Definition]:
         """What runs where this word is called: for an object, its `operator()`."""
         found = list(self.of_word(word, nearby=True))
-        place = word.passage.place_of(word.number)
         if len(found) != 1 or found[0].symbol.kind not in ("variable", "field", "parameter"):
             return found
-        usage = word.passage.usage(word.number)
+        place, usage = word.passage.place_of(word.number), word.passage.usage(word.number)
         if usage.arguments < 0 or (found[0].symbol.line, found[0].symbol.column) == place:
             return []
         if not (owners := self._owners.of_symbol(found[0].symbol)):
@@ -103,108 +110,76 @@ class Resolver:
         usage = Usage("operator()", [], is_member=True, arguments=usage.arguments)
         return list(self._answer(word, Question(usage, word.file.path, place[0], "", owners), nearby=True))
 
+    def _meanings(self, word: Word) -> list[Symbol]:
+        return [each.symbol for each in self.of_word(word, nearby=True)]
+
+    def _unit(self, file: ScannedFile) -> Unit:
+        if file.path not in self._units:
+            self._units[file.path] = Unit(self._codebase, file)
+        return self._units[file.path]
+
+    def _by_branches(self, file: ScannedFile, line: int) -> Callable[[list[Symbol]], list[Symbol]]:
+        """Orders what a use on this line may mean."""
+        root = self._root or file
+        return lambda symbols: self._unit(root).branches.in_order(symbols, line if file is root else 0)
+
+    def _live_first(self, word: Word, symbols: list[Symbol]) -> list[Symbol]:
+        if len(symbols) < 2 or not any(each.is_conditional for each in symbols):
+            return symbols
+        in_order = self._by_branches(word.file, word.passage.place_of(word.number)[0])
+        return [each for each in in_order(symbols) if not each.is_dead] or symbols
+
+    def _local(self, word: Word, usage: Usage) -> list[Symbol]:
+        if usage.is_member:
+            return local_field_for(word, usage.receiver)
+        found = label_for(word) or locals_for(word)
+        if found := [each for each in found if not usage.is_tag or each.kind in ("type", "template-parameter")]:
+            return self._live_first(word, found)
+        is_variable = usage.kind == k.NAME and not usage.is_qualifier and usage.name not in word.file.named
+        return self._unit(word.file).declared_by_macro(word) if is_variable else []
+
+    def _type_by_macro(self, symbol: Symbol) -> list[Symbol]:
+        """What the type of a variable that a macro declares may be."""
+        file = self._codebase.scanned(symbol.file)
+        if not (name := self._unit(file).types.get(symbol)):
+            return []
+        question = Question(Usage(name, [], is_qualifier=True), file.path, symbol.line, symbol.scope, ())
+        search = Search(self._codebase, question, self._by_branches(file, question.line))
+        return [each.symbol for each in search.results(self._stages(question, search, True), file.named.get(name, ()))]
+
     def _answer(self, word: Word, question: Question, nearby: bool) -> Iterator[Definition]:
+        """A type that is called stands for its constructors."""
+        count = question.usage.arguments
+        for found in self._named(word, question, nearby):
+            record = found.symbol
+            is_built = record.kind == "type" and count >= 0 and record.end > record.line
+            named = self._codebase.scanned(record.file).named.get(record.name, []) if is_built else []
+            inside = [each for each in named if each.is_function and record.line <= each.line <= record.end]
+            constructors = [each for each in inside if not each.is_dead and takes(each, count)]
+            yield from [found._replace(symbol=each) for each in constructors] or [found]
+
+    def _named(self, word: Word, question: Question, nearby: bool) -> Iterator[Definition]:
         usage, file = question.usage, word.file
         own = visible_among(file.named.get(usage.name, []), file, question.line)
-        exact = [each for each in own if fit(each, question) == Fit.EXACT and _is_strong(each)]
-        exact = [each for each in exact if each.kind == "macro" and each.line <= question.line] or _innermost(
-            exact, question
-        )
+        exact = [each for each in own if fit(each, question) == Fit.EXACT and is_strong(each)]
+        macros = [each for each in exact if each.kind == "macro" and each.line <= question.line]
+        exact = macros or _innermost(exact, question)
         # A function may have more overloads in the headers, unless it is a member.
         if exact and (is_member(exact[0]) or not exact[0].is_function or exact[0].kind == "kernel"):
+            exact = self._live_first(word, exact)
             yield from (Definition(symbol, len(exact) == 1) for symbol in exact)
             return
         if not usage.is_member and not usage.qualifiers:
             question = question._replace(owners=self._owners.around(word, question.scope))
-        stages = self._stages(question, nearby)
-        yield from self._search(question, stages, [each for each in own if each in exact or not exact])
+        search = Search(self._codebase, question, self._by_branches(file, question.line))
+        yield from search.results(self._stages(question, search, nearby), exact or own)
 
-    def _stages(self, question: Question, nearby: bool) -> Iterator[Sequence[str]]:
-        codebase = self._codebase
-        near = [*codebase.included_by(question.file), self._root, *codebase.included_by(self._root)]
+    def _stages(self, question: Question, search: Search, nearby: bool) -> Iterator[Sequence[str]]:
+        codebase, root = self._codebase, self._root.path if self._root else question.file
         seen = {os.path.abspath(question.file)}
-        yield _unseen(near, seen)
-        if _FOREIGN_NAMESPACES.isdisjoint(question.usage.qualifiers[:1]) and (not nearby or self._has_prototype):
+        yield _unseen([*codebase.included_by(question.file), root, *codebase.included_by(root)], seen)
+        if question.usage.qualifiers[:1] != ["std"] and (not nearby or search.has_prototype):
             yield _unseen(codebase.sources, seen)
-
-    def _search(
-        self, question: Question, stages: Iterator[Sequence[str]] | list[list[str]], own: Sequence[Symbol] = ()
-    ) -> Iterator[Definition]:
-        """Gives exact definitions as they come. Others count only if there are none, or no place was given."""
-        held: list[tuple[Fit, Symbol]] = []
-        has_exact = self._has_prototype = False
-
-        def sort(symbols: Sequence[Symbol]) -> Iterator[Definition]:
-            nonlocal has_exact
-            for symbol in symbols:
-                grade = fit(symbol, question)
-                if grade == Fit.EXACT and _is_strong(symbol) and (question.file or symbol.kind not in _SECONDARY_KINDS):
-                    has_exact = True
-                    yield Definition(symbol, True)
-                elif grade:
-                    held.append((grade, symbol))
-                    self._has_prototype |= symbol.kind == "prototype" and grade > Fit.POSSIBLE
-
-        yield from sort(own)
-        doubtful: list[str] = []
-        for paths in stages:
-            likely, unlikely = self._sift(question, paths)
-            doubtful += unlikely
-            for symbols in self._codebase.symbols_named(question.usage.name, likely):
-                yield from sort(self._under_flags(symbols, question))
-            if has_exact or any(_is_strong(symbol) and grade > Fit.POSSIBLE for grade, symbol in held):
-                break
-            if question.file and question.usage.is_member and any(_is_strong(symbol) for _, symbol in held):
-                break
-        if not has_exact and not held and (not question.file or question.usage.kind == k.LAUNCHED_KERNEL):
-            doubtful += files_that_stamp(self._codebase.sources, self._codebase.content)
-            for symbols in self._codebase.symbols_named(question.usage.name, list(dict.fromkeys(doubtful))):
-                yield from sort(symbols)
-        if not has_exact or not question.file:
-            yield from _best_of(held, question, has_exact)
-
-    def _sift(self, question: Question, paths: Sequence[str]) -> tuple[list[str], list[str]]:
-        """The files that may define the name, the likeliest first; and the others that mention it."""
-        codebase, usage = self._codebase, question.usage
-        word = spelling(usage.name)
-        holding = codebase.holding(word, paths)
-        if usage.is_qualifier:
-            namespace = re.compile(rb"namespace\s+(?:\w+::)*%s\b" % re.escape(word))
-            opening = [path for path in holding if namespace.search(codebase.content(path))][:1]
-        for path in holding:
-            if (word, path) not in self._sifted:
-                self._sifted[word, path] = may_define(codebase.content(path), word)
-        likely = [path for path in holding if self._sifted[word, path]]
-        if usage.is_qualifier:
-            likely = opening or likely
-        if usage.qualifiers and question.owners is not None:
-            scopes = {spelling(each.rpartition("::")[2]) for each in (*question.owners, usage.qualifiers[-1])}
-            likely = [path for path in likely if any(scope in codebase.content(path) for scope in scopes)] or likely
-        if usage.is_member and question.owners is not None:
-            scopes = {spelling(each.rpartition("::")[2]) for each in question.owners}
-            likely = [path for path in likely if any(scope in codebase.content(path) for scope in scopes)]
-        stem = usage.name.lower().replace("_", "")
-        folder = os.path.dirname(question.file or codebase.origin)
-
-        def promise(path: str) -> tuple[bool, bool, bool]:
-            parent, _, name = path.rpartition("/")
-            is_namesake = name.partition(".")[0].lower().replace("_", "") == stem
-            return not is_namesake, not set(usage.qualifiers[:1]) <= set(parent.split("/")), parent != folder
-
-        likely.sort(key=promise)
-        others = set(holding).difference(likely)
-        return likely, [path for path in holding if path in others and any(mentions(codebase.content(path), word))]
-
-    def _under_flags(self, symbols: list[Symbol], question: Question) -> list[Symbol]:
-        """Where a file has several and flags may tell them apart, reads its headers for the macros that do."""
-        settings = self._codebase.settings
-        if len(symbols) > 1 and (settings.arch or settings.defines or settings.undefines or settings.exact):
-            return self._codebase.scanned(symbols[0].file).named.get(question.usage.name, [])
-        return symbols
-
-
-def _is_strong(symbol: Symbol) -> bool:
-    return symbol.kind != "prototype" and not symbol.is_dead
 
 
 def _innermost(symbols: list[Symbol], question: Question) -> list[Symbol]:
@@ -220,20 +195,6 @@ def _innermost(symbols: list[Symbol], question: Question) -> list[Symbol]:
     return [symbol for symbol in symbols if distance(symbol) == nearest]
 
 
-def _best_of(held: list[tuple[Fit, Symbol]], question: Question, has_exact: bool) -> Iterator[Definition]:
-    def rank(entry: tuple[Fit, Symbol]) -> tuple[bool, bool, bool, Fit]:
-        grade, symbol = entry
-        return grade > Fit.POSSIBLE, symbol.kind != "prototype", not symbol.is_dead, grade
-
-    held.sort(key=rank, reverse=True)
-    if question.file:
-        held = [entry for entry in held if rank(entry) == rank(held[0])]
-    elif has_exact or (held and rank(held[0])[:2] == (True, True)):
-        held = [entry for entry in held if rank(entry)[:2] == (True, True)]
-    for grade, symbol in held:
-        yield Definition(symbol, grade > Fit.POSSIBLE and len(held) == 1 and not has_exact)
-
-
 def _unseen(paths: Sequence[str], seen: set[str]) -> list[str]:
     found = {absolute: path for path in paths if (absolute := os.path.abspath(path)) not in seen}
     seen.update(found)
@@ -244,6 +205,8 @@ def _included_at(codebase: Codebase, file: ScannedFile, place: Place) -> Symbol 
     written = next((each for each in file.facts.includes if each.line == place.line), None)
     if written is None:
         return None
+    from hlview.project.includes import includes_of
+
     includes = includes_of(file.path, codebase.settings) if os.path.isfile(file.path) else []
     path = next((each.path for each in includes if each.line == place.line), None)
     if path is None:

@@ -47,7 +47,7 @@ def fit(symbol: Symbol, question: Question) -> Fit:
         return Fit.NONE if question.file else Fit.POSSIBLE
     if symbol.kind == "macro":
         return _fit_of_macro(symbol, question)
-    if usage.is_qualifier and symbol.kind not in ("type", "alias", "namespace", "prototype"):
+    if (usage.is_qualifier or usage.is_tag) and symbol.kind not in ("type", "alias", "namespace", "prototype"):
         return Fit.NONE
     found = _fit_of_scope(symbol, question)
     if not question.file:
@@ -58,6 +58,9 @@ def fit(symbol: Symbol, question: Question) -> Fit:
         return Fit.NONE
     if is_constructor(symbol) and _last("::".join(usage.qualifiers)) != usage.name:
         return min(found, Fit.POSSIBLE)
+    if symbol.kind == "type" and re.search(rf"\btypedef \w+ {re.escape(symbol.name)}$", symbol.signature):
+        # In `typedef struct S {…} S` the name is there twice, and only the first follows a keyword.
+        return found if usage.is_tag == (symbol.line < symbol.end) else min(found, Fit.LIKELY)
     is_callable = symbol.is_function or (symbol.kind == "prototype" and "(" in symbol.signature)
     is_across = (question.space, symbol.kind) in (("kernel", "host"), ("device", "host"), ("host", "device"))
     # A function with no qualifier at all may have got one from a macro that we do not know.

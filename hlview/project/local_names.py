@@ -6,6 +6,7 @@ from hlview.errors import InputError
 from hlview.project.codebase import ScannedFile
 from hlview.source.places import Place
 from hlview.structure import declarations
+from hlview.structure.bindings import bindings_for, is_python
 from hlview.structure.passage import NOT_NAMES, Passage
 from hlview.structure.statements import on_one_line
 from hlview.structure.symbols import Region, Symbol
@@ -14,6 +15,7 @@ from hlview.syntax.engine import kinds as k
 _KIND_OF_ROLE = {declarations.IN_HEADER: "variable", declarations.AFTER_BRACE: "variable"}
 _CALLS = k.LAUNCHED_KERNEL + k.DECLARED_KERNEL + k.CALL + k.METHOD_CALL + k.MACRO_CALL + k.LABEL
 _BUILT_IN = k.kinds_of("keyword", "type.builtin", "gpu.qualifier", "gpu.memory", "asm.instruction", "asm.modifier")
+_KEYWORD_TYPES = frozenset("auto bool char double float int long short signed unsigned".split())
 _SIGNS = k.kinds_of("operator", "punctuation")
 
 
@@ -48,19 +50,18 @@ def word_at(file: ScannedFile, place: Place) -> Word:
     ]
     names = [(index, column) for index, column in names if kinds[index] not in _SIGNS]
     under = passage.word_at(place.line, place.column)
-    if names and names[0][0] == under and (kinds[under] not in _BUILT_IN or kinds[under] == k.BUILTIN_TYPE):
+    # A qualifier in capitals is a project's own macro, and so may be a type that is built into other languages.
+    is_keyword = kinds[under] in _BUILT_IN and not words[under].isupper() if under >= 0 else True
+    if under >= 0 and kinds[under] == k.BUILTIN_TYPE:
         is_keyword = words[under] in _KEYWORD_TYPES
-        if not is_keyword:
-            return word_in(file, passage, under)
+    if names and names[0][0] == under and not is_keyword:
+        return word_in(file, passage, under)
     if under >= 0 and kinds[under] in k.kinds_of("comment", "string"):
         raise InputError(f"{file.path}:{place.line}:{place.column} is in a comment or a string")
     later = [index for index, _ in names if kinds[index] not in _BUILT_IN]
     if not later:
         raise InputError(f"there is no name at {file.path}:{place.line}" + f":{place.column}" * bool(place.column))
     return word_in(file, passage, next((index for index in later if kinds[index] in _CALLS), later[0]))
-
-
-_KEYWORD_TYPES = frozenset("auto bool char double float int long short signed unsigned".split())
 
 
 def word_of(file: ScannedFile, symbol: Symbol) -> Word | None:
@@ -87,7 +88,8 @@ def locals_for(word: Word) -> list[Symbol]:
     line, _ = passage.place_of(index)
     own = {(each.line, each.column): each for each in file.named.get(word.text, ())}
     found = []
-    for declaration, role in passage.declarations_for(index):
+    in_scope = bindings_for(passage.spans, index) if is_python(passage.spans) else passage.declarations_for(index)
+    for declaration, role in in_scope:
         symbol = _local(word.other(declaration), role)
         if known := own.get((symbol.line, symbol.column)):
             if known.kind != "type" or not any(each.is_function for each in file.around(known.line)):
@@ -95,10 +97,34 @@ def locals_for(word: Word) -> list[Symbol]:
             symbol = known
         apart = _branches_apart(file, symbol.line, line)
         if not _excludes(file, apart, line):
-            found.append(symbol)
+            found.append(symbol._replace(is_conditional=bool(apart)))
             if not apart:
                 break
     return found
+
+
+def local_field_for(word: Word, receiver: int) -> list[Symbol]:
+    """For `x` in `v.x`, if `v` is a local variable of a record with no name."""
+    passage = word.passage
+    for declaration, role in passage.declarations_for(receiver) if receiver >= 0 else ():
+        if role == declarations.AFTER_BRACE:
+            closer = passage.shape.rfind("}", 0, passage.offsets[declaration])
+            body = range(passage.opener_of(closer), closer)
+            fields = (index for index, _ in passage.declared.get(word.text, ()) if passage.offsets[index] in body)
+            return [_local(word.other(index), "field") for index in fields][:1]
+        break
+    return []
+
+
+def locals_named(file: ScannedFile, name: str) -> list[Symbol]:
+    """Every declaration of a name that the file's facts do not have."""
+    lines = [number for number, line in enumerate(file.text().split("\n"), 1) if name in line]
+    found = {
+        _local(Word(file, passage, index), role)
+        for passage in {id(each): each for each in map(file.passage, lines)}.values()
+        for index, role in passage.declared.get(name, ())
+    }
+    return sorted(found, key=lambda symbol: (symbol.line, symbol.column))
 
 
 def visible_among(symbols: list[Symbol], file: ScannedFile, number: int) -> list[Symbol]:

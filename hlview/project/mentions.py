@@ -53,8 +53,18 @@ def mentions(data: bytes, word: bytes) -> Iterator[re.Match[bytes]]:
 
 def may_define(data: bytes, word: bytes) -> bool:
     """False if each mention is plainly a use, or names a namespace. A prototype may pass for a use."""
+    return any(True for _ in _possible_definitions(data, word))
+
+
+def last_line_to_read(data: bytes, word: bytes) -> int:
+    """The line of the last mention that may be a definition; or past the end, if there is none to go by."""
+    last = max(_possible_definitions(data, word), default=len(data))
+    return data.count(b"\n", 0, last) + data.count(b"\r", 0, last) + 1
+
+
+def _possible_definitions(data: bytes, word: bytes) -> Iterator[int]:
     if b"%d%s" % (len(word), word) in data and b"_Z" in data:
-        return True  # It is in a mangled name.
+        yield len(data)  # It is in a mangled name.
     for mention in _not_an_owner(word).finditer(data):
         start, end = mention.span()
         line = data[data.rfind(b"\n", max(0, start - 300), start) + 1 or max(0, start - 300) : start]
@@ -63,12 +73,11 @@ def may_define(data: bytes, word: bytes) -> bool:
         lead = _QUALIFIERS.match(line[::-1])
         before = lead[1][::-1] if lead else b""
         if before in _INTRODUCERS or line.lstrip().startswith(b"typedef"):
-            return True
-        if before in _BEFORE_A_USE or _DECLARES_ANOTHER.match(data, end):
+            yield start
+        elif before in _BEFORE_A_USE or _DECLARES_ANOTHER.match(data, end):
             continue
-        if before not in b";{}():," or not (data[end : end + 1] == b"<" or _WHOLE_CALL.match(data, end, end + 2000)):
-            return True
-    return False
+        elif before not in b";{}():," or not (data[end : end + 1] == b"<" or _WHOLE_CALL.match(data, end, end + 2000)):
+            yield start
 
 
 @lru_cache(64)

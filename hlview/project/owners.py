@@ -18,9 +18,15 @@ _MOST_CANDIDATES = 6
 class Owners:
     """Each method gives the qualified names of records, a record before its bases; or None if it cannot tell."""
 
-    def __init__(self, codebase: Codebase, resolve: Callable[[Word], list[Symbol]]) -> None:
+    def __init__(
+        self,
+        codebase: Codebase,
+        resolve: Callable[[Word], list[Symbol]],
+        type_by_macro: Callable[[Symbol], list[Symbol]],
+    ) -> None:
         self._codebase = codebase
         self._resolve = resolve
+        self._type_by_macro = type_by_macro
         self._known: dict[Symbol, list[str] | None] = {}
         self._depth = 0
 
@@ -67,6 +73,8 @@ class Owners:
     def _work_out(self, symbol: Symbol) -> list[str] | None:
         if symbol.kind == "namespace":
             return [symbol.qualified]
+        if symbol.stamped_by:
+            return self._of_any(self._type_by_macro(symbol)) or None
         if symbol.kind in ("template-parameter", "macro") or not (
             word := word_of(self._codebase.scanned(symbol.file), symbol)
         ):
@@ -99,6 +107,9 @@ class Owners:
             # A type in a template parameter, as in `typename T::Base`, may be anything.
             is_dependent = usage.qualifiers and self.for_usage(word, usage) is None
             return [word.text] if is_type and not is_dependent else None
+        return self._of_any(symbols)
+
+    def _of_any(self, symbols: list[Symbol]) -> list[str] | None:
         found = [self.of_symbol(symbol) for symbol in symbols[:_MOST_CANDIDATES]]
         if any(names is None for names in found):
             return None

@@ -76,8 +76,12 @@ def uses_of(codebase: Codebase, name: str, targets: Sequence[Symbol], first: str
         data = codebase.content(path)
         # Whether the last mention is a definition shows by the end of its statement. The rest need not be scanned.
         end = data.find(b";", data.rfind(word))
-        last_line = data.count(b"\n", 0, end) + 1 if end >= 0 and b"\r" not in data and not targets else 0
-        return list(_uses_in(codebase.scanned_in_part(path, last_line), name, targets))
+        last_line = (
+            data.count(b"\n", 0, end) + 1
+            if end >= 0 and data.count(b"\r") == data.count(b"\r\n") and not targets
+            else 0
+        )
+        return list(_uses_in(codebase.scanned_in_part(path, last_line, "" if targets else name), name, targets))
 
     for found in codebase.each(search, paths):
         yield from found or ()

@@ -2,18 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
-from hlview.errors import HlviewError, InputError, UsageError
+from hlview.errors import InputError, UsageError
 from hlview.project.mentions import content_of, may_define, spelling
-from hlview.project.reading import spans_of
 from hlview.project.stamping import files_that_stamp
 from hlview.source.folders import files_under
 from hlview.source.reader import Input
-from hlview.structure.outline import outline_of
-from hlview.structure.symbols import Symbol, split_name
+from hlview.structure.symbols import split_name
 from hlview.syntax.languages.detection import may_hold_kernels
 
 # A tree this small is read in full when a name is not in it, so that near names can be suggested.
@@ -119,16 +116,3 @@ def _defining(names: tuple[str, ...], listed: list[Input], settings: Settings) -
     if unfound:
         likely.update(holding, files_that_stamp([each.path for each in listed], lambda path: content(path) or b""))
     return [each for each in listed if each.path in likely]
-
-
-def symbols_named(
-    name: str, wanted: Callable[[Symbol], bool], paths: list[str], settings: Settings
-) -> list[tuple[str, Symbol]]:
-    """The wanted symbols in those of the files that hold `name` at all. Looking for it first spares most scans."""
-    found: list[tuple[str, Symbol]] = []
-    for path in paths:
-        source = Input(path, settings.encoding)
-        with suppress(HlviewError):
-            if source.is_regular_file and is_source(path, settings) and any(name in each for each in source.chunks()):
-                found += [(path, symbol) for symbol in outline_of(spans_of(source, settings)) if wanted(symbol)]
-    return found

@@ -60,7 +60,7 @@ def macros_in(data: bytes) -> list[tuple[bytes, bytes]]:
 def stamps_among(files: Iterable[list[tuple[bytes, bytes]]]) -> set[bytes]:
     """The macros that hold a kernel, and those that lead to them."""
     macros = [macro for macros in files for macro in macros]
-    found = {name for name, text in macros if b"{" in text and _KERNEL_WORD.search(text)}
+    found = {name for name, text in macros if (b"{" in text and _KERNEL_WORD.search(text)) or b"host_name" in text}
     new = found
     while new:
         new = {name for name, text in macros if name not in found and any(inner in text for inner in new)}
@@ -70,7 +70,7 @@ def stamps_among(files: Iterable[list[tuple[bytes, bytes]]]) -> set[bytes]:
 
 def files_that_stamp(paths: Sequence[str], content: Callable[[str], bytes]) -> list[str]:
     """Those that may have a kernel whose name is pasted together, and so is not among their bytes."""
-    stamps = stamps_among(macros_in(data) for data in map(content, paths) if b"##" in data)
+    stamps = stamps_among(macros_in(data) for data in map(content, paths) if b"##" in data or b"host_name" in data)
     return [path for path in paths if any(map(content(path).__contains__, stamps))] if stamps else []
 
 

@@ -48,15 +48,18 @@ def outline_table(symbols: list[Symbol], markup: Markup, columns: int | None) ->
     digits = len(str(max(symbol.end for symbol in symbols)))
     shows_scopes = len({symbol.scope for symbol in symbols if _is_outermost(symbol)}) > 1
     labels = {kind: markup.styled(style, kind.ljust(11)) for kind, (style, _) in SYMBOL_STYLES.items()}
+    wrappers = {kind: markup.wrappers(style) for kind, (_, style) in SYMBOL_STYLES.items()}
+    dim, undim = markup.wrappers("gutter")
     for symbol in symbols:
         lines = f"{symbol.line:>{digits}}" + (f"-{symbol.end}" if symbol.end > symbol.line else "").ljust(digits + 1)
         nesting = "  " * min(symbol.depth, _DEEPEST_INDENT)
-        name = markup.styled(SYMBOL_STYLES[symbol.kind][1], one_line(short_name(symbol.mangled) or symbol.name))
+        name = short_name(symbol.mangled) if symbol.mangled else symbol.name
+        name = (name if name.isascii() and name.isidentifier() else one_line(name)).join(wrappers[symbol.kind])
         if shows_scopes and symbol.scope and _is_outermost(symbol):
-            name = markup.styled("gutter", one_line(symbol.scope) + "::") + name
-        yield f"{markup.styled('gutter', lines)}  {labels[symbol.kind]}  {nesting}{name}\n"
-        indent = " " * (2 * digits + 18) + nesting
+            name = f"{dim}{one_line(symbol.scope)}::{undim}{name}"
+        yield f"{dim}{lines}{undim}  {labels[symbol.kind]}  {nesting}{name}\n"
         for style, text in kernel_details(symbol):
+            indent = " " * (2 * digits + 18) + nesting
             for row in _rows(one_line(text), symbol.name, max(20, (columns or _USUAL_COLUMNS) - len(indent))):
                 yield f"{indent}{markup.styled(style, row)}\n"
 
@@ -67,6 +70,8 @@ def _is_outermost(symbol: Symbol) -> bool:
 
 def _rows(text: str, name: str, width: int) -> list[str]:
     """Keeps each parameter on one row, if it fits."""
+    if len(text) <= width:
+        return [text] if text else []
     head, opener, parameters = text.partition(name + "(")
     whole_parameters = re.sub(r"(?<!,) ", _NO_BREAK, parameters) if width > 50 else parameters
     rows = textwrap.wrap(head + opener + whole_parameters, width, subsequent_indent="  ", break_on_hyphens=False)

@@ -147,8 +147,8 @@ class _Statement:
         if mark == ",":
             if frame.role in (PARAMETER, TEMPLATE_PARAMETER, ENUMERATOR):
                 frame.restart()
-            elif frame.has_declared:
-                frame.is_expression = False
+            else:
+                frame.is_expression = not frame.has_declared
         elif mark == ":":
             if before[1] in k.ACCESS + k.LABEL + k.KEYWORD or frame.keyword == k.CASE:
                 frame.restart()
@@ -179,7 +179,7 @@ class _Statement:
         if frame.role == ENUMERATOR:
             return ENUMERATOR if before[1] in "{," and after in "=,};" + k.ATTRIBUTE_LIST + k.ALL_CAPS + "[" else ""
         if frame.bracket == "[":
-            self._frames[-2].has_declared = True
+            frame.has_declared = self._frames[-2].has_declared = True
             return frame.role
         if before[1] == k.RECORD and after == ";" and frame.role == VARIABLE:
             return FORWARD_TYPE
@@ -187,12 +187,15 @@ class _Statement:
         is_declared = frame.has_type and mark != k.BUILTIN_TYPE and (after in ends or mark == k.REGISTER)
         if before[1] in _STARS and before[0] not in _SURE_TYPES + _STARS + k.kinds_of("gpu") + ",":
             # `a * b` may be a product.
-            is_declared &= after == "=" or (after in ";[" and before[1] != signs.LOGICAL) or frame.role == PARAMETER
+            is_plain = after in ";[" and before[1] != signs.LOGICAL
+            is_declared &= (
+                after == "=" or is_plain or frame.role == PARAMETER or (frame.role, after) == (IN_HEADER, ":")
+            )
         elif before[1] in k.ALL_CAPS + k.MACRO and before[0] in ";{}" and after in "(=":
             is_declared &= after == "="  # A macro such as UNROLL may stand before a call.
         elif after == k.MACRO_CALL:
             is_declared = frame.has_type and before[1] in _SURE_TYPES + _STARS and mark in k.NAME + k.TYPE
-        frame.has_type = True
+        frame.has_type |= mark != k.CALL
         frame.has_declared |= is_declared
         return frame.role if is_declared else ""
 

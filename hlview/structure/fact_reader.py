@@ -1,17 +1,18 @@
 """Adds to the outline what look-ups and folds need: other declarations, includes, regions, and dead code's facts."""
 
-from typing import NamedTuple
+from bisect import bisect_right
 
 from hlview.base.patterns import pattern
 from hlview.structure import directives, regions
+from hlview.structure.fact_lists import News
 from hlview.structure.headers import Header
 from hlview.structure.nesting import Draft, RegionDraft, Scope, joined
-from hlview.structure.outline import Outline
+from hlview.structure.outline import EVENT, Outline
 from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.skeleton import Skeleton
 from hlview.structure.stamps import HeaderMacros
 from hlview.structure.statements import statement_start
-from hlview.structure.symbols import Include, Region, Symbol
+from hlview.structure.symbols import Include
 from hlview.structure.variables import Variables
 from hlview.syntax.c.directives import head_of
 from hlview.syntax.engine import kinds as k
@@ -22,28 +23,26 @@ _LABEL = pattern(f"{k.LABEL} :")
 _ON_ONE_LINE = pattern(r"\{ [^{}\n]*+ (?: \{ [^{}\n]*+ \} [^{}\n]*+ )*+ \}")
 
 
-class News(NamedTuple):
-    """The records that are new or have ended, by their places in the file's lists."""
-
-    symbols: dict[int, Symbol]
-    regions: dict[int, Region]
-    includes: list[Include]
-
-
 class FactReader(Outline):
-    """Give it a file's blocks in order, and give what it returns to `Facts.take`."""
+    """Give it a file's blocks in order, and give what it returns to `Facts.take`.
 
-    describes_all = True
+    With a `focus`, only the symbols of that name are described in full and no regions are found, which is quicker.
+    """
 
     def __init__(
-        self, file: str = "", headers: HeaderMacros | None = None, scope: Scope | None = None, regions: bool = True
+        self, file: str = "", headers: HeaderMacros | None = None, scope: Scope | None = None, focus: str = ""
     ) -> None:
         super().__init__(file, headers, scope)
-        self._finds_regions = regions
+        self._focus = focus
+        if not focus:
+            self._event_in_function = EVENT  # Every pair of braces may be a region.
         self._includes: list[Include] = []
         self._regions = self._nesting.regions
         self._branches: list[RegionDraft] = []
-        self._variables = Variables()
+        self._variables = Variables(focus)
+        # The lines from which code stands in a branch and no longer does, in turn. An include guard is no branch.
+        self._branch_edges: list[int] = []
+        self._depth = self._guard_depth = self._directives = 0
         # Dead text has a reader of its own, so that its braces cannot upset the live code's.
         self._dead: list[tuple[int, Spans]] = []
         self._dead_reader: FactReader | None = None
@@ -66,13 +65,18 @@ class FactReader(Outline):
         self._regions.new = sorted(new, key=lambda region: (region.start, region.end > 0, -region.end))
         regions = {region.place: region.frozen() for region in self._regions.changes(self._last_number)}
         includes, self._includes = self._includes, []
+        for symbol in self._symbols.new:
+            symbol.is_conditional = bool(bisect_right(self._branch_edges, symbol.line) % 2)
         return News(self._news(), regions, includes)
+
+    def _describes(self, symbol: Draft) -> bool:
+        return not self._focus or symbol.name in (self._focus, "")
 
     def _read(self, block: Spans) -> Skeleton:
         skeleton = super()._read(block)
         self._symbols.new += self._variables.found_in(skeleton, self._symbols.ended)
         self._symbols.ended += self._variables.renamed()
-        if self._finds_regions:
+        if not self._focus:
             for first, last in regions.comment_lines(skeleton):
                 self._region("comment", first, first).end = last
         return skeleton
@@ -93,7 +97,8 @@ class FactReader(Outline):
         return label
 
     def _declared(self, header: Header, skeleton: Skeleton, offset: int) -> None:
-        header.sign(skeleton, offset)
+        if any(map(self._describes, header.symbols)):
+            header.sign(skeleton, offset)
         super()._declared(header, skeleton, offset)
         if not header.is_alias:
             for symbol in header.symbols:
@@ -102,7 +107,8 @@ class FactReader(Outline):
 
     def _macro(self, skeleton: Skeleton, offset: int) -> None:
         super()._macro(skeleton, offset)
-        directives.describe_macro(self._symbols.new[-1], skeleton, offset)
+        if self._describes(self._symbols.new[-1]):
+            directives.describe_macro(self._symbols.new[-1], skeleton, offset)
 
     def _region(self, kind: str, start: int, body: int, group: int = 0) -> RegionDraft:
         self._regions.new.append(RegionDraft(kind, start, body, self._nesting.scope.is_dead, group))
@@ -111,7 +117,7 @@ class FactReader(Outline):
     def _open(self, skeleton: Skeleton, offset: int) -> None:
         super()._open(skeleton, offset)
         scope = self._nesting.scope
-        if not self._finds_regions:
+        if self._focus:
             return
         if scope.symbols:
             kind, first = scope.kind, scope.symbols[0].start
@@ -139,6 +145,7 @@ class FactReader(Outline):
 
     def _directive(self, skeleton: Skeleton, offset: int) -> None:
         name, operand = head_of(skeleton.block, skeleton.index(offset))
+        self._note_depth(name, skeleton.number(offset))
         if name in directives.INCLUDES:
             header, form = directives.included(skeleton, operand)
             self._stamps.has_includes = True
@@ -150,6 +157,16 @@ class FactReader(Outline):
             super()._directive(skeleton, offset)
             self._branch(name, number, skeleton.number(max(offset, skeleton.text.find(k.DIRECTIVE_END, offset))))
 
+    def _note_depth(self, name: str, number: int) -> None:
+        self._directives += name != "pragma"
+        self._depth = max(0, self._depth + (name in OPENERS) - (name == "endif"))
+        if (self._directives, self._depth, name) == (2, 1, "define"):
+            self._guard_depth, self._branch_edges = 1, []
+        elif self._depth <= self._guard_depth and (name in ALTERNATIVES or not self._depth):
+            self._guard_depth = 0
+        if (self._depth > self._guard_depth) != len(self._branch_edges) % 2:
+            self._branch_edges.append(number)
+
     def _branch(self, name: str, number: int, last_number: int) -> None:
         group = number
         if name not in OPENERS:
@@ -158,7 +175,7 @@ class FactReader(Outline):
             branch = self._branches.pop()
             branch.end, group = max(number - 1, branch.body), branch.group
             self._regions.ended.append(branch)
-        if name != "endif" and self._finds_regions:
+        if name != "endif" and not self._focus:
             self._branches.append(self._region("branch", number, last_number, group))
 
     def _read_dead(self, before: int) -> None:
@@ -168,7 +185,7 @@ class FactReader(Outline):
             if self._branches:
                 self._branches[-1].is_dead = True
             if self._dead_reader is None:
-                self._dead_reader = FactReader(self._file, None, self._nesting.scope.detached(), self._finds_regions)
+                self._dead_reader = FactReader(self._file, None, self._nesting.scope.detached(), self._focus)
             self._dead_reader._next_number = number
             self._dead_reader._read(spans)
             self._adopt(self._dead_reader)

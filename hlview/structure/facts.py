@@ -1,70 +1,35 @@
 """All that one pass over a file's spans tells: its symbols, regions and includes."""
 
-from bisect import bisect_right
 from collections.abc import Iterable
 
-from hlview.structure.fact_reader import FactReader, News
+from hlview.structure.fact_lists import Facts, News
+from hlview.structure.fact_reader import FactReader
 from hlview.structure.stamps import HeaderMacros
-from hlview.structure.symbols import OUTLINE_KINDS, Include, Region, Symbol, function_at
+from hlview.structure.symbols import Symbol
 from hlview.syntax.engine.spans import Spans
 
-__all__ = ["FactReader", "Facts", "News", "facts_of"]
+__all__ = ["FactReader", "Facts", "News", "facts_of", "symbols_named"]
 
 
-class Facts:
-    """The lists only grow. A record never changes: one that is still open is replaced when it ends."""
-
-    def __init__(self) -> None:
-        self.symbols: list[Symbol] = []  # In the order met, dead ones too.
-        self.functions: list[Symbol] = []  # The live ones, in order.
-        self.regions: list[Region] = []  # By their first lines, but for headers that `#if` splits.
-        self.includes: list[Include] = []
-        self._place_of_function: dict[int, int] = {}
-        # For each region, the nearest earlier one that it may lie in.
-        self._outer_regions: list[int] = []
-
-    def take(self, news: News) -> None:
-        for place, symbol in news.symbols.items():
-            _put(self.symbols, place, symbol)
-            if symbol.is_function and not symbol.is_dead:
-                _put(self.functions, self._place_of_function.setdefault(place, len(self.functions)), symbol)
-        for place, region in news.regions.items():
-            if place == len(self.regions):
-                outer = place - 1
-                while outer >= 0 and 0 < self.regions[outer].end < region.start:
-                    outer = self._outer_regions[outer]
-                self._outer_regions.append(outer)
-            _put(self.regions, place, region)
-        self.includes += news.includes
-
-    def outline(self) -> list[Symbol]:
-        shown = (each for each in self.symbols if each.kind in OUTLINE_KINDS and each.name and not each.is_dead)
-        return sorted(shown, key=lambda symbol: symbol.line)
-
-    def function_at(self, number: int) -> Symbol | None:
-        return function_at(self.functions, number)
-
-    def regions_at(self, number: int) -> list[Region]:
-        """Those that hold the line, the outermost first."""
-        found = []
-        place = bisect_right(self.regions, number, key=lambda region: region.start) - 1
-        while place >= 0:
-            region = self.regions[place]
-            if region.start <= number <= (region.end or number):
-                found.append(region)
-            place = self._outer_regions[place]
-        return found[::-1]
-
-
-def _put(records: list[Symbol] | list[Region], place: int, record: Symbol | Region) -> None:
-    records[place : place + 1] = [record]  # type: ignore[list-item]
-
-
-def facts_of(
-    blocks: Iterable[Spans], file: str = "", headers: HeaderMacros | None = None, regions: bool = True
-) -> Facts:
-    facts, reader = Facts(), FactReader(file, headers, regions=regions)
+def facts_of(blocks: Iterable[Spans], file: str = "", headers: HeaderMacros | None = None, focus: str = "") -> Facts:
+    """See `FactReader` for `focus`."""
+    facts, reader = Facts(), FactReader(file, headers, focus=focus)
     for block in blocks:
         facts.take(reader.add(block))
     facts.take(reader.finish())
     return facts
+
+
+def symbols_named(name: str, last_line: int, blocks: Iterable[Spans], reader: FactReader) -> list[Symbol]:
+    """Reads no further than it takes to see the end of those that begin by `last_line`."""
+    found: dict[int, Symbol] = {}
+    number = 1
+    for block in blocks:
+        found |= reader.add(block).symbols
+        number += block.line_count()
+        is_open = any(not each.end and each.name in (name, "") and each.kind != "namespace" for each in found.values())
+        if number > last_line and not is_open and not reader.is_in_header:
+            break
+        found = {place: each for place, each in found.items() if each.name in (name, "")}
+    found |= reader.finish().symbols
+    return [each for each in found.values() if each.name == name and each.kind != "launch"]

@@ -35,15 +35,18 @@ class Header:
     def carry_over(self, skeleton: Skeleton) -> None:
         """Keeps what the signature needs from a block that ends inside the header."""
         if len(self._earlier_text) < 1 << 14:
-            self._earlier_text += code(skeleton, self.start, len(skeleton.text), self.names[0]) + " "
+            self._earlier_text += self._text(skeleton, len(skeleton.text), self.names[0]) + " "
         self.start, self.names = 0, [-1] * len(self.names)
 
     def sign(self, skeleton: Skeleton, end: int) -> None:
         """Gives the symbols their signatures."""
         for symbol, name in zip(self.symbols, self.names, strict=True):
-            symbol.signature = (self._earlier_text + code(skeleton, self.start, end, name)).rstrip(" :")
+            symbol.signature = (self._earlier_text + self._text(skeleton, end, name)).rstrip(" :")
             if symbol.signature == symbol.name:  # A label says no more.
                 symbol.signature = ""
+
+    def _text(self, skeleton: Skeleton, end: int, name: int) -> str:
+        return code(skeleton, self.start, end, name, resumes=bool(self._earlier_text))
 
     def goes_on_after_semicolon(self, skeleton: Skeleton, offset: int) -> bool:
         """As old-style C's declarations of parameters do, and a `.pragma` before a kernel's body in PTX."""

@@ -16,6 +16,7 @@ class Draft:
     signature = mangled = stamped_by = body = ""
     shared: tuple[str, ...] = ()
     parameters: tuple[str, ...] | None = None
+    is_conditional = False
 
     def __init__(self, kind: str, name: str, line: int, column: int, within: "Scope") -> None:
         self.kind = kind
@@ -31,7 +32,7 @@ class Draft:
         return Symbol(
             self.kind, self.name, self.line, self.column, self.start, self.end, self.scope, self.depth, file,
             self.is_dead, self.signature, self.shared, self.barriers, self.atomics, self.warp_operations,
-            self.mangled, self.stamped_by, self.parameters, self.body,
+            self.mangled, self.stamped_by, self.parameters, self.body, self.is_conditional,
         )  # fmt: skip
 
 

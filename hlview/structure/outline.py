@@ -20,9 +20,15 @@ from hlview.syntax.engine.spans import Spans
 
 _EVENTS = f"{{}}{FUNCTIONS}{k.LAUNCHED_KERNEL}{k.DEFINED_TYPE}{k.DIRECTIVE}{k.DEFINED_MACRO}{k.TYPEDEF}"
 _EVENTS += k.KERNEL_START + k.KERNEL_END + k.BODY_START + k.BODY_END + k.INLINE_LAUNCH
-_EVENT = pattern(f"[{_EVENTS}]")
+EVENT = pattern(f"[{_EVENTS}]")
 # Parentheses with nothing of note inside are passed in one step.
 _EVENT_IN_HEADER = pattern(rf"[{_EVENTS}();:=] (?: (?<=\() [^{_EVENTS}();]*+ \) )?")
+# So are such braces in a function.
+_NO_EVENT = f"[^{_EVENTS}]++"
+_EVENT_IN_FUNCTION = pattern(
+    rf"[{_EVENTS}] (?: (?<=\{{) (?: {_NO_EVENT} | \{{ (?: {_NO_EVENT} | \{{ {_NO_EVENT} \}} | \{{\}} )*+ \}} )*+ \}} )?"
+)
+_SIMPLE_ALIAS = pattern(rf"= [^{_EVENTS};]*+ ;")
 _UNNAMED_RECORD = pattern(rf"{k.TYPEDEF} \n* [{k.RECORD}{k.ENUM}] [\n{COMMENTS}]*+ (?=[{{{k.DEFINED_TYPE}])")
 _SPACE_NAMES = {
     k.KERNEL_QUALIFIER: "kernel", k.DEVICE_QUALIFIER: "device", k.HOST_QUALIFIER: "host",
@@ -33,9 +39,6 @@ _SPACE_NAMES = {
 class Outline:
     """Give it a file's blocks in order. Each call returns the symbols that are new or have ended, by their place."""
 
-    # Whether all functions get what an outline shows only for kernels.
-    describes_all = False
-
     def __init__(self, file: str = "", headers: HeaderMacros | None = None, scope: Scope | None = None) -> None:
         self._file = file
         self._nesting = Nesting(scope or Scope(None, "file", []))
@@ -43,6 +46,7 @@ class Outline:
         self._around_kernel: Scope | None = None
         self._inline: InlineLaunch | None = None
         self._shader = Shader()
+        self._event_in_function = _EVENT_IN_FUNCTION
         self._symbols = self._nesting.symbols
         self._stamps = Stamps(headers)
         self._next_number = 1
@@ -70,6 +74,10 @@ class Outline:
         self._symbols.end_all(self._last_number)
         return self._news()
 
+    def _describes(self, symbol: Draft) -> bool:
+        """Whether it gets a signature, and counts of what its body holds."""
+        return symbol.kind == "kernel"
+
     def _news(self) -> dict[int, Symbol]:
         return {symbol.place: symbol.frozen(self._file) for symbol in self._symbols.changes(self._last_number)}
 
@@ -77,7 +85,12 @@ class Outline:
         skeleton = Skeleton(block, self._next_number)
         text, handlers = skeleton.text, self._handlers
         offset = self._read_to = self._last_event = self._stamped_to = 0
-        while event := (_EVENT_IN_HEADER if self._header else _EVENT).search(text, offset):
+        nesting, in_function = self._nesting, self._event_in_function
+        while True:
+            is_plain = nesting.scope.function and not nesting.is_unbalanced and not self._inline
+            event = (_EVENT_IN_HEADER if self._header else in_function if is_plain else EVENT).search(text, offset)
+            if event is None:
+                break
             start, offset = event.span()
             if offset - start == 1:
                 handlers[text[start]](skeleton, start)
@@ -94,7 +107,7 @@ class Outline:
         """Takes in what stands between the last call and `end`, all of which has one owner."""
         start, self._read_to = self._read_to, end
         function = self._nesting.scope.function
-        if function and function.symbols and (self.describes_all or function.symbols[0].kind == "kernel"):
+        if function and function.symbols and self._describes(function.symbols[0]):
             credit(function.symbols, skeleton, start, end)
         elif not self._nesting.scope.owners:
             self._shader.note(skeleton, start, end)
@@ -139,7 +152,9 @@ class Outline:
         if is_twin:
             start = skeleton.code_from(max(start, skeleton.text.rfind(k.DIRECTIVE_END, start, offset) + 1), offset)
         space = _SPACE_NAMES[execution_space(skeleton.text[start:offset])]
-        if is_kernel or kind == k.DECLARED_DEVICE_FUNCTION or space == "kernel":
+        if header and is_twin and start == offset:  # The branches share all that stands before the name.
+            space = header.symbols[0].kind
+        elif is_kernel or kind == k.DECLARED_DEVICE_FUNCTION or space == "kernel":
             space = "kernel" if is_kernel else "device"
         symbol = self._draft(space, skeleton, offset)
         symbol.start = skeleton.number(start)
@@ -157,7 +172,11 @@ class Outline:
                 header.names.append(offset)
             return
         symbol = self._draft("type", skeleton, offset)
-        start = statement_start(skeleton, offset) if self.describes_all else offset
+        if not self._describes(symbol) and (alias := _SIMPLE_ALIAS.match(skeleton.text, offset + 1)) and not header:
+            symbol.end = symbol.line + alias[0].count("\n")
+            self._symbols.new += [] if self._nesting.scope.function else [symbol]
+            return
+        start = statement_start(skeleton, offset) if self._describes(symbol) else offset
         symbol.start = skeleton.number(start)
         self._header = Header(symbol, start, offset, self._nesting.scope)
         self._header.is_alias = skeleton.text[offset - 1] not in k.RECORD + k.ENUM
@@ -262,7 +281,7 @@ class Outline:
         first = header.symbols[0]
         symbols = header.symbols if len(header.symbols) == 1 else sorted(header.symbols, key=lambda each: each.line)
         if first.place < 0 and not first.end:
-            if first.kind == "kernel" or self.describes_all:
+            if any(map(self._describes, symbols)):
                 header.sign(skeleton, offset)
             if first.name == "main" and first.kind == "kernel":
                 self._shader.complete(first)

@@ -32,6 +32,7 @@ class Usage(NamedTuple):
     arguments: int = -1  # How many it is called with.
     is_qualifier: bool = False
     kind: str = ""
+    is_tag: bool = False  # It follows `struct`, `enum` or the like.
 
 
 class Passage:
@@ -111,6 +112,15 @@ class Passage:
             at -= 1
         return -1
 
+    def closer_of(self, offset: int) -> int:
+        """Where the parenthesis that opens at `offset` closes; or else -1."""
+        depth = 0
+        for sign in _NESTING.finditer(self.shape, offset, offset + REACH):
+            depth += (sign[0] == "(") - (sign[0] == ")")
+            if not depth:
+                return sign.start()
+        return -1
+
     def after_arguments(self, offset: int) -> int:
         """The offset after the word at `offset` and any template arguments that it has."""
         if self.at(offset + 1) != "<" or self.at(offset) not in _NAMES_A_TEMPLATE:
@@ -132,6 +142,8 @@ class Passage:
         arguments = self._arguments(after)
         name, kind = spans.words[index], spans.kinds[index]
         usage = Usage(name, [], arguments=arguments, is_qualifier=self.at(after) == signs.SCOPE, kind=kind)
+        if self.at(before) in k.RECORD + k.ENUM:
+            return usage._replace(is_tag=True)
         if self.at(before) in "." + signs.ARROW and kind not in k.kinds_of("type", "namespace"):
             return usage._replace(is_member=True, receiver=self._name_that_ends_at(before - 1))
         if self.at(before) == signs.SCOPE and (qualifier := self._name_that_ends_at(before - 1)) >= 0:
@@ -193,10 +205,11 @@ class Passage:
         for declaration, role in reversed(self.declared.get(self.spans.words[index], ())):
             if declaration > index or (is_initialised and role == declarations.PARAMETER):
                 continue
-            if self._reaches(self.offsets[declaration], offset, role):
+            if self.reaches(self.offsets[declaration], offset, role):
                 yield declaration, role
 
-    def _reaches(self, start: int, end: int, role: str) -> bool:
+    def reaches(self, start: int, end: int, role: str) -> bool:
+        """Whether what is declared at one offset is still in scope at a later one."""
         braces = int(role == declarations.ENUMERATOR)
         if role not in (declarations.PARAMETER, declarations.TEMPLATE_PARAMETER, declarations.IN_HEADER):
             for brace in _BRACE.finditer(self.shape, start, end):

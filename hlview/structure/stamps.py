@@ -12,6 +12,9 @@ from hlview.structure.skeleton import COMMENTS, FUNCTIONS, Skeleton
 from hlview.structure.statements import code
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
+from hlview.syntax.languages.detection import language_by_name
+from hlview.syntax.languages.dialect import GPU_DIALECTS, dialect_of_string
+from hlview.syntax.languages.records import CUDA
 
 if TYPE_CHECKING:
     from hlview.structure.preprocessor.expander import Lookup
@@ -23,6 +26,7 @@ _NAMES = k.MACRO_CALL + k.CALL + k.ALL_CAPS + k.DECLARED_FUNCTION + k.DECLARED_D
 _AT_STATEMENT_START = pattern(rf"[{_NAMES}] (?<![^\n;{{}}){COMMENTS}].)")
 _ENDS_STATEMENT = ";}" + k.MACRO_CALL + k.KERNEL_END
 _OPENS_NO_KERNEL = re.compile(r"BEGIN|END|PUSH|POP|NAMESPACE|PRAGMA|DIAG|WARNING|ASSERT|TEMPLATE|REQUIRES")
+_BETWEEN_LITERALS = pattern(r'(?<!\() " \s*+ "')
 _BEGINS_HEADER = FUNCTIONS + k.KERNEL_QUALIFIER
 
 
@@ -116,15 +120,13 @@ class Stamps:
 
 
 def _holds_kernel(macro: Spans) -> bool:
-    return k.KERNEL_QUALIFIER in macro.kinds and "{" in "".join(macro.gaps)
+    """Metal's `host_name` makes a kernel of a template's instance, which has no body."""
+    return (k.KERNEL_QUALIFIER in macro.kinds and "{" in "".join(macro.gaps)) or "host_name" in macro.words
 
 
 def spans_of_expansion(text: str, file: str) -> Iterator[Spans]:
-    from hlview.syntax.languages.registry import language_named
-
-    is_metal = file.lower().endswith(".metal") or "[[" in text
-    language = "metal" if is_metal and "__global__" not in text else "opencl" if _IN_OPENCL.search(text) else "cuda"
-    return language_named(language).stream([text + "\n"], {})
-
-
-_IN_OPENCL = re.compile(r"\b(?:__)?kernel\s+(?:void|__attribute__)|\bvoid\s+(?:__)?kernel\s+\w")
+    text = _BETWEEN_LITERALS.sub("", text) + "\n" if "host_name" in text else text + "\n"
+    language = language_by_name(file, {})
+    if language is None or language not in GPU_DIALECTS:
+        language = dialect_of_string(text) or CUDA
+    return language.stream([text], {})

@@ -79,17 +79,19 @@ def _is_stray(skeleton: Skeleton, offset: int) -> bool:
     return bool(_BRACKETS_CODE.search(word) or (is_complete_without and not _LIKE_A_SPECIFIER.search(word)))
 
 
-def code(skeleton: Skeleton, start: int, end: int, name: int = -1) -> str:
+def code(skeleton: Skeleton, start: int, end: int, name: int = -1, resumes: bool = False) -> str:
     """The source from the word at `start` up to the sign at `end`, on one line, less comments and directives.
 
     Of the branches of an `#if` it takes one: that with the word at offset `name`, or else the longest.
+    What `resumes` an earlier block's text begins with the signs before its first word.
     """
     first = skeleton.index(start)
     piece = skeleton.block.between(first, skeleton.index(end))
     if end < len(skeleton.text) and skeleton.text[end] in "{};()":
         gap, place = skeleton.place_in_gap(end)
         piece.gaps[-1] = gap[:place]
-    piece.gaps[0] = "[[" if piece.gaps[0].endswith("[[") else ""
+    if not resumes:
+        piece.gaps[0] = "[[" if piece.gaps[0].endswith("[[") else ""
     if k.DIRECTIVE in piece.kinds:
         for low, high in _other_branches(piece, skeleton.index(name) - first if name >= 0 else -1):
             _blank(piece, low, high)

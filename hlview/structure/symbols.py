@@ -41,6 +41,7 @@ class Symbol(NamedTuple):
     # Of a macro. One that is not like a function has no parameters.
     parameters: tuple[str, ...] | None = None
     body: str = ""
+    is_conditional: bool = False  # It stands in a branch of an `#if` that is no include guard.
 
     @property
     def is_function(self) -> bool:

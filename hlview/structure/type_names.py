@@ -6,7 +6,7 @@ from hlview.syntax.engine import signs
 
 _TYPES = k.kinds_of("type") + k.DECLTYPE
 _MAY_BE_TYPES = k.CAPITALISED + k.ALL_CAPS + k.NAME
-_HOLDERS = frozenset("unique_ptr shared_ptr vector array optional span deque".split())
+_HOLDERS = frozenset("unique_ptr shared_ptr make_unique make_shared vector array optional span deque".split())
 _LONGEST = 400
 
 
@@ -60,12 +60,12 @@ def bases_of(passage: Passage, index: int) -> list[int]:
 
 def _named_by_value(passage: Passage, offset: int) -> int:
     """In `= T(…)`, `= f(…)`, `= a.b[i]` or `= static_cast<T*>(…)`, the name that gives the value its type."""
-    if passage.at(offset + 1) != "=":
+    if passage.at(offset + 1) not in "=:":
         return -1
     offset += 2 + (passage.at(offset + 2) in signs.POINTER + signs.TIMES + k.NEW)
     if passage.at(offset) == k.CAST:
         return next(iter(_last_words(passage, offset + 2, ">")), -1)
-    return next(iter(_last_words(passage, offset, ";" + signs.OTHER + signs.TIMES + "?")), -1)
+    return next(iter(_last_words(passage, offset, ";)?" + signs.OTHER + signs.TIMES)), -1)
 
 
 def _last_words(passage: Passage, offset: int, ends: str) -> list[int]:

@@ -18,7 +18,8 @@ _MAKE_A_DEFINITION = "=" + k.SHARED_MEMORY
 class Variables:
     """Tell it which stretches of a block lie outside functions, and then ask what they declare."""
 
-    def __init__(self) -> None:
+    def __init__(self, focus: str = "") -> None:
+        self._focus = focus
         self._stretches: list[list[int]] = []
         self._scopes: list[tuple[int, Scope]] = []
         # Fields, each with the `typedef struct` whose name is still to come.
@@ -38,9 +39,11 @@ class Variables:
         found = []
         for start, end in self._stretches:
             first = skeleton.index(start)
-            shape = declarations.shape_of(skeleton.block.between(first, skeleton.index(end)))
-            for index, role in declarations.declared_in(shape):
-                if role in _KINDS:
+            piece = skeleton.block.between(first, skeleton.index(end))
+            if self._focus and self._focus not in piece.words:
+                continue
+            for index, role in declarations.declared_in(declarations.shape_of(piece)):
+                if role in _KINDS and self._focus in ("", piece.words[index]):
                     symbol = self._draft(skeleton, skeleton.offsets[first + index], role)
                     if role == declarations.AFTER_BRACE and (record := records.get(symbol.start)):
                         symbol.signature = f"{record.signature} {{…}} {symbol.signature}"

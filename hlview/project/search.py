@@ -1,0 +1,142 @@
+"""Searches files for the symbols that fit a question, the likeliest files first."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from hlview.project.codebase import Codebase
+from hlview.project.fit import Fit, Question, fit
+from hlview.project.mentions import may_define, mentions, spelling
+from hlview.project.reading import has_flags
+from hlview.project.stamping import files_that_stamp
+from hlview.structure.symbols import Symbol
+from hlview.syntax.engine import kinds as k
+
+_SECONDARY_KINDS = ("field", "label", "namespace")
+
+
+class Definition(NamedTuple):
+    """A result is worth jumping to only if it is the only one, and sure."""
+
+    symbol: Symbol
+    is_sure: bool
+
+
+def is_strong(symbol: Symbol) -> bool:
+    return symbol.kind != "prototype" and not symbol.is_dead
+
+
+class Search:
+    """Gives exact definitions as they come. Others count only if there are none, or if no place was given.
+
+    `by_branches` orders symbols by how likely their branches of `#if` are, and marks the dead.
+    """
+
+    def __init__(
+        self, codebase: Codebase, question: Question, by_branches: Callable[[list[Symbol]], list[Symbol]] = list
+    ) -> None:
+        self._codebase = codebase
+        self._question = question
+        self._by_branches = by_branches
+        self._given = 0
+        self._rivals: list[Symbol] = []  # Exact, but another branch may have a likelier one.
+        self._held: list[tuple[Fit, Symbol]] = []
+
+    @property
+    def has_prototype(self) -> bool:
+        return any(symbol.kind == "prototype" and grade > Fit.POSSIBLE for grade, symbol in self._held)
+
+    def results(self, stages: Iterable[Sequence[str]], own: Sequence[Symbol] = ()) -> Iterator[Definition]:
+        """A later stage of files is searched only if the earlier ones have no good answer."""
+        codebase, question = self._codebase, self._question
+        yield from self._take(own)
+        doubtful: list[str] = []
+        for paths in stages:
+            likely, others = self.sift(paths)
+            doubtful += others
+            for symbols in codebase.symbols_named(question.usage.name, likely):
+                yield from self._take(self._under_flags(symbols))
+            yield from self._settle_rivals()
+            least = Fit.POSSIBLE if question.usage.is_member else Fit.LIKELY
+            if self._given or any(is_strong(symbol) and grade >= least for grade, symbol in self._held):
+                break
+        yield from self._settle_rivals()
+        if not self._given and not self._held and (not question.file or question.usage.kind == k.LAUNCHED_KERNEL):
+            word = spelling(question.usage.name)
+            paths = [path for path in doubtful if any(mentions(codebase.content(path), word))]
+            paths += files_that_stamp(codebase.sources, codebase.content)
+            for symbols in codebase.symbols_named(question.usage.name, list(dict.fromkeys(paths))):
+                yield from self._take(symbols)
+        if not self._given or not question.file:
+            yield from self._best_held()
+
+    def sift(self, paths: Sequence[str]) -> tuple[list[str], list[str]]:
+        """The files that may define the name, the likeliest first; and the others that hold it."""
+        codebase, question, usage = self._codebase, self._question, self._question.usage
+        word = spelling(usage.name)
+        holding = likely = codebase.holding(word, paths)
+        if question.owners is not None and (usage.qualifiers or usage.is_member):
+            scopes = {spelling(each.rpartition("::")[2]) for each in (*question.owners, *usage.qualifiers[-1:])}
+            likely = [path for path in likely if any(scope in codebase.content(path) for scope in scopes)]
+            likely = likely or ([] if usage.is_member else holding)
+        opening = []
+        if usage.is_qualifier or usage.kind == k.NAMESPACE:  # Of the many files that open a namespace, one will do.
+            namespace = re.compile(rb"namespace\s+(?:\w+::)*%s\b" % re.escape(word))
+            opening = [next((path for path in likely if namespace.search(codebase.content(path))), "")]
+        likely = list(filter(None, opening)) or [path for path in likely if may_define(codebase.content(path), word)]
+        stem, folder = usage.name.lower().replace("_", ""), os.path.dirname(question.file or codebase.origin)
+
+        def promise(path: str) -> tuple[bool, bool, bool]:
+            parent, _, name = path.rpartition("/")
+            is_namesake = name.partition(".")[0].lower().replace("_", "") == stem
+            return not set(usage.qualifiers[:1]) <= set(parent.split("/")), not is_namesake, parent != folder
+
+        chosen = set(likely)
+        return sorted(likely, key=promise), [path for path in holding if path not in chosen]
+
+    def _take(self, symbols: Sequence[Symbol]) -> Iterator[Definition]:
+        question = self._question
+        for symbol in symbols:
+            grade = fit(symbol, question)
+            if grade < Fit.EXACT or not is_strong(symbol) or (not question.file and symbol.kind in _SECONDARY_KINDS):
+                self._held += [(grade, symbol)] * bool(grade)
+            elif question.file and (symbol.is_conditional or symbol.kind == "macro"):
+                self._rivals.append(symbol)
+            else:
+                self._given += 1
+                yield Definition(symbol, True)
+
+    def _settle_rivals(self) -> Iterator[Definition]:
+        rivals, self._rivals = self._rivals, []
+        if rivals and (len(rivals) > 1 or has_flags(self._codebase.settings)):
+            rivals = self._by_branches(rivals)
+        self._held += [(Fit.EXACT, symbol) for symbol in rivals if symbol.is_dead]
+        for symbol in rivals:
+            if not symbol.is_dead:
+                self._given += 1
+                yield Definition(symbol, True)
+
+    def _under_flags(self, symbols: list[Symbol]) -> list[Symbol]:
+        """With no place to start from, a file's own headers tell which of its branches the flags choose."""
+        if self._question.file or not has_flags(self._codebase.settings):
+            return symbols
+        if not any(symbol.is_conditional for symbol in symbols):
+            return symbols
+        return self._codebase.scanned(symbols[0].file).named.get(symbols[0].name, [])
+
+    def _best_held(self) -> Iterator[Definition]:
+        def rank(entry: tuple[Fit, Symbol]) -> tuple[bool, bool, bool, Fit]:
+            grade, symbol = entry
+            return grade > Fit.POSSIBLE, symbol.kind != "prototype", not symbol.is_dead, grade
+
+        held = sorted(self._held, key=rank, reverse=True)
+        if self._question.file:
+            held = [entry for entry in held if rank(entry) == rank(held[0])]
+        elif self._given or (held and all(rank(held[0])[:2])):
+            held = [entry for entry in held if all(rank(entry)[:2])]
+        symbols = [symbol for _, symbol in held]
+        if len(symbols) > 1 and any(symbol.is_conditional for symbol in symbols):
+            symbols = self._by_branches(symbols)
+        for symbol in symbols:
+            yield Definition(symbol, len(held) == 1 and held[0][0] > Fit.POSSIBLE and not self._given)
