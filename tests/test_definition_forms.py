@@ -36,6 +36,8 @@ FUNCTIONS = [
     "template <class T> auto def(T a) -> T requires Small<T> { return a; }",
     "template <Small T> auto def(T a) noexcept -> Vec<T>* { return 0; }",
     "template <class T> auto def(T a) -> Vec<decltype(a)> const& { throw 1; }",
+    "template <class T> auto def(T a) -> Vec<int, T{}> { return {}; }",
+    "template <class = int> struct E {}; auto def() noexcept -> E<> { return {}; }",
     "auto def(Small auto a) -> int (*)(int) { return 0; }",
     "auto def() -> Box (&)[4] { throw 1; }",
     "struct S { auto def() const & -> Box { return 1; } };",
@@ -122,6 +124,7 @@ TYPES = [
     "struct __section(1) def { };",
     "struct SUFFIXED(def) { };",
     "namespace a { struct def; } struct a::def { };",
+    "template <class T> struct def; template <class T> struct def < T* > { };",
     "enum class [[nodiscard]] def : char { };",
 ]
 EXPRESSIONS = [
@@ -140,6 +143,7 @@ EXPRESSIONS = [
     "try { f(a); } catch (Box b) { throw error(b); }",
     "dim3 grid(w, h), block(8);",
 ]
+KERNEL_FORM = re.compile(r"\bvoid(?=\s+\w|\n)")
 DECLARED = k.DECLARED_FUNCTION + k.DECLARED_KERNEL + k.DECLARED_OPERATOR
 
 
@@ -169,10 +173,11 @@ def test_a_function(code):
     assert {(each.name, each.end) for each in functions} == {("def", code.count("\n") + code.count("{ return") + 2)}
 
 
-@pytest.mark.parametrize("code", [code for code in FUNCTIONS if "void " in code[:30] and "struct" not in code])
+@pytest.mark.parametrize("code", [code for code in FUNCTIONS if KERNEL_FORM.search(code) and "struct" not in code])
 def test_a_kernel(code):
-    code = re.sub(r"void (?!\(\*)", "__global__ void ", code)
-    assert {each.kind for each in outline(code)} == {"kernel" if "__global__" in code else "host"}
+    code = re.sub(KERNEL_FORM, "__global__ void", code)
+    assert kinds_of_defined(scanned(code)) == {k.DECLARED_KERNEL}
+    assert {each.kind for each in outline(code)} == {"kernel"}
 
 
 @pytest.mark.parametrize(("code", "name"), SPECIAL_MEMBERS)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from hlview.base import terminal
+from hlview.base import cache, terminal
 from hlview.base.output import OutputError, write
 from hlview.base.settings import NO_END, LineRange, Settings
 from hlview.config.files import settings_for
@@ -91,6 +91,7 @@ class _Child:
             try:
                 for piece in pieces():
                     write(piece)
+                cache.save()  # The patterns that only this half needed.
                 os.write(outcome, _DONE)
             except OutputError as error:
                 os.write(outcome, _FAILED + str(error).encode())

@@ -13,7 +13,9 @@ from hlview.syntax.c import lexer
 Extent = tuple[int, int]
 
 _DEEPEST = 12
-_BLANK = rf"(?> (?: \s++ | \\n? | {lexer.COMMENT} )* )"
+# These patterns are also tried from inside comments, so none may read on to the end of a long one.
+_COMMENT = r"/\* (?> (?: [^*/]++ | \*(?!/) | /(?!\*) )* ) \*/ | // .{0,400}+ (?!.)"
+_BLANK = rf"(?> (?: \s++ | \\n? | {_COMMENT} )* )"
 _STRING = r""" " (?> (?: [^"\\\n]++ | \\. )* ) " """
 _DECLARATION = rf"""
     {_BLANK} (?: \# | template\b | __attribute | _Pragma
@@ -22,9 +24,11 @@ _DECLARATION = rf"""
 # The name ends like a macro's, or like `stringify` or `xstr`.
 _ENDS_NAME = r"(?: (?<=[A-Z\d_]\() | (?<=[A-Z][ ]\() | (?<=ify\() | (?<=ize\() | (?<=str\() )"
 _HINT = rf"\( {_ENDS_NAME} {_DECLARATION}"
+_SHORT_ARGUMENTS = r"(?> (?: [^;()\n]++ | \( [^;()\n]*+ \) )* )"
 # Whatever else is joined into the string: literals, directives, and macros that stand for short pieces.
 _OTHER_PIECES = rf"""
-    (?> (?: {_BLANK} (?: {_STRING} | \# [^\n]*+ | [A-Z_][A-Z\d_]*+ \( (?!{_DECLARATION}) [^;{{}}\n]* \) ) )* ) {_BLANK}
+    (?> (?: {_BLANK} (?: {_STRING} | \# .{{0,400}}+
+                       | [A-Z_][A-Z\d_]*+ \( (?!{_DECLARATION}) {_SHORT_ARGUMENTS} \) ) ){{0,64}} ) {_BLANK}
 """
 _CALL = rf"(?P<name> [A-Za-z_]\w*+ ) [ ]? (?= \( {_ENDS_NAME} )"
 _FIRST = rf"(?: = (?:\s*+\{{)? | [,(+<] | return\b ) {_OTHER_PIECES} {_CALL} (?= \( {_DECLARATION} )"

@@ -8,6 +8,7 @@ from hlview.syntax.engine.letters import HIDDEN, hide
 from hlview.syntax.engine.signs import LESS, POINTER, SCOPE, TIMES
 
 _BRACKETED_ARRAY = rf"\( (?<=[{NAMES}{TYPES}>].) [{POINTER}{TIMES}] ([{NAMES}]) \) (?=\[)"
+_SPACED_OPENER = rf"{LESS} (?: (?<=[{k.TEMPLATE}{k.CAST}{k.DEFINED_TYPE}].) | (?=[{k.BUILTIN_TYPE}]++[,>{STARS}]) )"
 _NESTED_RECORD = rf"{k.DEFINED_TYPE} ( {ARGUMENTS} {SCOPE} {QUALIFIED} ) [{NAMES}{k.TYPE}] (?= {ARGUMENTS} [{{:] )"
 _LAUNCHED = rf"[{NAMES}{CALLED}{k.MEMBER}{k.METHOD_CALL}] (?={ARGUMENTS} \)? {k.WHOLE_LAUNCH})"
 # It may be cast, or wrapped in a macro or in parentheses.
@@ -29,7 +30,7 @@ RULES = (
     Rule("a function's name before its attributes", "int `f` [[noreturn]] (int a);", k.DECLARED_FUNCTION,
          given(hide("]") + "(", replace(rf"[{PLAIN}] (?= [{HIDDEN}]++ \( )", k.CALL))),
     Rule("a spaced < that can only open arguments", "`box` < float > b;", k.TYPE,
-         replace(rf"{LESS} (?: (?<=[{k.TEMPLATE}{k.CAST}].) | (?=[{k.BUILTIN_TYPE}]++[,>{STARS}]) )", "<")),
+         replace(_SPACED_OPENER, "<")),
     Rule("a template and its arguments, from the inside out", "box<pair<`item`, int>> b;", k.TYPE,
          all_templates),
     Rule("a struct defined inside a template", "struct Box<T>::`lid` {};", k.DEFINED_TYPE,

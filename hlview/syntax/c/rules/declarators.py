@@ -99,7 +99,9 @@ UNFINISHED_PARAMETERS = rf"""
     [{CALLED}] (?<={_AFTER_TYPE}.) (?= {DECLARES} ) (?! {PARENTHESES} ) \( [^(){{}};=]++ (?= = [^;{{]*+ \{{ )
 """
 
-_BEFORE_BODY = rf"( [{CALLED}{k.OPERATOR_WORD}] ) (?= {HIDDEN_PART} {PARENTHESES} {TAIL} (?: {BODY} | {BREAK} ) )"
+_BEFORE_BODY = rf"""
+    ( [{CALLED}{k.DECLARED_KERNEL}{k.OPERATOR_WORD}] ) (?= {HIDDEN_PART} {PARENTHESES} {TAIL} (?: {BODY} | {BREAK} ) )
+"""
 _IN_LEAD = LEAD.replace(HIDDEN, "") + hide("".join(map(chr, range(256))))
 _SURE_RETURN_TYPE = rf"[{PLAIN}{TYPES}{SPACES}] {ARGUMENTS} (?![{SCOPE}{HIDDEN}{ELLIPSIS}])"
 # What a header cannot otherwise follow. The branches of an #if may each open a list of parameters.

@@ -21,7 +21,7 @@ from hlview.syntax.engine.signs import LESS, OTHER, POINTER, RETURNS, SCOPE, TIM
 _BASES = rf"{k.DEFINED_TYPE} {HIDDEN_PART} {k.CONTEXTUAL}? [:=] [{DECLARATOR}{k.ACCESS},]*+"
 _TYPEDEF_NAME = rf"""
       [{NAMES}] (?<![{SCOPE}{k.TYPEDEF}\[].) (?={HIDDEN_PART}(?:\Z|[\[,]))
-    | [{k.BUILTIN_TYPE}{k.TYPE}] (?<=[{NAMES}{TYPES}{POINTER}].) (?={HIDDEN_PART}\Z)
+    | [{k.BUILTIN_TYPE}{k.TYPE}] (?<=[{NAMES}{TYPES}{POINTER}{TIMES}].) (?={HIDDEN_PART}\Z)
     | [{k.FUNCTION_POINTER}{k.DECLARED_FUNCTION}]
 """
 _USED_AS_VALUE = rf"{k.ENDS_IN_T} (?: (?<=[{k.BUILTIN_TYPE}{OTHER}{TIMES}{LESS}].) | (?=[=.{OTHER}{LESS}]) )"

@@ -18,9 +18,9 @@ _RETURN_ARROW = rf"""
       | (?<=\]\].) (?=[{TYPES}]) )
     (?= [{TYPES}{k.CV}{k.TYPENAME}] [^.{ARROW}=,)]
       | [{NAMES}{k.GPU_NAMESPACE}]
-        (?: {SCOPE} | < [^;(){{]{{1,64}} > [{STARS}{k.CV}]*+ ;
-          | (?: < [^;{{]{{1,256}} > )? (?: [{STARS}{k.CV}{k.CONTEXTUAL}{k.ALL_CAPS}] | {PARENTHESES} | \[.\] ){{0,8}}
-            [{{{k.REQUIRES}{k.TRY}] ) )
+        (?: {SCOPE} | < [^;(){{]{{0,64}} > [{STARS}{k.CV}]*+ ;
+          | (?: < (?: [^;{{] | \{{\}} ){{0,256}} > )?
+            (?: [{STARS}{k.CV}{k.CONTEXTUAL}{k.ALL_CAPS}] | {PARENTHESES} | \[.\] ){{0,8}} [{{{k.REQUIRES}{k.TRY}] ) )
 """
 
 RULES = (
