@@ -15,7 +15,7 @@ Extent = tuple[int, int]
 _DEEPEST = 12
 # These patterns are also tried from inside comments, so none may read on to the end of a long one.
 _COMMENT = r"/\* (?> (?: [^*/]++ | \*(?!/) | /(?!\*) )* ) \*/ | // .{0,400}+ (?!.)"
-_BLANK = rf"(?> (?: \s++ | \\n? | {_COMMENT} )* )"
+_BLANK = rf"(?> (?: \s++ | \\ (?:n|(?=\s)) | {_COMMENT} )* )"
 _STRING = r""" " (?> (?: [^"\\\n]++ | \\. )* ) " """
 _DECLARATION = rf"""
     {_BLANK} (?: \# | template\b | __attribute | _Pragma

@@ -25,7 +25,6 @@ SECTION_KINDS = {
     "gpu.index": k.INDEX, "gpu.index()": k.INDEX_CALL, "gpu.sync()": k.SYNC, "gpu.warp()": k.WARP,
     "gpu.atomic()": k.ATOMIC, "gpu.sync": k.SYNC, "gpu.warp": k.WARP, "gpu.atomic": k.ATOMIC,
     "gpu.launch()": k.INLINE_LAUNCH, "gpu.memory.shared()": k.SHARED_MEMORY,
-    "device-type": k.BUILTIN_TYPE, "shared-type": k.SHARED_MEMORY,
     "asm.instruction": k.INSTRUCTION, "asm.directive": k.ASM_DIRECTIVE,
 }  # fmt: skip
 

@@ -47,9 +47,6 @@ def replace(source: str, replacement: str | Callable[[re.Match[str]], str]) -> S
     return lambda shape: pattern(source).sub(replacement, shape)  # Loaded when first needed: `given` may spare it.
 
 
-rule = replace
-
-
 def within(source: str, *rules: Step) -> Step:
     """Applies `rules` to each match alone."""
     results = Memo(chain(*rules))

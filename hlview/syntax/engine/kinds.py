@@ -100,7 +100,6 @@ GPU_NAMESPACE = _kind("namespace")
 DECLARED_KERNEL = _kind("gpu.kernel")
 LAUNCHED_KERNEL = _kind("gpu.kernel")
 INLINE_LAUNCH = _kind("gpu.launch")  # A call whose argument is the kernel, as SYCL's parallel_for.
-SHARED_TYPE = _kind("gpu.memory.shared")
 
 # Literals. A compound one is taken apart once the grammar has run.
 NUMBER = _kind("number")
