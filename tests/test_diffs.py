@@ -70,7 +70,7 @@ def test_a_coloured_diff_of_a_file_with_crlf(shell, write):
 @pytest.mark.usefixtures("repository")
 def test_as_gits_pager(terminal):
     screen = terminal("git -c core.pager=hlview show").until("Diff")
-    screen.send("]]").until(lambda _: screen.lines[0].split()[1:4] == ["@@", "-0,0", "+1,55"])
+    screen.send("]]").until(lambda _: screen.lines[0].split()[:3] == ["@@", "-0,0", "+1,55"])
     screen.send("[").until(lambda _: "+1,24" in screen.lines[0])
     assert screen.send("q").exit_status() == 0
     branches = terminal("git -c core.pager=hlview branch")

@@ -179,6 +179,7 @@ def test_a_log_with_a_graph_is_a_diff(commit, shell, options):
 
 @pytest.mark.parametrize("options", ["", "-s", "-e", "-f -n", "-c", "--date=relative", "-l --color-by-age", "-b"])
 def test_blame(commit, shell, options):
+    shell("git commit -q --amend --no-edit --date=2020-01-01T12:00:00")
     result = shell(f"git blame {options} reduce.cu | hlview --format=json")
     assert result.class_of("__syncthreads") == "gpu.sync"
     original = shell(f"git blame {options} reduce.cu").plain

@@ -14,8 +14,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hlview.render.rows import RowFitter
 
-__all__ = ["Listing", "Markup"]
-
 _FUNCTION_WIDTH = 23
 
 

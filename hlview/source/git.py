@@ -7,21 +7,28 @@ So git only hands over stored bytes, with all of those off, and comparisons run 
 from __future__ import annotations
 
 import os
-import subprocess
+import signal
 from collections import deque
 from collections.abc import Iterable
+from contextlib import suppress
 
 from hlview.base import terminal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
 
 LARGEST_BLOB = 1 << 23
 _SAFE_GIT = ("git", "--no-pager", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
 _SECONDS_FOR_A_RUN, _SECONDS_FOR_A_BLOB = 20, 5
 # git stops reading names while its answer waits, so those asked ahead must fit in a pipe.
-_MOST_ASKED = 100
+_MOST_ASKED = 60
 _HEADER_SIZE = 100
 
 
-def run_git(folder: str, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+def run_git(folder: str, *arguments: str) -> CompletedProcess[bytes]:
+    import subprocess
+
     return subprocess.run(
         (*_SAFE_GIT, *arguments),
         cwd=folder,
@@ -52,12 +59,43 @@ def repository_of(diff_path: str) -> str | None:
     return None
 
 
+class _CatFile:
+    """A running `git cat-file --batch`. Importing `subprocess` would add a tenth to the wait for the first screen."""
+
+    def __init__(self, repository: str) -> None:
+        (its_input, self.input), (self.output, its_output) = os.pipe(), os.pipe()
+        streams = [(os.POSIX_SPAWN_DUP2, its_input, 0), (os.POSIX_SPAWN_DUP2, its_output, 1)]
+        try:
+            self._process = os.posix_spawnp(
+                "git",
+                (*_SAFE_GIT, "-C", repository, "cat-file", "--batch"),
+                _environment(),
+                file_actions=[*streams, (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)],
+            )
+        except OSError:
+            self._close_pipes()
+            raise
+        finally:
+            os.close(its_input)
+            os.close(its_output)
+
+    def stop(self) -> None:
+        self._close_pipes()
+        with suppress(OSError):  # In a fork, it is not our child.
+            os.kill(self._process, signal.SIGKILL)
+            os.waitpid(self._process, 0)
+
+    def _close_pipes(self) -> None:
+        os.close(self.input)
+        os.close(self.output)
+
+
 class Blobs:
     """Stored files by their hash, from one git that starts when first needed, and ends when its pipe closes."""
 
     def __init__(self, repository: str | None) -> None:
         self._repository = repository
-        self._git: subprocess.Popen[bytes] | None = None
+        self._git: _CatFile | None = None
         self._unasked: deque[str] = deque()
         self._asked: deque[str] = deque()
         self._unread = b""
@@ -81,8 +119,7 @@ class Blobs:
 
     def close(self) -> None:
         if self._git:
-            self._git.kill()
-            self._git.communicate()
+            self._git.stop()
         self._git, self._unread = None, b""
         self._unasked.extendleft(reversed(self._asked))
         self._asked.clear()
@@ -90,21 +127,13 @@ class Blobs:
     def _ask(self) -> None:
         if self._repository is None:
             self._unasked.clear()
+            return
         names = [self._unasked.popleft() for _ in range(min(len(self._unasked), _MOST_ASKED - len(self._asked)))]
         if not names:
             return
         try:
-            self._git = self._git or subprocess.Popen(
-                (*_SAFE_GIT, "cat-file", "--batch"),
-                bufsize=0,
-                cwd=self._repository,
-                env=_environment(),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
-            assert self._git.stdin is not None
-            self._git.stdin.write("".join(name + "\n" for name in names).encode())
+            self._git = self._git or _CatFile(self._repository)
+            os.write(self._git.input, "".join(name + "\n" for name in names).encode())
             self._asked += names
         except OSError:
             self._give_up()
@@ -134,8 +163,8 @@ class Blobs:
         return b"".join(pieces)
 
     def _receive(self, most: int) -> bytes:
-        assert self._git is not None and self._git.stdout is not None
-        descriptor = self._git.stdout.fileno()
+        assert self._git is not None
+        descriptor = self._git.output
         if not terminal.is_readable(descriptor, _SECONDS_FOR_A_BLOB) or not (data := os.read(descriptor, most)):
             raise EOFError
         return data

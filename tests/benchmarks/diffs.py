@@ -1,5 +1,6 @@
-"""Diffs against delta, inside their repository. It is made of the two releases of CCCL that the packages hold."""
+"""Diffs against delta, inside their repository. It is made of two releases of CUTLASS that the packages hold."""
 
+import re
 import shutil
 import subprocess
 import time
@@ -20,14 +21,13 @@ def git(repository, env, *arguments):
 
 
 def history(inputs):
-    """The first commit has one release of CUB, and hundreds more turn it into the other, a few files at a time."""
+    """The first commit has one release, and hundreds more turn it into the other, a few files at a time."""
     repository = inputs.folder / "history"
     if (repository / ".git" / "refs" / "tags" / "done").exists():
         return repository
     shutil.rmtree(repository, ignore_errors=True)
-    old, new = (
-        next((inputs.packages / name).rglob("cub/cub.cuh")).parent for name in ("flashinfer-python", "nvidia-cuda-cccl")
-    )
+    packages = (inputs.packages / name for name in ("nvidia-cutlass", "flashinfer-python"))
+    old, new = (next(package.rglob("include/cutlass/cutlass.h")).parents[1] for package in packages)
     shutil.copytree(old, repository)
     git(repository, inputs.env, "init", "-q")
     git(repository, inputs.env, "add", ".")
@@ -55,7 +55,9 @@ def first_screen(repository, env, pager, last_word):
     with closing(Terminal(command, env, cwd=repository, size=(WIDTH, 50), background="0/0/0")) as terminal:
         while last_word not in terminal.output:
             assert terminal.read(30), pager
-        return time.perf_counter() - start
+        seconds = time.perf_counter() - start
+        terminal.send("q").exit_status()  # So that each keeps what it would for its next run.
+        return seconds
 
 
 def word_on_first_screen(repository, env):
@@ -70,17 +72,32 @@ def word_on_first_screen(repository, env):
     return [word for word, index in words if word not in b"\n".join(lines[:index])][-1]
 
 
+def compare(inputs, repository, name, text):
+    diff = inputs.write("history.diff", text)
+    commands = (f"hlview -f -t dark --terminal-width {WIDTH}", f"delta --dark --paging=never --width {WIDTH}")
+    for layout, option in (("unified", ""), ("side by side", "--side-by-side")):
+        scripts = [f"sh -c 'cd {repository} && {command} {option} < {diff}'" for command in commands]
+        ours, theirs = best_times(inputs.env, *scripts, rounds=1, runs=2)
+        row(
+            f"{name}, {len(text) / 1e6:.1f} MB, {layout}",
+            milliseconds(ours),
+            milliseconds(theirs),
+            f"{theirs / ours:.1f}x",
+        )
+
+
 def run(inputs):
     repository, env = history(inputs), inputs.env
     header("inside the repository", "hlview", "delta", "delta's time over ours")
     for name, arguments in (("diff", ("diff", "first", "HEAD")), ("log -p", ("log", "-p", "first..HEAD"))):
-        diff = inputs.write("history.diff", git(repository, env, *arguments, "--color"))
-        for layout, option in (("unified", ""), ("side by side", "--side-by-side")):
-            commands = (f"hlview -f -t dark --terminal-width {WIDTH}", f"delta --dark --paging=never --width {WIDTH}")
-            scripts = [f"sh -c 'cd {repository} && {command} {option} < {diff}'" for command in commands]
-            ours, theirs = best_times(env, *scripts, rounds=1, runs=2)
-            title = f"{name}, {diff.stat().st_size / 1e6:.1f} MB, {layout}"
-            row(title, milliseconds(ours), milliseconds(theirs), f"{theirs / ours:.1f}x")
+        compare(inputs, repository, name, git(repository, env, *arguments, "--color"))
+    # delta has no syntax for these names, so it only tints such a diff.
+    as_cuda = re.sub(
+        rb"(?m)^(\S*(?:diff|---|\+\+\+) .*)\.h(?:pp)?\b",
+        rb"\1.cuh",
+        git(repository, env, "diff", "first", "HEAD", "--color"),
+    )
+    compare(inputs, repository, "diff of .cuh files, which delta leaves plain", as_cuda)
     word = word_on_first_screen(repository, env)
     rounds = [[first_screen(repository, env, pager, word) for pager in ("hlview", "delta --dark")] for _ in range(10)]
     ours, theirs = map(min, zip(*rounds, strict=True))

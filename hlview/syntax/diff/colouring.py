@@ -26,6 +26,7 @@ from hlview.syntax.languages.detection import head_size, is_final, language_by_n
 from hlview.syntax.languages.registry import DIFF, PLAIN, Language, ScannedLanguage
 from hlview.syntax.notes import ADDED, NO_FILE, REMOVED, File
 
+_SHORT_HEAD = 1 << 13
 _FENCE = "\n/**/;\n"
 
 
@@ -96,8 +97,7 @@ class Colouring:
         by_name = self._by_name[file.path]
         language = self._by_text.get(file.path)
         if language is None:
-            head = (stored or "") + "\n".join(codes[parts[0].start : parts[-1].end]) + "\n"
-            language = language_of(by_name, head[: head_size(by_name)])
+            language = _language_of(by_name, stored or "", "\n".join(codes[parts[0].start : parts[-1].end]) + "\n")
             if (stored or is_final(language)) and len(self._by_text) < 10_000:
                 self._by_text[file.path] = language
         settings = self._settings
@@ -109,6 +109,13 @@ class Colouring:
             with suppress(InputError):
                 return text_of(data, self._settings.encoding)
         return None
+
+
+def _language_of(by_name: Language | None, stored: str, changed: str) -> Language:
+    """A header's first lines and its hunks mostly show its dialect, and reading all of it costs more than its hunks."""
+    size = head_size(by_name)
+    language = language_of(by_name, (stored[:_SHORT_HEAD].rpartition("\n")[0] + "\n" * bool(stored) + changed)[:size])
+    return language if is_final(language) or len(stored) <= _SHORT_HEAD else language_of(by_name, stored[:size])
 
 
 def _store(lines: list[str], passages: list[Passage], scanned: list[str]) -> None:

@@ -8,9 +8,9 @@ from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
 from hlview.syntax.c import lexer
 
-_ANY = rf"""{lexer.COMMENT} | R" (?P<delimiter> [^\s()\\"]{{0,16}}+ ) \( (?s: .*? \) (?P=delimiter) " | .*+ )
-    | {lexer.QUOTED} | (?P<directive> \# (?: [^\n/"\\]++ | {lexer.COMMENT} | {lexer.QUOTED} | \\\n? | / )*+ )"""
-_CONDITIONAL = r"\# [ \t]*+ (?: (if) | (endif) | el )"
+_ANY = rf"""{lexer.COMMENT} | " (?<=R") (?P<delimiter> [^\s()\\"]{{0,16}}+ ) \( (?s: .*? \) (?P=delimiter) " | .*+ )
+    | {lexer.QUOTED[3:-1]} | \# (?P<directive> (?: [^\n/"\\]++ | {lexer.COMMENT} | {lexer.QUOTED} | \\\n? | / )*+ )"""
+_CONDITIONAL = r"[ \t]*+ (?: (if) | (endif) | el )"
 # Without flags, only a condition that has no names in it can be known.
 _LITERAL = r"\# [ \t]*+ (?:el)?if [ \t(!~+-]++ (?: \d | true | false )"
 # A macro that holds a statement or a value's definition is no qualifier.
@@ -34,7 +34,7 @@ _qualifier_names = Memo(_name_if_qualifier, 1 << 21)
 
 def directives_in(text: str) -> str:
     """All of them, a line each."""
-    return "".join([found[1] + "\n" for found in pattern(_ANY).findall(text) if found[1]])
+    return "".join(["#" + found[1] + "\n" for found in pattern(_ANY).findall(text) if found[1]])
 
 
 def qualifier_macros(text: str, end: int) -> list[tuple[str, str]]:

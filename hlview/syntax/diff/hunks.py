@@ -44,6 +44,7 @@ class OpenHunk:
         self._old_left, self._new_left = int(header[3] or 1), int(header[5] or 1)
         self._old, self._new = int(header[2]) + (not self._old_left), int(header[4]) + (not self._new_left)
         self._parts = 0
+        self._has_signs = False  # Then it is no word diff.
         self._follows_word_diff = is_word_diff
         self.is_word_diff = False
 
@@ -56,7 +57,7 @@ class OpenHunk:
             hunk.signs, hunk.has_old_numbers = self._merge_signs(lines, start), False
         elif not self.is_word_diff:
             hunk.signs = self._signs(lines, firsts, start)
-        if self.is_word_diff or (self._sign_width == 1 and not self._parts and not self._adds_up(hunk.signs)):
+        if self.is_word_diff or (self._sign_width == 1 and not self._has_signs and not self._adds_up(hunk.signs)):
             self._read_otherwise(part, lines, styles, colours)
         self._old, self._new = hunk.numbers_at(hunk.end)
         self._old_left -= self._old - hunk.old_start
@@ -64,6 +65,7 @@ class OpenHunk:
         if self.is_word_diff and (part.end < len(lines) or self._new_left <= 0):
             hunk.has_old_numbers, hunk.has_new_numbers = not self._old_left, not self._new_left
         self._parts += 1
+        self._has_signs = self._has_signs or bool(hunk.signs.strip(CONTEXT))
         return part
 
     def _adds_up(self, signs: str) -> bool:

@@ -18,8 +18,9 @@ from hlview.syntax.diff.line_codes import RETURN, coded
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
-# Batches grow from about a screen, which is wanted at once, to a size at which their fixed cost no longer counts.
-_FIRST_BATCH, _FULL_BATCH, _LONGEST_HUNK = 60, 2000, 8000
+# Batches are small for about a screen, which is wanted at once, and then grow until their fixed cost no longer counts.
+_SMALL_BATCH, _SCREEN, _FULL_BATCH = 20, 80, 2000
+_LONGEST_UNCUT, _LONGEST_CHANGE = 150, 8000
 
 
 def diff_spans(
@@ -44,7 +45,6 @@ class _Reader:
         self._graph: Graph | None = None
         self._hunk: OpenHunk | None = None
         self._is_word_diff = False
-        self._batch_size = _FIRST_BATCH
         self._index = 0
         self._ending = "\n"
         # The lines that wait, with their styles and graphs if any has one.
@@ -68,7 +68,6 @@ class _Reader:
         self._lines += lines
         while count := self._ready():
             yield from self._colourist.add(self._batch(count, "\n"))
-            self._batch_size = min(_FULL_BATCH, 3 * self._batch_size)
 
     def flush(self) -> Iterator[Spans]:
         if self._lines:
@@ -79,12 +78,20 @@ class _Reader:
         self._colourist.close()
 
     def _ready(self) -> int:
-        """How many lines make the next batch, if enough have come. Only a very long hunk is cut."""
-        lines, longest = self._lines, min(_LONGEST_HUNK, 5 * self._batch_size)
-        for index in range(self._batch_size, min(len(lines), longest)):
+        """How many lines make the next batch, if enough have come.
+
+        Only a long hunk is cut, and if possible not between removed lines and those that replace them.
+        """
+        size = _SMALL_BATCH if self._index < _SCREEN else min(_FULL_BATCH, 2 * self._index)
+        lines, is_in_change = self._lines, True
+        for index in range(size, min(len(lines), _LONGEST_CHANGE)):
             if lines[index].startswith(("@@ -", "diff ", "commit ")):
                 return index
-        return longest if len(lines) > longest else 0
+            if index == size + _LONGEST_UNCUT:
+                is_in_change = any(line.startswith("-") and not line.startswith("--- ") for line in lines[:index])
+            if index >= size + _LONGEST_UNCUT and (not is_in_change or lines[index].startswith(" ")):
+                return index
+        return _LONGEST_CHANGE if len(lines) > _LONGEST_CHANGE else 0
 
     def _batch(self, count: int, ending: str) -> Batch:
         batch = Batch(self._lines[:count], self._styles[:count], self._graphs[:count], self._colours, ending)
