@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from contextlib import suppress
 from functools import lru_cache
 
 from hlview.errors import InputError
@@ -77,12 +76,3 @@ def database_at(path: str) -> Database:
 @lru_cache(maxsize=4)
 def _database(path: str, _time: int, _size: int) -> Database:
     return Database(path)
-
-
-def databases_in(root: str) -> list[str]:
-    """The one in the root, then those in its `build*/`, the newest first."""
-    built = []
-    with suppress(OSError):
-        built = [os.path.join(root, name, DATABASE) for name in sorted(os.listdir(root)) if name.startswith("build")]
-    newest_first = sorted(filter(os.path.isfile, built), key=os.path.getmtime, reverse=True)
-    return [*filter(os.path.isfile, [os.path.join(root, DATABASE)]), *newest_first]

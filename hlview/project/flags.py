@@ -8,10 +8,10 @@ from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.errors import InputError
 from hlview.project.commands import Command
-from hlview.project.database import Database, database_at, databases_in
+from hlview.project.database import Database, database_at
 from hlview.project.header_files import HeaderFiles, Report
 from hlview.project.include_graph import files_reached
-from hlview.project.roots import project_root
+from hlview.project.roots import databases_in, folders_up_from, project_root
 from hlview.structure.preprocessor.given import check_arch, name_of
 
 # A header is looked for among the includes of this many sources, the nearest first.
@@ -88,11 +88,12 @@ def _from_database(path: str, settings: Settings, report: Report | None) -> Flag
 
 def _lender(header: str, database: Database, root: str, settings: Settings) -> tuple[str, Command] | None:
     """A source that includes `header`. Its namesake is tried first, and then those nearest to it."""
-    stem, real = os.path.splitext(header)[0], os.path.realpath(header)
+    stem, real = "/" + os.path.splitext(os.path.basename(header))[0], os.path.realpath(header)
+    above = [folder + "/" for folder in folders_up_from(os.path.dirname(header))]
 
     def distance(source: str) -> tuple[bool, int, bool]:
-        is_namesake = os.path.splitext(os.path.basename(source))[0] == os.path.basename(stem)
-        return not is_namesake, -os.path.commonpath((source, header)).count("/"), not source.endswith(_SOURCES[:2])
+        is_namesake = source.rpartition(".")[0].endswith(stem)
+        return not is_namesake, -sum(map(source.startswith, above)), not source.endswith(_SOURCES[:2])
 
     finders: dict[tuple[str, ...], tuple[HeaderFiles, set[str]]] = {}
     for source in sorted(database.sources, key=distance)[:MOST_LENDERS]:

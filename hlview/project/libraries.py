@@ -8,10 +8,10 @@ from hlview.structure.preprocessor.following import Library
 LISTED_HEADERS = """
     assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal stdalign stdarg stdatomic
     stdbool stddef stdint stdio stdlib stdnoreturn string tgmath threads time uchar wchar wctype
-    aio alloca byteswap cpuid dirent dlfcn elf endian err execinfo fcntl features fnmatch getopt glob grp iconv ifaddrs
-    langinfo libgen link malloc memory netdb omp poll pthread pwd regex sched semaphore spawn strings syslog termios
+    aio alloca byteswap dirent dlfcn endian err execinfo fcntl features fnmatch getopt glob grp iconv ifaddrs
+    langinfo libgen malloc memory netdb omp poll pthread pwd regex sched semaphore spawn strings syslog termios
     ucontext unistd utime wordexp arpa/inet net/if netinet/in netinet/tcp
-    sys/auxv sys/epoll sys/file sys/ioctl sys/mman sys/param sys/prctl sys/resource sys/select sys/socket sys/stat
+    sys/epoll sys/file sys/ioctl sys/mman sys/param sys/prctl sys/resource sys/select sys/socket sys/stat
     sys/syscall sys/sysinfo sys/time sys/types sys/uio sys/un sys/utsname sys/wait
 """.split()
 _SYSTEM = re.compile(
@@ -36,6 +36,9 @@ _TOOLKITS = {
     ),
     r"mu(?:sa|blas|dnn)\w*\.h": "MUSA MUBLAS MUDNN",
     r"(?:CL|OpenCL|sycl)/.*|opencl-c(?:-base)?\.h": "CL_ cl_ SYCL_",
+    r"(?:oneapi|level_zero)/.*": "ONEAPI ONEMKL ONEDPL INTEL_MKL MKL_ DNNL_ TBB_ ZE_",
+    r"cpuid\.h": "bit_ signature_",
+    r"(?:elf|link|sys/auxv|asm/hwcap)\.h": "AT_ HWCAP ELF DT_ EM_ PT_ R_ SHT_",
     r"(?:simd|Metal\w*)/.*": "METAL_",
 }
 

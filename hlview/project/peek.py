@@ -72,12 +72,10 @@ def condition_peek(view: MacroView, line: int, column: int = 0) -> Peek | None:
     used = {name: meaning for each in causes.values() for name, meaning in each.used.items()}
     undecided = [each for each in causes.values() if each.truth is None and branch.is_live is None]
     deciders = view.switches(meaning for each in undecided for meaning in each.used.values())
-    parts: list[Part] = []
+    parts = [Part("text", _advice(view, deciders))] if deciders else []
     for number, each in group.items():
         parts += Part("place", f"line {number}: {_verdict(each)}"), Part("code", _written(each))
     parts += [Part("text", f"{name} {_described(meaning)}") for name, meaning in used.items()]
-    if deciders:
-        parts.append(Part("text", _advice(view, deciders)))
     if branch.is_live is False and used and not has_flags(view.settings) and not view.build.is_exact:
         parts.append(Part("text", "With no flag given, only literal conditions dim."))
     facts: dict[str, object] = {
@@ -114,8 +112,11 @@ def _described(meaning: Meaning) -> str:
     unseen = [choice for choice in meaning.choices if isinstance(choice, Opaque)]
     if unseen and not meaning.macros:
         return f"is {'defined' if meaning.is_defined else 'unknown'}: {unseen[0].why}"
-    shown = [choice for choice in meaning.choices if not unseen or isinstance(choice, Macro)]
-    return "is " + "; or ".join([*map(_one_choice, shown), *(f"unknown ({choice.why})" for choice in unseen[:1])])
+    if unseen:
+        return f"may be {', or '.join(map(_one_choice, meaning.macros))}" + f"; but {unseen[0].why}" * (
+            not meaning.deciders
+        )
+    return "is " + ", or ".join(map(_one_choice, meaning.choices))
 
 
 def _one_choice(choice: Choice) -> str:

@@ -25,7 +25,7 @@ def highlighter_for(
     """
 
     def conditionals() -> Conditionals:
-        if not has_flags(settings) and not (use_database and os.path.isfile(name)):
+        if not has_flags(settings) and not (use_database and _has_database(name)):
             return Conditionals()
         from hlview.project.preprocessing import Build
 
@@ -36,6 +36,12 @@ def highlighter_for(
 
     highlighter = Highlighter(name, settings, lambda blocks: with_dead_branches_dimmed(blocks, conditionals))
     return highlighter
+
+
+def _has_database(name: str) -> bool:
+    from hlview.project.roots import databases_in, project_root
+
+    return os.path.isfile(name) and bool(databases_in(project_root(name)))
 
 
 def has_flags(settings: Settings) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 
 from hlview.config.files import PROJECT_FILE
 
@@ -15,6 +16,15 @@ def project_root(path: str = "") -> str:
     start = path if os.path.isdir(path) else os.path.dirname(path)
     marked = (folder for folder in folders_up_from(start) if any(os.path.exists(f"{folder}/{m}") for m in _MARKS))
     return next(marked, start)
+
+
+def databases_in(root: str) -> list[str]:
+    """The one in the root, then those in its `build*/`, the newest first."""
+    built = []
+    with suppress(OSError):
+        built = [os.path.join(root, name, DATABASE) for name in sorted(os.listdir(root)) if name.startswith("build")]
+    newest_first = sorted(filter(os.path.isfile, built), key=os.path.getmtime, reverse=True)
+    return [*filter(os.path.isfile, [os.path.join(root, DATABASE)]), *newest_first]
 
 
 def folders_up_from(folder: str) -> Iterator[str]:

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sysconfig
 import tempfile
+from itertools import islice
 from pathlib import Path
 
 from hlview.base.settings import Settings
@@ -139,19 +140,23 @@ def builds(packages, scratch):
     kernels = next((packages / "hashcat-data").rglob("inc_vendor.h")).parent
     in_cutlass = [cutlass / "include", cutlass / "tools/util/include", cutlass / "examples/common"]
     in_ggml, ggml_files = [ggml / "include", ggml / "src"], shuffled(ggml / "src/ggml-cuda", ".cu", ".cuh")
-    # Only ggml's headers for cuBLAS are missing, and nothing is asked of them.
-    (scratch / "cublas").mkdir()
-    for name in ("cublas_v2.h", "cublasLt.h"):
-        (scratch / "cublas" / name).touch()
+    # The wheels of cuBLAS and cuRAND are large, and no condition asks about them.
+    stubs = scratch / "stubs"
+    stubs.mkdir()
+    for name in ("cublas_v2.h", "cublasLt.h", "curand.h", "curand_kernel.h"):
+        (stubs / name).touch()
+    nvcc = [NVCC, f"-I{stubs}"]
     opencl = ["clang-16", "-xcl", "-cl-std=CL2.0", "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx90a", "-nogpulib"]
     hashcat = [path for path in shuffled(kernels, ".cl") if path.name.startswith("m")]
     cutlass_files = shuffled(cutlass, ".cu", ".h", ".hpp")
     # With `-E`, nvcc leaves out what its device pass defines for an `a` architecture.
     hopper = ["-D__CUDA_ARCH_FEAT_SM90_ALL", "-D__CUDA_ARCH_SPECIFIC__=900", "-D__CUDA_ARCH_FAMILY_SPECIFIC__=900"]
     dimming = [
-        Build("CUTLASS, nvcc, sm_80", cutlass_files, [NVCC, "-arch=sm_80"], in_cutlass, arch="sm_80"),
-        Build("CUTLASS, nvcc, sm_90a", cutlass_files[::-1], [NVCC, "-arch=sm_90a", *hopper], in_cutlass, arch="sm_90a"),
-        Build("ggml, nvcc, sm_86", ggml_files, [NVCC, "-arch=sm_86", f"-I{scratch}/cublas"], in_ggml, arch="sm_86"),
+        Build("CUTLASS, nvcc, sm_80", cutlass_files, [*nvcc, "-arch=sm_80"], in_cutlass, arch="sm_80"),
+        Build(
+            "CUTLASS, nvcc, sm_90a", cutlass_files[::-1], [*nvcc, "-arch=sm_90a", *hopper], in_cutlass, arch="sm_90a"
+        ),
+        Build("ggml, nvcc, sm_86", ggml_files, [*nvcc, "-arch=sm_86"], in_ggml, arch="sm_86"),
         Build("hashcat, clang, gfx90a", hashcat, opencl, [kernels], HASHCAT, "gfx90a"),
         Build("ggml's OpenCL, clang, gfx90a", shuffled(ggml / "src/ggml-opencl", ".cl"), opencl, arch="gfx90a"),
     ]
@@ -164,10 +169,10 @@ def builds(packages, scratch):
 
 
 def time_exact(inputs, build):
-    examples = [path for path in sorted(build.files) if path.suffix == ".cu" and "/examples/" in str(path)]
+    examples = (path for path in build.files if path.suffix == ".cu" and "/examples/" in str(path))
     flags = shlex.join(f"-I{folder}" for folder in build.settings.include)
-    for path in (examples[0], examples[len(examples) // 2], examples[-1]):
-        commands = f"hlview --exact --arch sm_80 {flags} {path}", f"{NVCC} -arch=sm_80 {flags} -E {path}"
+    for path in islice((path for path in examples if build.preprocessed(path, [path.read_text()])), 3):
+        commands = f"hlview --exact --arch sm_80 {flags} {path}", f"{shlex.join(build.command)} -E {path}"
         ours, theirs = best_times(inputs.env, *commands, rounds=2, runs=2)
         row(path.name, milliseconds(ours), milliseconds(theirs), f"{theirs / ours:.1f}x")
 

@@ -24,6 +24,7 @@ _USUAL = {
     "__cplusplus": 201703, "__GNUC__": 12, "__CUDACC__": 1, "__NVCC__": 1, "__CUDACC_VER_MAJOR__": 13,
     "__CUDACC_VER_MINOR__": 0, "CUDART_VERSION": 13000, "CUDA_VERSION": 13000, "__has_include": 1, "__linux__": 1,
     "__OPENCL_VERSION__": 120, "__OPENCL_C_VERSION__": 120, "HIP_VERSION": 60000000, "__HIP_PLATFORM_AMD__": 1,
+    "__CUDA_ARCH__": 750, "__HIPCC__": 1, "__HIP__": 1, "__HIP_DEVICE_COMPILE__": 1,
 }  # fmt: skip
 
 # The OpenCL extensions of other vendors than AMD.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from hlview.errors import InputError
 from hlview.render.outline_table import styles_of
@@ -12,10 +12,9 @@ from hlview.source.places import Place
 from hlview.structure.excerpts import FEATURES
 from hlview.structure.symbols import Symbol, counted
 from hlview.syntax.engine import kinds as k
-from hlview.tui.commands.found import place_of, reference_result, scanned_to_cursor, subject_at
-from hlview.tui.commands.results import Result, list_results
+from hlview.tui.commands.found import ask_and_list, place_of, reference_result, scanned_to_cursor, subject_at
+from hlview.tui.commands.results import Result
 from hlview.tui.features import Feature, bind
-from hlview.tui.model.jobs import Job
 from hlview.tui.model.picker import Choice, Picker
 from hlview.tui.model.subject import Subject
 from hlview.tui.model.text import Styled
@@ -44,16 +43,15 @@ def show_calls(pager: Pager, _: int) -> Iterator[None]:
 def _tree(pager: Pager, subject: Subject, is_upwards: bool) -> Iterator[None]:
     from hlview.project.calls import callees, callers
 
-    what = subject.what
+    lookup = callers if is_upwards else callees
     calls: list[Call] = []
 
-    def find(job: Job[Any]) -> Iterator[Result]:
-        for call in subject.ask(callers if is_upwards else callees, what, job):
-            calls.append(call)
-            yield _result(call, is_upwards)
+    def as_result(call: Call) -> Result:
+        calls.append(call)
+        return _result(call, is_upwards)
 
     title = f"{'Callers of' if is_upwards else 'Calls from'} {subject.name}"
-    yield from list_results(pager, title, find, f"no function {subject.name}")
+    yield from ask_and_list(pager, subject, title, lookup, subject.what, as_result, f"no function {subject.name}")
     if not isinstance(picker := pager.mode, Picker):
         return
 
@@ -110,11 +108,8 @@ def _pick_feature(pager: Pager, subject: Subject) -> None:
     from hlview.project.call_lines import feature_lines
 
     def accept(feature: str) -> Iterator[None]:
-        def find(job: Job[Any]) -> Iterator[Result]:
-            return map(reference_result, subject.ask(feature_lines, (subject.what, (feature,)), job))
-
-        where = f"{subject.name} and what it calls"
-        return list_results(pager, f"{feature} in {where}", find, f"no {feature} in {where}")
+        title, question = f"{feature} in {subject.name} and what it calls", (subject.what, (feature,))
+        return ask_and_list(pager, subject, title, feature_lines, question, reference_result, f"no {title}")
 
     pager.mode = Picker("List the lines with", [Choice(name, name, [("", name)]) for name in FEATURES], accept, True)
 

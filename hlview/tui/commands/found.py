@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
-from typing import TYPE_CHECKING
+import os
+from collections.abc import Callable, Generator, Iterator
+from typing import TYPE_CHECKING, Any
 
+from hlview.render.layout import without_middle
 from hlview.render.outline_table import styles_of
 from hlview.source.places import Place
 from hlview.structure.symbols import Symbol
 from hlview.syntax.engine import kinds as k
-from hlview.tui.commands.results import Result
+from hlview.tui.commands.results import Result, list_results
 from hlview.tui.model import words
-from hlview.tui.model.subject import Subject
+from hlview.tui.model.jobs import Job
+from hlview.tui.model.subject import Answer, Question, Subject
 from hlview.tui.model.text import Position, Text
 from hlview.tui.pager import Pager
 
 if TYPE_CHECKING:
+    from hlview.project.codebase import Codebase
     from hlview.project.references import Reference
 
 _ROLE_STYLES = {"definition": "function.definition", "declaration": "function", "launch": "gpu.launch"}
-_CONTEXT = 30
+_CONTEXT = 24
+_LONGEST_FUNCTION = 22
 _CALLS = k.kinds_of("gpu.kernel", "function.definition", "label") + k.CALL + k.METHOD_CALL + k.MACRO_CALL
 _NAMES = k.NAME + k.CAPITALISED + k.SWIZZLE_LIKE + k.kinds_of("macro", "parameter", "member") + k.TYPE + k.DEFINED_TYPE
 _NEVER_DEFINED = k.kinds_of(
@@ -40,6 +45,36 @@ def scanned_to_cursor(pager: Pager) -> Generator[None, None, str]:
     yield from pager.until(lambda: document.is_scanned or index < len(document.scan.painted))
     span = words.word_span(document.text[index], offset) if index < len(document.text) else None
     return k.unchanged(document.painted(index)[span[0]]) if span else k.TEXT
+
+
+def ask_and_list(
+    pager: Pager,
+    subject: Subject,
+    title: str,
+    lookup: Callable[[Codebase, Question], Iterator[Answer]],
+    question: Question,
+    as_result: Callable[[Answer], Result],
+    nothing: str,
+    jumps_if_one: bool = False,
+) -> Iterator[None]:
+    """Lists what a look-up finds, and then says if it had to leave a file out."""
+    jobs: list[Job[Any]] = []
+
+    def find(job: Job[Any]) -> Iterator[Result]:
+        jobs.append(job)
+        return map(as_result, subject.ask(lookup, question, job))
+
+    def warn() -> Iterator[None]:
+        while any(job.is_running for job in jobs):
+            yield
+        if subject.warnings:
+            pager.say(
+                f"left out {subject.warnings[0]}"
+                + f", and {len(subject.warnings) - 1} more" * (len(subject.warnings) > 1)
+            )
+
+    yield from list_results(pager, title, find, nothing, jumps_if_one)
+    pager.background.append(warn())
 
 
 def name_from(document: Text, position: Position) -> Position:
@@ -85,11 +120,13 @@ def reference_result(reference: Reference, is_sure: bool = True) -> Result:
     before = text[:start].lstrip()
     style = "inactive" if reference.is_dead else ""
     styled = [
-        (_ROLE_STYLES.get(reference.role, "gutter"), "" if reference.role == "text" else f"{reference.role:<12}"),
-        ("function", reference.function and f"{reference.function}  "),
+        (_ROLE_STYLES.get(reference.role, "gutter"), "" if reference.role == "text" else f"{reference.role:<6} "),
+        ("function", reference.function and f"{without_middle(reference.function, _LONGEST_FUNCTION)}  "),
         (style, before if len(before) <= _CONTEXT else "…" + before[-_CONTEXT:]),
         ("match", text[start : start + reference.length]),
         (style, text[start + reference.length :]),
     ]
     place = Place(reference.file, reference.line, reference.column)
-    return Result(place, styled, details=(("gutter", reference.file),), is_sure=is_sure)
+    where = f"{reference.function}, in {reference.file}" if reference.function else reference.file
+    label = f"{os.path.basename(reference.file)} {reference.role} {reference.function} {text}".replace("/", " ")
+    return Result(place, styled, label, details=(("gutter", where),), is_sure=is_sure)

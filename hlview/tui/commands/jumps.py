@@ -12,6 +12,7 @@ from hlview.source.places import Place
 from hlview.structure.symbols import Symbol, is_named, no_such_function
 from hlview.syntax.engine import kinds as k
 from hlview.tui.commands.found import (
+    ask_and_list,
     name_from,
     place_of,
     reference_result,
@@ -45,13 +46,17 @@ def go_to_definition(pager: Pager, _: int) -> Iterator[None]:
     if defined:  # There is nowhere to go but the other way.
         yield from (_launches if defined.kind == "kernel" else _uses)(pager, subject)
         return
-    what = subject.what
-
-    def find(job: Job[Any]) -> Iterator[Result]:
-        return (symbol_result(*found) for found in subject.ask(definitions, what, job))
-
-    name = subject.name
-    yield from list_results(pager, f"Definitions of {name}", find, f"no definition of {name}", jumps_if_one=True)
+    title, nothing = f"Definitions of {subject.name}", f"no definition of {subject.name}"
+    yield from ask_and_list(
+        pager,
+        subject,
+        title,
+        definitions,
+        subject.what,
+        lambda found: symbol_result(*found),
+        nothing,
+        jumps_if_one=True,
+    )
 
 
 def _on_a_name(pager: Pager) -> tuple[Subject, Symbol | None]:
@@ -89,12 +94,8 @@ def list_uses(pager: Pager, _: int) -> Iterator[None]:
 def _uses(pager: Pager, subject: Subject) -> Iterator[None]:
     from hlview.project.references import references
 
-    what = subject.what
-
-    def find(job: Job[Any]) -> Iterator[Result]:
-        return map(reference_result, subject.ask(references, what, job))
-
-    return list_results(pager, f"Uses of {subject.name}", find, f"no uses of {subject.name}")
+    title, nothing = f"Uses of {subject.name}", f"no uses of {subject.name}"
+    return ask_and_list(pager, subject, title, references, subject.what, reference_result, nothing)
 
 
 def go_to_launches(pager: Pager, _: int) -> Iterator[None]:
@@ -113,15 +114,14 @@ def go_to_launches(pager: Pager, _: int) -> Iterator[None]:
 
 
 def _launches(pager: Pager, subject: Subject) -> Iterator[None]:
-    from hlview.project.references import launches
+    from hlview.project.references import Reference, launches
 
     what, name = subject.what, subject.name
     roles: set[str] = set()
 
-    def find(job: Job[Any]) -> Iterator[Result]:
-        for found in subject.ask(launches, what, job):
-            roles.add(found.role)
-            yield reference_result(found, is_sure=found.role == "launch")
+    def as_result(found: Reference) -> Result:
+        roles.add(found.role)
+        return reference_result(found, is_sure=found.role == "launch")
 
     def retitle(picker: Picker[Result]) -> Iterator[None]:
         while picker.is_filling and not roles:
@@ -129,7 +129,8 @@ def _launches(pager: Pager, subject: Subject) -> Iterator[None]:
         if "launch" not in roles:
             picker.title = f"No direct launch; uses of {name}"
 
-    yield from list_results(pager, f"Launches of {name}", find, f"no launch or use of {name}", jumps_if_one=True)
+    title, nothing = f"Launches of {name}", f"no launch or use of {name}"
+    yield from ask_and_list(pager, subject, title, launches, what, as_result, nothing, jumps_if_one=True)
     if isinstance(pager.mode, Picker):
         pager.background.append(retitle(pager.mode))
 
@@ -141,11 +142,8 @@ def search_project(pager: Pager, _: int) -> None:
 
     def accept(text: str) -> Task:
         pattern = text or subject.name
-
-        def find(job: Job[Any]) -> Iterator[Result]:
-            return map(reference_result, subject.ask(matches, pattern, job))
-
-        return list_results(pager, f"Lines with {pattern}", find, f"not found: {pattern}") if pattern else None
+        title, nothing = f"Lines with {pattern}", f"not found: {pattern}"
+        return ask_and_list(pager, subject, title, matches, pattern, reference_result, nothing) if pattern else None
 
     pager.mode = Prompt("search the project: ", pager.histories["search"], accept)
 
@@ -156,12 +154,13 @@ def find_symbol(pager: Pager, _: int) -> None:
     subject = subject_at(pager)
 
     def accept(query: str) -> Task:
-        def find(job: Job[Any]) -> Iterator[Result]:
-            for symbol in subject.ask(symbols_like, query, job):
-                match, kind, length, _ = closeness(symbol, query)
-                yield symbol_result(symbol, rank=match * 1e6 + kind * 1e4 + length)._replace(label=symbol.name)
+        def as_result(symbol: Symbol) -> Result:
+            match, kind, length, _ = closeness(symbol, query)
+            rank = ((match * 10 + kind) * 1000 + min(length, 999)) * 10 + min(symbol.depth, 9)
+            return symbol_result(symbol, rank=rank)._replace(label=symbol.name)
 
-        return list_results(pager, f"Symbols like {query}" if query else "Symbols", find, f"no symbol like {query}")
+        title = f"Symbols like {query}" if query else "Symbols"
+        return ask_and_list(pager, subject, title, symbols_like, query, as_result, f"no symbol like {query}")
 
     pager.mode = Prompt("symbol (a few letters; empty for all): ", pager.histories.setdefault("symbol", []), accept)
 
