@@ -221,6 +221,28 @@ def test_a_database_makes_the_flags_exact_only_when_asked(database, dead):
     assert dead(text, "src/other.cu", compile_commands=named) == ""
 
 
+@pytest.mark.parametrize(
+    ("arguments", "dimmed"),
+    [
+        ("-Xcompiler -DON", ""),
+        ("-Wp,-DON", ""),
+        ("@gone.rsp", ""),
+        ("-Xclang -include -Xclang ../on.h", "no"),
+        ("", "yes"),
+    ],
+)
+def test_flags_that_reach_the_preprocessor_by_other_ways(database, dead, write, arguments, dimmed):
+    write("on.h", "#define ON 1\n")
+    assert dead(either("ON"), "src/k.cu", compile_commands=database(f"cc {arguments} ../src/k.cu")) == dimmed
+
+
+def test_a_header_or_a_string_may_be_for_any_language(dead):
+    text = either("defined(__HIPCC__)") + either("defined(cl_khr_subgroups)") + either("defined(__cplusplus)")
+    assert dead(text, "k.h", arch="gfx90a", exact=True) == ""
+    assert dead(text, "k.cpp", arch="gfx90a", exact=True) == "no yes no"
+    assert dead(f'auto s = R"(\n__kernel void k() {{}}\n{text})";\n', "k.cpp", arch="gfx90a", exact=True) == ""
+
+
 def test_code_for_any_of_a_databases_architectures_is_live(database, dead):
     named = database("nvcc -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90 ../src/k.cu")
     text = either("__CUDA_ARCH__ >= 900") + either("__CUDA_ARCH__ >= 800")

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from hlview.structure.preprocessor.given import name_of, plain_arch
@@ -116,7 +117,9 @@ def _family(program: str) -> str:
 
 def _options(arguments: list[str], folder: str, may_read_files: bool) -> Iterator[tuple[str, str, list[str]]]:
     """For each option: its field, its value, and the arguments that spelt it."""
-    waiting = arguments[::-1]
+    # CMake hands clang a precompiled header as `-Xclang -include -Xclang FILE`.
+    forced = {at + step for at, each in enumerate(arguments) if each == "-include" for step in (-1, 1)}
+    waiting = [each for at, each in enumerate(arguments) if each != "-Xclang" or at not in forced][::-1]
     while waiting:
         written = [argument := waiting.pop()]
         option, equals, value = argument.partition("=")
@@ -126,7 +129,8 @@ def _options(arguments: list[str], folder: str, may_read_files: bool) -> Iterato
             joined = _JOINED.fullmatch(argument)
             option, value = joined.groups() if joined else ("", argument)
         field = "file" if argument.startswith("@") else _FIELDS.get(option, "other")
-        if field == "file" and may_read_files and (text := _options_file(os.path.join(folder, value.lstrip("@")))):
+        text = _options_file(os.path.join(folder, value.lstrip("@"))) if field == "file" and may_read_files else None
+        if text is not None:
             yield from _options(words_of(text), folder, may_read_files=False)
         elif "\0" in value or "\n" in value:
             yield "other", "", written
@@ -134,15 +138,13 @@ def _options(arguments: list[str], folder: str, may_read_files: bool) -> Iterato
             yield field, value, written
 
 
-def _options_file(path: str) -> str:
+def _options_file(path: str) -> str | None:
     """CMake keeps nvcc's include folders in such a file."""
-    try:
-        if os.path.isfile(path) and os.path.getsize(path) <= _LARGEST_OPTIONS_FILE:
+    with suppress(OSError):
+        if os.path.isfile(path) and (size := os.path.getsize(path)) <= _LARGEST_OPTIONS_FILE:
             with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-                return file.read()
-    except OSError:
-        pass
-    return ""
+                return file.read(size)
+    return None
 
 
 def _archs(value: str) -> list[str]:

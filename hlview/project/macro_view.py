@@ -17,10 +17,11 @@ from hlview.structure.preprocessor.headers import directives_in, without_comment
 from hlview.structure.preprocessor.macros import Macro, Meaning
 from hlview.structure.preprocessor.table import MacroTable
 from hlview.structure.preprocessor.trace import Trace
+from hlview.syntax.languages.detection import head_size, language_by_name, language_of
+from hlview.syntax.languages.registry import language_named
 from hlview.syntax.pipeline import Highlighter
 
 _STRING_OF_MANY_LINES = re.compile(r'''R"|"""|\'\'\'|\\n[ \t]*#''')
-_ENOUGH_TO_TELL_THE_LANGUAGE = 1 << 15
 
 
 class MacroView:
@@ -45,9 +46,10 @@ class MacroView:
         self._follow()
 
     def _language(self) -> str:
-        highlighter = Highlighter(self.path, self.settings, iter)
-        next(highlighter.spans([self.text[:_ENOUGH_TO_TELL_THE_LANGUAGE]]), None)
-        return highlighter.language.name
+        if self.settings.language:
+            return language_named(self.settings.language).name
+        by_name = language_by_name(self.path, self.settings.languages)
+        return language_of(by_name, self.text[: head_size(by_name)]).name
 
     def _follow(self) -> None:
         preprocessor = self._preprocessor

@@ -1,6 +1,7 @@
 """Sets the preprocessor up for a file of a project."""
 
 import os
+import re
 
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
@@ -9,13 +10,17 @@ from hlview.project.header_files import HeaderFiles, Report
 from hlview.project.include_graph import files_reached
 from hlview.project.libraries import library_of
 from hlview.project.roots import project_root, shown_path
-from hlview.structure.preprocessor.compilers import Compiler
+from hlview.structure.preprocessor.compilers import Compiler, Target
 from hlview.structure.preprocessor.following import Headers, Library, Missing, Preprocessor
 from hlview.structure.preprocessor.header_names import HeaderName
 from hlview.structure.preprocessor.headers import Header
+from hlview.structure.preprocessor.macros import unknown
 from hlview.structure.preprocessor.table import MacroTable
 
 _LANGUAGES_OF_X = {"cu": "cuda", "cuda": "cuda", "hip": "hip", "cl": "opencl"}
+_OF_ANY_LANGUAGE = (".h", ".inc", ".inl", "")
+_PASSED_ON = re.compile(r"(?<![\w-])-[DU][\s,]*(?:-X\w+ )?(\w+)")
+_UNREAD = re.compile(r"(?:^|[\s,=])(@\S+|--options-file|-optf|-include|-imacros)(?![\w-])")
 
 
 class _Unread:
@@ -61,18 +66,22 @@ class Build:
     def preprocessor(self, language: str, keeps_history: bool = False) -> Preprocessor:
         def for_strings() -> Preprocessor:
             """A kernel in a string is compiled as the program runs, so its host's build says nothing about it."""
-            compiler = Compiler("cuda", self._archs(self._given), self._settings.exact, is_at_run_time=True)
+            compiler = Compiler(Target("", True, self._archs(self._given), self._settings.exact))
             kernels = Preprocessor(self.path, MacroTable(compiler, keeps_history), self._headers(self._given))
             kernels.take_flags(self._given.defines, self._given.undefines, "{}")
             return kernels
 
         flags = self.flags
         language = _LANGUAGES_OF_X.get(flags.language, language)
-        compiler = Compiler(language, self._archs(flags), self.is_exact, flags.compiler, flags.options)
+        is_guess = not self._settings.language and os.path.splitext(self.path)[1].lower() in _OF_ANY_LANGUAGE
+        compiler = Compiler(
+            Target(language, is_guess, self._archs(flags), self.is_exact, flags.compiler, flags.options)
+        )
         files = self.header_files()
         headers = files if self._reads_headers else _Unread()
         preprocessor = Preprocessor(self.path, MacroTable(compiler, keeps_history), headers, for_strings)
         preprocessor.take_flags(flags.defines, flags.undefines, f"{{}} in {os.path.basename(flags.database)}")
+        _allow_for_dropped(preprocessor.table, flags)
         preprocessor.take_flags(self._given.defines, self._given.undefines, "{}")
         for forced in flags.forced:
             if os.path.realpath(forced) != os.path.realpath(self.path):
@@ -87,3 +96,13 @@ class Build:
 
     def _headers(self, flags: Flags) -> Headers:
         return self.header_files(flags) if self._reads_headers else _Unread()
+
+
+def _allow_for_dropped(table: MacroTable, flags: Flags) -> None:
+    """An argument that was not taken may still define macros, as in `-Xcompiler -DN`."""
+    dropped = " ".join(flags.dropped)
+    for name in _PASSED_ON.findall(dropped) + ["CUDA_API_PER_THREAD_DEFAULT_STREAM"] * ("per-thread" in dropped):
+        table.assign(name, unknown(name, "the database gives it in a way that is not followed"))
+    # CMake's list of C++ modules is written only by the build, and defines nothing.
+    if unread := _UNREAD.search(re.sub(r"@\S+\.modmap", "", dropped)):
+        table.lose_track(f"the database's {unread[1]} is not followed")

@@ -3,6 +3,7 @@
 import os
 import sys
 from functools import cache
+from typing import NamedTuple
 
 from hlview.structure.preprocessor.architectures import (
     AMD_EXTENSIONS,
@@ -27,6 +28,7 @@ _USUAL = {
     "__CUDA_ARCH__": 750, "__HIPCC__": 1, "__HIP__": 1, "__HIP_DEVICE_COMPILE__": 1,
 }  # fmt: skip
 
+_PREFIXES = {"glsl": "GL_ VULKAN", "metal": "METAL_ HALF_ TARGET_OS_", "sycl": "SYCL_ CL_SYCL_"}
 # The OpenCL extensions of other vendors than AMD.
 _NOT_OF_AMD = ("cl_intel_", "cl_qcom_", "cl_arm_", "cl_img_", "cl_nv_", "cl_APPLE_")
 
@@ -34,29 +36,29 @@ _NOT_OF_AMD = ("cl_intel_", "cl_qcom_", "cl_arm_", "cl_img_", "cl_nv_", "cl_APPL
 _Value = str | Meaning | None
 
 
-class Compiler:
-    """`family` is `nvcc`, `clang` or `gcc` where a database names it; `options` are as in `project.flags.Flags`."""
+class Target(NamedTuple):
+    """`family` is `nvcc`, `clang` or `gcc` where a database names it; `options` are as in `project.flags.Flags`.
 
-    def __init__(
-        self,
-        language: str,
-        archs: tuple[str, ...] = (),
-        is_exact: bool = False,
-        family: str = "",
-        options: tuple[str, ...] = (),
-        is_at_run_time: bool = False,
-    ) -> None:
-        self._language = language
-        self._archs = archs
-        self.is_exact = is_exact
-        self._family = family
-        self._options = options
-        self._is_at_run_time = is_at_run_time
-        self._is_opencl = language == "opencl"
-        self._is_amd = bool(archs) and all(arch.startswith("gfx") for arch in archs)
-        self._prefixes: tuple[str, ...] = ()
+    A kernel in a string has no `language`. That of a header which any language may include is only a guess.
+    """
+
+    language: str
+    is_guess: bool = False
+    archs: tuple[str, ...] = ()
+    is_exact: bool = False
+    family: str = ""
+    options: tuple[str, ...] = ()
+
+
+class Compiler:
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._language, self._archs, self.is_exact = target.language, target.archs, target.is_exact
+        self._is_opencl = target.language == "opencl"
+        self._is_amd = bool(target.archs) and all(arch.startswith("gfx") for arch in target.archs)
+        self._prefixes = tuple(_PREFIXES.get(target.language, "").split())
         self._meanings: dict[str, Meaning] = {}
-        self._settled = [self._settled_for(arch) for arch in archs or ("",)]
+        self._settled = [self._settled_for(arch) for arch in target.archs or ("",)]
 
     def meaning_of(self, name: str) -> Meaning:
         if name not in self._meanings:
@@ -69,14 +71,14 @@ class Compiler:
 
     def may_define(self, name: str) -> bool:
         """Whether the name is reserved, or belongs to a library whose headers need not be found."""
-        if self._is_opencl:
-            return name.startswith(("__", "cl_", "CL_", "CLK_", *self._prefixes)) or name in _vocabulary("opencl")
-        is_reserved = name.startswith("_") and (name[1:2] == "_" or name[1:2].isupper())
-        if is_reserved or name.startswith(self._prefixes):
+        if name.startswith(("__", *self._prefixes)):
             return True
-        if self._language == "glsl":
-            return name.startswith("GL_") or name == "VULKAN"
-        return name in _vocabulary("c") or (self._language == "metal" and name in _vocabulary("opencl"))
+        may_be_opencl = self._target.is_guess or self._language in ("opencl", "metal")
+        if may_be_opencl and (name.startswith(("cl_", "CL_", "CLK_")) or name in _vocabulary("opencl")):
+            return True
+        # OpenCL C has no standard headers to use the other reserved names.
+        is_reserved = name.startswith("_") and name[1:2].isupper() and not self._is_opencl
+        return is_reserved or ((self._target.is_guess or not self._is_opencl) and name in _vocabulary("c"))
 
     def add_vocabulary(self, prefixes: tuple[str, ...]) -> None:
         """A library's header has been included, and it may define any name that starts so."""
@@ -116,9 +118,11 @@ class Compiler:
         if arch.startswith("sm_"):
             values |= nvidia_macros(arch)
         elif arch:
-            values |= amd_macros(arch, "-mwavefrontsize64" in self._options)
-            values |= dict.fromkeys(_OF_HIP.split(), None if self._is_opencl else "1")
-            values |= dict.fromkeys(AMD_EXTENSIONS.split() * self._is_opencl, "1")
+            values |= amd_macros(arch, "-mwavefrontsize64" in self._target.options)
+            if self._is_opencl:
+                values |= dict.fromkeys(_OF_HIP.split()) | dict.fromkeys(AMD_EXTENSIONS.split(), "1")
+            elif self._is_cpp():
+                values |= dict.fromkeys(_OF_HIP.split(), "1")
         why = f"the compiler, for {arch}" if arch else "the compiler"
         meanings = {name: _as_meaning(name, value, why) for name, value in values.items()}
         if size := meanings.get("__AMDGCN_WAVEFRONT_SIZE"):  # Only some releases of clang have this spelling too.
@@ -133,20 +137,26 @@ class Compiler:
             return dict.fromkeys(absent.split())
         if self._language == "metal":
             return dict.fromkeys(f"{_OTHER_SYSTEMS} {_EDITORS}".split())
-        if self._is_at_run_time or self._language not in ("c", "cpp", "cuda", "hip"):
-            return {} if self._is_at_run_time else dict.fromkeys(absent.split())
+        if self._language not in ("c", "cpp", "cuda", "hip"):
+            return dict.fromkeys(absent.split()) if self._language else {}
         values: dict[str, _Value] = dict.fromkeys(f"{absent} __CUDACC_RTC__ __HIPCC_RTC__".split())
         if arch:
             values |= dict.fromkeys(_OTHER_GPUS.split())
-        if arch or self._language in ("cuda", "hip"):
-            standard = next((option[-2:] for option in self._options if option.startswith("-std=")), "")
+        elif self._target.family == "gcc":
+            values |= dict.fromkeys(f"{_OTHER_GPUS} {_OF_HIP} {OF_CUDA} __CUDA_ARCH__".split())
+        if self._is_cpp() or arch.startswith("sm_"):
+            standard = next((each[-2:] for each in self._target.options if "++" in each and "-std=" in each), "")
             bound = Opaque("it depends on -std", 199711, _USUAL["__cplusplus"])
             any_standard = Meaning(bound, deciders=frozenset(("__cplusplus",)))
             values["__cplusplus"] = f"{_STANDARDS[standard]}L" if standard in _STANDARDS else any_standard
         if arch.startswith("sm_"):
             values["__CUDACC__"] = "1"
-            values |= {} if self._family == "clang" else {"__NVCC__": "1", "__CUDA__": None, **nvcc_release(arch)}
+            if self._target.family != "clang":
+                values |= {"__NVCC__": "1", "__CUDA__": None, **nvcc_release(arch)}
         return values
+
+    def _is_cpp(self) -> bool:
+        return self._language in ("cuda", "hip") or (self._language == "cpp" and not self._target.is_guess)
 
 
 def _as_meaning(name: str, value: _Value, why: str) -> Meaning:

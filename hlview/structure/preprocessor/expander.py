@@ -6,7 +6,7 @@ from hlview.errors import InputError
 from hlview.structure.preprocessor.macros import Macro
 from hlview.structure.preprocessor.tokens import Token, is_one_token, spelling, tokens_of
 
-# The work allowed for one line, in tokens handled. The longest lines of real projects need a fifth of it.
+# The work allowed for one line, in tokens handled.
 MOST_TOKENS = 250_000
 DEEPEST = 100
 _CHARACTERS_A_TOKEN = 16
@@ -120,7 +120,7 @@ class Expander:
     ) -> list[Token]:
         """`ready` holds the arguments that have been expanded so far."""
         output: list[Token] = []
-        self._spend(len(body) + 1)
+        self._spend(_size(body) + 1)
         index = 0
         while index < len(body):
             is_pasted = body[index].text in _PASTE and 0 < index < len(body) - 1
@@ -130,10 +130,10 @@ class Expander:
             index += is_quoted
             name = body[index].text
             index += 1
-            if name in macro.parameters:
+            if name in macro.parameter_set:
                 is_raw = is_pasted or is_quoted or (index < len(body) and body[index].text in _PASTE)
                 operand = arguments.get(name, []) if is_raw else self._argument(name, arguments, ready)
-                self._spend(len(operand))
+                self._spend(_size(operand))
                 if is_pasted and macro.is_variadic and name == macro.parameters[-1] and output[-1].text == ",":
                     is_pasted = False
                     if name not in arguments:
@@ -169,7 +169,7 @@ class Expander:
         return [Token(text, left.is_spaced)] if text.isidentifier() or is_one_token(text) else [left, right]
 
     def _quoted(self, tokens: list[Token]) -> Token:
-        self._spend(sum(len(token.text) for token in tokens) // _CHARACTERS_A_TOKEN)
+        self._spend(_size(tokens))
         pieces = [" " * token.is_spaced + _escaped(token.text) for token in tokens if token.text]
         return Token('"' + "".join(pieces).lstrip(" ") + '"')
 
@@ -179,9 +179,14 @@ class Expander:
             raise ExpansionError(f"the expansion of {self._outermost} is too large: over {self._most_tokens:,} tokens")
 
 
+def _size(tokens: list[Token]) -> int:
+    """A long string counts as many tokens."""
+    return len(tokens) + sum([len(token.text) for token in tokens]) // _CHARACTERS_A_TOKEN
+
+
 def _is_operand(macro: Macro, body: list[Token], index: int) -> bool:
     """Whether a parameter or a `__VA_OPT__(` stands at `index`."""
-    if index < len(body) and body[index].text in macro.parameters:
+    if index < len(body) and body[index].text in macro.parameter_set:
         return True
     return macro.is_variadic and [token.text for token in body[index : index + 2]] == ["__VA_OPT__", "("]
 

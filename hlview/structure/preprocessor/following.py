@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from functools import reduce
 from typing import NamedTuple, Protocol
 
 from hlview.structure.preprocessor.branches import Conditionals, Group
@@ -11,7 +12,7 @@ from hlview.structure.preprocessor.conditions import Condition
 from hlview.structure.preprocessor.given import as_definition
 from hlview.structure.preprocessor.header_names import HeaderName, header_names
 from hlview.structure.preprocessor.headers import INCLUDES, Header, restored_in_code, tested_name
-from hlview.structure.preprocessor.macros import Macro, Meaning, Undefined, first_name, parse_macro
+from hlview.structure.preprocessor.macros import Macro, Meaning, Undefined, either_of, first_name, parse_macro
 from hlview.structure.preprocessor.table import ONCE, MacroTable, Outcome
 from hlview.structure.preprocessor.tokens import tokens_of
 from hlview.structure.preprocessor.trace import Branch, Trace
@@ -78,7 +79,8 @@ class Preprocessor(Conditionals):
         self._being_read: list[Header] = []
         self._doubts: dict[Group, _Doubt] = {}
         self._defined_by: dict[Header, Outcome] = {}
-        self._last: tuple[Condition, bool | None] | None = None
+        # The condition just evaluated, its truth, and whether it is likely.
+        self._last: tuple[Condition, bool | None, bool] | None = None
         self._steps = 0
         # While a source is read for what it does before it includes this file.
         self._is_before_file = self._has_reached_file = False
@@ -119,25 +121,28 @@ class Preprocessor(Conditionals):
         self.table.untrusted.update(restored_in_code(code))
 
     def truth(self, name: str, operand: str, line: int) -> bool | None:
+        if self._steps >= MOST_STEPS:
+            return None
         if name.endswith("def"):
             operand = f"{'!' * name.endswith('ndef')}defined {first_name(operand)}"
         condition = Condition(operand, self.table.meaning_of, self._has_header)
-        self._last = condition, condition.truth() if self._steps < MOST_STEPS else None
+        truth = condition.truth()
+        self._last = condition, truth, bool(condition.likely_truth() if truth is None else truth)
         # The viewed file may be of any length, so its ordinary conditions are free.
         self._steps += max(0, condition.effort - (0 if self._being_read else _ORDINARY_EFFORT))
-        return self._last[1]
+        return truth
 
     def entered_branch(self, group: Group, name: str, operand: str, line: int) -> None:
         doubt = self._doubts.get(group) or self._doubts.setdefault(group, _Doubt(line))
-        (condition, truth), self._last = self._last or (None, name == "else" or None), None
+        (condition, truth, is_likely), self._last = self._last or (None, name == "else" or None, name == "else"), None
         used = condition.used if condition else {}
         if self.trace is not None and not self._being_read:
             self.trace.branches[line] = Branch(name, operand, doubt.line, group.is_live, truth, used)
         if group.is_live is not None:
             return
         if truth is None:
-            doubt.deciders = doubt.deciders.union(*(meaning.deciders for meaning in used.values()))
-        doubt.is_likely = not doubt.has_likely and bool(truth or (condition and condition.likely_truth()))
+            doubt.deciders = reduce(either_of, (meaning.deciders for meaning in used.values()), doubt.deciders)
+        doubt.is_likely = not doubt.has_likely and is_likely
         doubt.has_likely |= doubt.is_likely
         macro, must_be_defined = tested_name(name, operand)
         self._begin_branch(doubt.implied | ({macro: must_be_defined} if macro else {}))
@@ -164,7 +169,7 @@ class Preprocessor(Conditionals):
             self.table.narrow(name, is_defined)
 
     def _merge(self, outcomes: list[Outcome], deciders: frozenset[str]) -> None:
-        self._steps += sum(map(len, outcomes)) * len(outcomes)
+        self._steps += sum(map(len, outcomes)) * len(outcomes) * 2
         if self._steps < MOST_STEPS:
             self.table.merge(outcomes, deciders)
 

@@ -10,6 +10,7 @@ from hlview.structure.preprocessor.tokens import Token, is_name, spelling, splic
 
 _NAME = pattern(r"(?: \s++ | /\* (?s:.*?) \*/ )*+ ( [^\x00-\x23\x25-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f]++ )")
 _MOST_CHOICES = 16
+_MOST_DECIDERS = 100
 
 
 class Choice:
@@ -67,6 +68,10 @@ class Macro(Choice):
     @cached_property
     def parameters(self) -> list[str]:
         return [name.removesuffix("...") or "__VA_ARGS__" for name in self._parts[0]]
+
+    @cached_property
+    def parameter_set(self) -> frozenset[str]:
+        return frozenset(self.parameters)
 
     @property
     def is_variadic(self) -> bool:
@@ -127,11 +132,18 @@ class Meaning:
 _TOO_MANY = Opaque("it has too many definitions to follow")
 
 
+def either_of(deciders: frozenset[str], more: frozenset[str]) -> frozenset[str]:
+    """Deciders are only advice, so a long list stops growing."""
+    if len(deciders) < len(more):
+        deciders, more = more, deciders
+    return deciders if len(deciders) > _MOST_DECIDERS else deciders | more
+
+
 def any_of(meanings: Iterable[Meaning], deciders: frozenset[str] = frozenset()) -> Meaning:
     """The meaning of a name that has one of `meanings`, as `deciders` decide."""
     choices: dict[object, Choice] = {}
     for meaning in meanings:
-        deciders |= meaning.deciders
+        deciders = either_of(deciders, meaning.deciders)
         for choice in meaning.choices:
             key = choice.definition if isinstance(choice, Macro) else None if isinstance(choice, Undefined) else choice
             choices.setdefault(key, choice)

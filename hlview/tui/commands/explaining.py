@@ -90,7 +90,7 @@ def _built_in(found: list[Explanation]) -> _Answer:
         for style, text in (
             *(("function.builtin", line) for line in each.signature.splitlines()),
             ("", each.summary),
-            ("comment", each.counterpart and f"Counterpart: {each.counterpart}"),
+            *(("comment", counterpart) for counterpart in each.counterparts),
         )
     ]
     return _Answer(f"{found[0].name} ({', '.join(each.language for each in found)})", paragraphs)
