@@ -85,9 +85,11 @@ class _LineReader(Expander):
 
 
 def _code_after(view: MacroView, line: int, last: int) -> Iterator[tuple[int, list[Token]]]:
+    is_directive = False
     for number in range(line + 1, min(last or len(view.code), line + MOST_LINES) + 1):
-        is_code = last or not (view.trace.is_dead(number) or DIRECTIVE.match(view.code[view.extent(number)[0] - 1]))
-        if is_code and (tokens := _tokens(view.code[number - 1])):
+        if not view.code[number - 2].rstrip().endswith("\\"):
+            is_directive = DIRECTIVE.match(view.code[number - 1]) is not None
+        if (last or not (is_directive or view.trace.is_dead(number))) and (tokens := _tokens(view.code[number - 1])):
             yield number, tokens
 
 
