@@ -4,12 +4,14 @@ import re
 from functools import cache
 
 import pytest
+from support import pilot
 
 from hlview.reference import explain, similar_names
 from hlview.reference.catalog import catalog
 from hlview.reference.known_names import LANGUAGES, UNDESCRIBED, is_gpu_word, words
 from hlview.syntax.languages.vocabulary import read_words
 
+page = pilot.page
 OTHERS = ("metal", "glsl", "sycl", "triton", "numba")
 
 
@@ -345,3 +347,17 @@ def test_hip_counts_waves_in_launch_bounds(hlview):
     assert "minWaves" not in hlview("-l", "cuda", "--explain", "__launch_bounds__").out
     both = hlview("--explain", "__launch_bounds__", "--format", "json").objects
     assert [each["language"] for each in both] == ["cuda", "hip"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "phrase"),
+    [
+        ("k.hip", "auto mask = __ballot(1);\n", "64-bit mask"),
+        ("k.metal", "float total = simd_sum(x);\n", "SIMD-group"),
+        ("k.py", "y = tl.load(p)\nimport triton.language as tl\n@triton.jit\ndef k(p): pass\n", "tensor of pointers"),
+        ("k.sass", "        /*0010*/  LDG.E.128 R4, [R2.64] ;\n        /*0020*/  EXIT ;\n", "128 bits at once"),
+        ("k.gcn", "\tglobal_load_dwordx4 v[0:3], v[0:1], off\n", "Loads from global memory"),
+    ],
+)
+def test_the_key_explains_in_the_files_language(page, write, name, text, phrase):
+    assert phrase in page(write(name, text), size=(160, 40)).keys("K").text

@@ -18,6 +18,7 @@ The first entry that fits a name wins, and plain names come before families.
 """
 
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -25,11 +26,40 @@ from pathlib import Path
 from hlview.reference.explanation import SEPARATOR, Explanation
 
 Row = dict[str, str]
-Tables = dict[str, dict[str, Row]]
+Table = dict[str, Row]
 
 _SLOT = re.compile(r"<(?:(\w+):)?(\w+)>")
 _CELL_BORDER = re.compile(r"(?<= )\|(?= |$)")
 _PLACEHOLDER = re.compile(r"<[\w.]+>")
+
+
+class Tables(Mapping[str, Table]):
+    """Each is read from its lines when it is first wanted, since a look-up needs only a few."""
+
+    def __init__(self, lines: dict[str, list[str]]) -> None:
+        self.lines = lines
+        self._read: dict[str, Table] = {}
+
+    def __getitem__(self, name: str) -> Table:
+        if name not in self._read:
+            heading, *rows = self.lines[name]
+            cells = ([cell.strip() for cell in _CELL_BORDER.split(row)] for row in rows)
+            columns = heading.split()[1:]
+            self._read[name] = {
+                "" if key == "-" else key: dict(zip(columns, rest, strict=True)) for key, *rest in cells
+            }
+        return self._read[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.lines)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def add(self, lines: list[str]) -> None:
+        name = lines[0].split()[0].strip("[]")
+        assert name not in self.lines, name
+        self.lines[name] = lines
 
 
 @dataclass
@@ -67,7 +97,7 @@ class Family:
     entry: Entry
 
     @cached_property
-    def _tables(self) -> Tables:
+    def _tables(self) -> dict[str, Table]:
         return {alias or table: catalog().tables[table] for alias, table in _SLOT.findall(self.pattern)}
 
     @cached_property
@@ -78,10 +108,17 @@ class Family:
 
         return re.compile(_SLOT.sub(choices, self.pattern.replace(".", r"\.").replace("*", r"\w*")))
 
+    def _may_hold(self, name: str) -> bool:
+        """Judges by the start alone, which spares compiling most patterns."""
+        start = self.pattern.partition("<")[0].partition("*")[0]
+        if not name.startswith(start):
+            return False
+        slot = _SLOT.match(self.pattern, len(start))
+        return not slot or name.startswith(tuple(catalog().tables[slot[2]]), len(start))
+
     def parts_of(self, name: str) -> Row | None:
         """What each placeholder stands for in `name`, or None if it is not of this family."""
-        start = re.split(r"[<*]", self.pattern, maxsplit=1)[0]
-        match = name.startswith(start) and self._regex.fullmatch(name)
+        match = self._may_hold(name) and self._regex.fullmatch(name)
         if not match:
             return None
         parts = {}
@@ -93,7 +130,7 @@ class Family:
 
 @dataclass
 class Catalog:
-    tables: Tables = field(default_factory=dict)
+    tables: Tables = field(default_factory=lambda: Tables({}))
     entries: dict[str, dict[str, Entry]] = field(default_factory=dict)
     families: dict[str, list[Family]] = field(default_factory=dict)
 
@@ -136,24 +173,13 @@ def paragraphs_in(path: Path) -> list[list[str]]:
     return [kept for lines in paragraphs if (kept := [line for line in lines if line and not line.startswith("#")])]
 
 
-def read_table(lines: list[str]) -> tuple[str, dict[str, Row]]:
-    name, *columns = lines[0].split()
-    table = {}
-    for row in lines[1:]:
-        spelling, *cells = (cell.strip() for cell in _CELL_BORDER.split(row))
-        table["" if spelling == "-" else spelling] = dict(zip(columns, cells, strict=True))
-    return name.strip("[]"), table
-
-
 @cache
 def catalog() -> Catalog:
     result = Catalog()
     for path in sorted(Path(__file__).with_name("descriptions").glob("*.txt")):
         for lines in paragraphs_in(path):
             if lines[0].startswith("["):
-                name, table = read_table(lines)
-                assert name not in result.tables, name
-                result.tables[name] = table
+                result.tables.add(lines)
             else:
                 result.add_entries(path.stem.partition("-")[0], lines)
     return result

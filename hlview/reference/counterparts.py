@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from hlview.reference.catalog import Row, Tables, catalog, paragraphs_in, read_table
+from hlview.reference.catalog import Row, Tables, catalog, paragraphs_in
 from hlview.reference.explanation import SEPARATOR, Explanation
 
 Job = dict[str, str]
@@ -46,7 +46,10 @@ def _jobs() -> dict[tuple[str, str], Job]:
 
 
 def _spelt_out(paragraphs: list[list[str]]) -> Iterator[list[str]]:
-    tables: Tables = catalog().tables | dict(read_table(lines) for lines in paragraphs if lines[0].startswith("["))
+    tables = Tables(dict(catalog().tables.lines))
+    for lines in paragraphs:
+        if lines[0].startswith("["):
+            tables.add(lines)
     for first, *rest in paragraphs:
         if first.startswith("for: "):
             table = first.removeprefix("for: ")

@@ -15,6 +15,7 @@ _UNPLACED = re.compile(
     rf"(?:[\w./+-]{{1,200}}:? ){SEVERITY} *:|(?P<stop>FAILED(?=:)|g?make(?:\[\d+\])?: \*\*\*)"
     r"|=====+ (?P<finding>(?i:error|fatal|warn(?:ing)?)(?=:)|Invalid|Uninitialized|Barrier error|Program hit|Leaked)"
 )
+_COLON = coded(k.COMMENT, ":")
 _SCOPE = re.compile(r"(?P<path>[^\s:][^:]{0,1000}): (?:In|At) ")
 
 
@@ -79,7 +80,7 @@ class _Reader:
     def _mention(self, index: int, line: str, mention: Mention) -> str:
         self._path, self._is_headed = mention.path or self._path, not mention.path
         if mention.quotes_source:
-            start = _with_parts(line[: mention.quoted], mention.match, _PART_KINDS, k.COMMENT)
+            start = _start_of_hit(line[: mention.quoted], mention)
             return start + self._quote(index, line[mention.quoted :], mention.line)
         self._caret_kind = k.HEADER if mention.role == "error" else _SEVERITY_KINDS.get(mention.role, k.TYPE)
         if line.startswith("=") and (finding := _UNPLACED.match(line)) and finding["finding"]:
@@ -99,6 +100,13 @@ class _Reader:
         self._indexes.append(index)
         self._last_quoted = self._path, number or -1
         return ""
+
+
+def _start_of_hit(text: str, hit: Mention) -> str:
+    # A search may write a million lines, nearly all of this one form.
+    if text == f"{hit.path}:{hit.line}:":
+        return f"{coded(k.HEADER, hit.path)}{_COLON}{coded(k.NUMBER, str(hit.line))}{_COLON}"
+    return _with_parts(text, hit.match, _PART_KINDS, k.COMMENT)
 
 
 def _with_parts(line: str, match: re.Match[str], kinds: dict[str, str], between: str = k.TEXT, start: int = 0) -> str:
