@@ -21,6 +21,8 @@ _RULES = (
     *COMMON_RULES,
     Rule("only the first word of a line is an opcode", "s_branch `s_done`", k.NAME,
          replace(rf"[{OPCODES}] (?<![;:].)", k.NAME)),
+    Rule("an address that is worked out, as for a call", "s_add_u32 s4, s4, `scale`@rel32@lo+4", k.CALL,
+         replace(rf"{k.NAME} (?={k.ATTRIBUTE}{k.ATTRIBUTE})", k.CALL)),
     Rule("a name with a value modifies its instruction", "ds_read_b32 v0, v1 `offset`:12", k.MODIFIER,
          within(rf"[{OPCODES}] [^;]*+", replace(rf"{k.NAME} (?=[:(])", k.MODIFIER))),
 )  # fmt: skip

@@ -7,12 +7,13 @@ from hlview.base.patterns import pattern
 from hlview.syntax.asm.listings import COMMON_RULES, OPCODES, Syntax
 from hlview.syntax.c.words import SECTION_KINDS
 from hlview.syntax.engine import kinds as k
-from hlview.syntax.engine.grammar import Grammar, Rule, replace
+from hlview.syntax.engine.grammar import Grammar, Rule, chain, last, replace, swap
 from hlview.syntax.languages.vocabulary import read_words
 
 _VOCABULARY = read_words("sass")
 _WORDS = pattern(r"""( (?=[\w$./"(@]) (?:
-      // .* | /\* [^*\n]*+ \*/ | "[^"\n]*+"? | \(\*" [^"\n]*+ "\*\) | @!?U?P[\dT] | @?[A-Za-z_$][\w$]*+ | \.[\w$]++
+      // .* | /\* [^*\n]*+ \*/ | "[^"\n]*+"? | \(\*" [^"\n]*+ "\*\) | @!?U?P[\dT]\b
+    | \$ \w++ \$ | @?[A-Za-z_$][\w$]*+ | \.[\w$]++  # `$kernel$callee` is two words, for look-ups.
     | \d \w*+ (?: \.\d++ (?: e[-+]\d++ )? )? (?: (?<=\de) [-+]\d++ )? ) )""")
 _REGISTER = pattern(r"(?:@!?)? U? (?: R\d++ | RZ | P[\dT] | PR ) | SRZ | SR_\w++ | (?: B | SB | gsb ) \d++")
 _OPCODE = pattern(r"[A-Z][A-Z\d_]++")
@@ -21,6 +22,9 @@ _OPERAND_KINDS = {"c": k.CONSTANT_MEMORY, **dict.fromkeys(("desc", "gdesc", "ide
 _KINDS_BY_START = {"/": k.COMMENT, '"': k.STRING, "(": k.ATTRIBUTE, "@": k.ATTRIBUTE, ".": k.MODIFIER}
 _ONLY_OPCODES = OPCODES.replace(k.CONSTANT_MEMORY, "")
 _RULES = (
+    Rule("what a call names", "CALL.ABS.NOINC (`scale`) ;", k.CALL,
+         chain(last(rf"{k.GOTO} [^;(]{{0,16}}+ \( [{k.NAME}{k.INSTRUCTION}]{{1,2}}+", k.CALL),
+               swap(k.GOTO, k.INSTRUCTION))),
     *COMMON_RULES,
     Rule("only the first word of a line, after any predicate, is an opcode", "TEX R0, R2, `CUBE` ;", k.NAME,
          replace(rf"[{_ONLY_OPCODES}] (?<!;.) (?<!;{k.REGISTER}.) (?<!:.)", k.NAME)),
@@ -33,6 +37,8 @@ _BRANCH = re.compile(r"\bBRA\b[^;\n]{0,40}?`\(([\w$]++)")
 def _kind(word: str) -> str:
     if word in _VOCABULARY:
         return SECTION_KINDS[_VOCABULARY[word]]
+    if word == "CALL":
+        return k.GOTO  # Until its rule has run.
     if _REGISTER.fullmatch(word):
         return k.REGISTER
     if word[0].isdigit() or word in ("INF", "QNAN", "SNAN"):

@@ -57,8 +57,10 @@ def _shows(signs: str, text: str) -> bool:
 
 @lru_cache(maxsize=1)  # Each suspected language asks for the same text.
 def _code_of(text: str) -> str:
-    raw_string = rf'{lexer.RAW_STRING_OPENER} (?s: .*? \) (?P=delimiter) " | .*+ )'
-    not_code = pattern(rf"""(?=[/"'R]) (?: {lexer.COMMENT} | {raw_string} | {lexer.QUOTED} )""")
+    # Each branch starts with one fixed character, so that the search can skip ahead.
+    raw_string = r'" (?<=R") (?P<delimiter> [^\s()\\"]{0,16}+ ) \( (?s: .*? \) (?P=delimiter) " | .*+ )'
+    quoted = lexer.QUOTED.removeprefix("(?:").removesuffix(")")
+    not_code = pattern(f"{lexer.COMMENT} | {raw_string} | {quoted}")
     return not_code.sub(" ", text)
 
 
