@@ -57,11 +57,13 @@ def _shows(signs: str, text: str) -> bool:
 
 @lru_cache(maxsize=1)  # Each suspected language asks for the same text.
 def _code_of(text: str) -> str:
+    from hlview.syntax.c.stringifying import without_stringified
+
     # Each branch starts with one fixed character, so that the search can skip ahead.
     raw_string = r'" (?<=R") (?P<delimiter> [^\s()\\"]{0,16}+ ) \( (?s: .*? \) (?P=delimiter) " | .*+ )'
     quoted = lexer.QUOTED.removeprefix("(?:").removesuffix(")")
     not_code = pattern(f"{lexer.COMMENT} | {raw_string} | {quoted}")
-    return not_code.sub(" ", text)
+    return without_stringified(not_code.sub(" ", text))
 
 
 def has_statement(text: str) -> bool:

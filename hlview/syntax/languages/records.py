@@ -36,6 +36,7 @@ _OPENCL_HOST = "opencl-host-headers opencl-host"
 _HOSTS = f"{_CUDA_HOST} {_HIP_HOST} {_OPENCL_HOST}"
 _CUDA = "c cpp cuda-headers cuda libraries barriers"
 _PLAIN_TRAITS = Traits(revise=with_library_words)
+_HOST_TRAITS = Traits(revise=with_library_words, stringifies=True)
 
 CUDA = Dialect(
     "cuda", "CUDA", "cu cuh", "cuda-cpp", words=f"{_CUDA_HOST} {_CUDA}", traits=_PLAIN_TRAITS, evidence=signs.CUDA
@@ -84,13 +85,13 @@ SYCL = Dialect(
     rules="sycl",
     evidence=signs.SYCL,
 )
-C = Dialect("c", "C", "c", words=f"{_HOSTS} c", traits=_PLAIN_TRAITS, may_be=GPU_DIALECTS, is_default=True)
+C = Dialect("c", "C", "c", words=f"{_HOSTS} c", traits=_HOST_TRAITS, may_be=GPU_DIALECTS, is_default=True)
 CPP = Dialect(
     "cpp",
     "C++",
     "cpp cc cxx c++ h hpp hh hxx h++ inc inl ipp tpp tcc",
     words=f"{_HOSTS} c cpp libraries",
-    traits=_PLAIN_TRAITS,
+    traits=_HOST_TRAITS,
     may_be=GPU_DIALECTS,
     is_default=True,
 )
