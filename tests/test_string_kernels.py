@@ -36,9 +36,9 @@ FORMS = {
     "continued after blanks": 'const char* source = "\\\n' + each("{} \\ ") + '\n";',
     "added up": "std::string source = prefix()\n" + each('+ "{}\\n"') + ";",
     "argument": 'int built = build(context, "name",\n' + each('"{}\\n"') + ', "-O2");',
-    # "stringified": "const char* source = STRINGIFY(\n" + each("{}") + ");",
-    # "stringified in pieces": f"const char* source =\nQUOTE({LINES[0]})\nQUOTE(" + each("{}", LINES[1:]) + ");",
-    # "stringified with a directive": 'const char* source = "" CODE(\\n#define N 1\\n\n' + each("{}") + ");",
+    "stringified": "const char* source = STRINGIFY(\n" + each("{}") + ");",
+    "stringified in pieces": f"const char* source =\nQUOTE({LINES[0]})\nQUOTE(" + each("{}", LINES[1:]) + ");",
+    "stringified with a directive": 'const char* source = "" CODE(\\n#define N 1\\n\n' + each("{}") + ");",
 }
 
 
