@@ -4,13 +4,17 @@ It needs NVIDIA's tools with cuBLAS's headers (`pip install '.[cuda]' 'cuda-tool
 device libraries. The bare commands are nvcc, ptxas and nvdisasm for CUDA, and clang for OpenCL.
 """
 
+import os
 import re
 import shutil
 import statistics
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import closing
+from functools import partial
+from operator import truediv
 from pathlib import Path
 
 from hlview.toolchain.code import Kernel
@@ -25,44 +29,55 @@ CUDA = """
     norm pad pool2d quantize roll rope softmax tsembd upscale wkv
 """.split()
 OPENCL = "argsort cvt gelu mul_mm_f16_f32_l4_lm rope softmax_4_f32 gemm_moe_mxfp4_f32".split()
+OPTIONS = ("--resources", "--asm")
 ARCHS = (75, 80, 86, 87, 88, 89, 90, 100, 103, 107, 110, 120, 121)
 FIGURES = ("registers", "spill_stores", "spill_loads", "stack", "shared")
 AMD_FIGURES = ("vgprs", "sgprs", "scratch", "lds", "vgpr_spills", "sgpr_spills", "waves")
 
 
-def best(action, runs, prepare=lambda: None):
-    times = []
-    for _ in range(runs):
-        prepare()
-        start = time.perf_counter()
-        result = action()
-        times.append(time.perf_counter() - start)
-    return min(times), result
+def seconds(action):
+    """On the clock, and of the processors."""
+    start, before = time.perf_counter(), sum(os.times()[2:4])
+    action()
+    return time.perf_counter() - start, sum(os.times()[2:4]) - before
 
 
-def timed_answers(env, folder, arguments):
-    """The seconds of the first answer and of a later one, and the answer as JSON."""
+def timed(bare, arguments, form, env, folder):
+    """The least times of the bare commands and of each option's first and later answers; and the answers as JSON."""
 
-    def ask(*more):
-        return subprocess.run([HLVIEW, *arguments, *more], env=env, cwd=folder, capture_output=True, check=True).stdout
+    def ask(option, *more):
+        command = [HLVIEW, option, *[form] * (option == "--asm"), *arguments, *more]
+        return subprocess.run(command, env=env, cwd=folder, capture_output=True, check=True).stdout.decode()
 
-    def forget():
-        shutil.rmtree(Path(env["XDG_CACHE_HOME"], "hlview", "compiled"), ignore_errors=True)
-
-    return best(ask, 2, forget)[0], best(ask, 3)[0], compilers.objects(ask("--format", "json").decode())
+    runs = defaultdict(list)
+    for _ in range(2):  # They take turns, so that a busy spell slows all alike.
+        for name, action in bare.items():
+            runs[name].append(seconds(action))
+        for option in OPTIONS:
+            shutil.rmtree(Path(env["XDG_CACHE_HOME"], "hlview", "compiled"), ignore_errors=True)
+            runs[option].append(seconds(partial(ask, option)))
+            runs[f"{option} again"] += [seconds(partial(ask, option)) for _ in range(2)]
+    clock, processors = ({name: min(run[part] for run in each) for name, each in runs.items()} for part in (0, 1))
+    for times in (clock, processors):
+        times["bare"] = sum(times[name] for name in bare)
+    answers = (compilers.objects(ask(option, "--format", "json")) for option in OPTIONS)
+    return {"clock": clock, "processors": processors}, *answers
 
 
 def measure_cuda(source, includes, arch, env, folder):
+    said = {}
+
     def compile_bare():
         flags = f"-arch={arch}", "-lineinfo"
         compilers.nvidia("nvcc", *flags, *includes, "-ptx", source, "-o", "k.ptx", folder=folder)
-        return compilers.nvidia("ptxas", *flags, "-v", "k.ptx", "-o", "k.cubin", folder=folder)
+        said["ptxas"] = compilers.nvidia("ptxas", *flags, "-v", "k.ptx", "-o", "k.cubin", folder=folder)
 
-    compiling, report = best(compile_bare, 2)
-    disassembling, listing = best(lambda: compilers.nvidia("nvdisasm", "-c", "-gi", "k.cubin", folder=folder), 2)
-    arguments = str(source), *includes, "--arch", arch
-    *resources, kernels = timed_answers(env, folder, ["--resources", *arguments])
-    *assembly, instructions = timed_answers(env, folder, ["--asm", "sass", *arguments])
+    def disassemble():
+        said["nvdisasm"] = compilers.nvidia("nvdisasm", "-c", "-gi", "k.cubin", folder=folder)
+
+    bare = {"compiling": compile_bare, "disassembling": disassemble}
+    times, kernels, instructions = timed(bare, [str(source), *includes, "--arch", arch], "sass", env, folder)
+    report, listing = said["ptxas"], said["nvdisasm"]
 
     def comparable(symbol):
         """An anonymous namespace is named after the file that was compiled."""
@@ -72,7 +87,6 @@ def measure_cuda(source, includes, arch, env, folder):
     lines = {(comparable(each["symbol"]), each["offset"]): each["line"] for each in instructions}
     their_figures = {comparable(symbol): each for symbol, each in compilers.ptxas_figures(report).items()}
     their_lines = {(comparable(key[0]), key[1]): n for key, n in compilers.nvdisasm_lines(listing, source).items()}
-    times = {"bare": compiling + disassembling, "compiling": compiling, "--resources": resources, "--asm": assembly}
     return times | {
         "kernels": kernels,
         "figures": agreement(figures, their_figures),
@@ -83,9 +97,8 @@ def measure_cuda(source, includes, arch, env, folder):
 def measure_opencl(source, arch, env, folder):
     flags = "-S", "-o", "k.s", "-Rpass-analysis=kernel-resource-usage"
     theirs = compilers.clang_figures(compilers.clang(source, arch, *flags, folder=folder))
-    bare = best(lambda: compilers.clang(source, arch, "-gline-tables-only", *flags, folder=folder), 3)[0]
-    *resources, kernels = timed_answers(env, folder, ["--resources", str(source), "--arch", arch])
-    *assembly, instructions = timed_answers(env, folder, ["--asm", "gcn", str(source), "--arch", arch])
+    bare = {"compiling": lambda: compilers.clang(source, arch, "-gline-tables-only", *flags, folder=folder)}
+    times, kernels, instructions = timed(bare, [str(source), "--arch", arch], "gcn", env, folder)
     # hlview reads an object's lines with llvm-symbolizer, and a source's from clang's comments.
     compilers.clang(source, arch, "-gline-tables-only", "-c", "-o", "k.o", folder=folder)
     listed = compilers.objects(compilers.run([HLVIEW, "--asm", "gcn", "k.o", "--format", "json"], folder))
@@ -97,7 +110,6 @@ def measure_opencl(source, arch, env, folder):
             lines[each["symbol"], counts[each["symbol"]]] = each["line"]
     figures = {each["symbol"]: [each[key] for key in AMD_FIGURES] for each in kernels}
     theirs = {symbol: [each[key] for key in AMD_FIGURES] for symbol, each in theirs.items()}
-    times = {"bare": bare, "--resources": resources, "--asm": assembly}
     return times | {"figures": agreement(figures, theirs), "lines": agreement(ours, symbolized)}
 
 
@@ -147,30 +159,25 @@ def report(results, folder):
     row("instructions' lines against nvdisasm's", equal(cuda, "lines"))
     row("instructions' lines against llvm-symbolizer's", equal(opencl, "lines"))
     print()
-    header(
-        "files",
-        "option",
-        "bare, median",
-        "first answer / bare: total, worst",
-        "again: median, worst",
-        "bare / again, least",
-    )
-    for title, some in (
-        (f"{len(cuda)} CUDA", cuda),
-        (f"{len(opencl)} OpenCL", opencl),
-        (f"all {len(results)}", results),
-    ):
-        bare = [each["bare"] for each in some]
-        for option in ("--resources", "--asm"):
-            first, again = zip(*(each[option] for each in some), strict=True)
+
+    def total(some, name, peer="bare", kind="clock"):
+        return f"{sum(each[kind][name] for each in some) / sum(each[kind][peer] for each in some):.2f}x"
+
+    titles = "first answer / bare: total, worst, total CPU", "again: median, worst", "bare / again: median, least"
+    header("files", "option", "bare, median", *titles)
+    for title, some in (("CUDA", cuda), ("OpenCL", opencl), ("in all", results)):
+        bare = [each["clock"]["bare"] for each in some]
+        for option in OPTIONS:
+            first, again = ([each["clock"][name] for each in some] for name in (option, f"{option} again"))
+            gains, worst = list(map(truediv, bare, again)), max(map(truediv, first, bare))
             row(
-                title, f"`{option}`", milliseconds(statistics.median(bare)),
-                f"{sum(first) / sum(bare):.2f}x, {max(map(float.__truediv__, first, bare)):.2f}x",
+                f"{len(some)} {title}", f"`{option}`", milliseconds(statistics.median(bare)),
+                f"{total(some, option)}, {worst:.2f}x, {total(some, option, kind='processors')}",
                 f"{milliseconds(statistics.median(again))}, {milliseconds(max(again))}",
-                f"{min(map(float.__truediv__, bare, again)):.1f}x",
+                f"{statistics.median(gains):.1f}x, {min(gains):.1f}x",
             )  # fmt: skip
-    ratio = sum(each["--resources"][0] for each in cuda) / sum(each["compiling"] for each in cuda)
-    print(f"\nAgainst nvcc and ptxas alone, which give no widths of loads, `--resources` takes {ratio:.2f}x.\n")
+    ratio = total(cuda, "--resources", peer="compiling")
+    print(f"\nAgainst nvcc and ptxas alone, which give no widths of loads, `--resources` takes {ratio}.\n")
 
 
 def long_kernel():
