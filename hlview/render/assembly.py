@@ -12,6 +12,7 @@ from hlview.errors import InputError
 from hlview.render.gutter import PRINTED_DIGITS
 from hlview.render.markup import Markup
 from hlview.source.reader import Input
+from hlview.syntax.languages.detection import language_by_name
 from hlview.syntax.languages.registry import language_named
 from hlview.toolchain.code import FORMS, Chain, Frame, Kernel, Listing, frame_in, is_label, shown_frame
 from hlview.toolchain.store import Stamp, stamp
@@ -55,10 +56,9 @@ class AssemblyRows:
 
     def _read_source(self, path: str) -> list[str]:
         """A line table can name anything, so only a regular file of a source's size is read."""
-        is_opencl = path.lower().endswith((".cl", ".clh"))
-        language = (
-            "opencl" if is_opencl else "python" if path.endswith(".py") else "hip" if self._form == "gcn" else "cuda"
-        )
+        by_name = language_by_name(path, self._settings.languages)
+        is_telling = by_name and (by_name.lexer or not by_name.is_default)  # `.h` does not tell the dialect.
+        language = by_name.name if by_name and is_telling else "hip" if self._form == "gcn" else "cuda"
         self.stamps[path] = stamp(path)
         try:
             if os.path.isfile(path) and 0 < os.path.getsize(path) <= _LARGEST_SOURCE:
