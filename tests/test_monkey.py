@@ -15,7 +15,7 @@ from hlview.tui.commands.all_features import all_features
 page = pilot.page
 
 SEEDS = range(*map(int, os.environ.get("HLVIEW_MONKEY_SEEDS", "0:1").split(":")))
-BURSTS = 60
+BURSTS = 50
 KEYS = sorted({key for feature in all_features() for each in feature.bindings for key in each.keys} - {"ctrl+z"})
 COMMON = ["escape", "enter", "down", "j", "w", "tab", "s", "Z", "]", "3", "40"]
 TYPED = ["sum", "reduce", "sync", "sm_90", "(", "核", ".*"]
@@ -36,7 +36,7 @@ __device__ int odd(int 核) {
 
 
 def burst(chance, keys, size):
-    for _ in range(chance.randint(1, 8)):
+    for _ in range(chance.choice([1, 3, 8, 30])):
         roll = chance.random()
         if roll < 0.2:
             actions = chance.choice([["down", "up"], ["down", "move", "up"], ["down"], ["up"], ["wheel"], ["wheel up"]])
