@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import pilot
+from support import ROOT, pilot
 from support.pilot import NUMBERED
 
 from hlview.tui.commands.all_features import topics
@@ -96,6 +96,8 @@ def test_the_theme_picker_previews_restores_and_saves(page):
 def test_help_has_every_binding(page):
     text = page("n.cu", size=(80, 200)).keys("<f1>").text
     assert all(binding.help in text for binding in BINDINGS)
+    manual = (ROOT / "docs" / "keys.md").read_text(encoding="utf-8")
+    assert [binding.help for binding in BINDINGS if binding.help not in manual] == []
     keys = [key for binding in BINDINGS if not binding.when for key in binding.keys]
     assert len(keys) == len(set(keys))
 

@@ -11,7 +11,7 @@ from hlview.base.settings import Settings
 from hlview.errors import InputError
 from hlview.source.places import Place
 from hlview.source.reader import Input
-from hlview.structure.facts import Facts
+from hlview.structure.fact_lists import Facts
 from hlview.structure.symbols import Symbol
 from hlview.syntax.languages.registry import language_named
 from hlview.tui.model import geometry

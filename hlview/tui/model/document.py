@@ -7,7 +7,7 @@ from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.errors import InputError
 from hlview.source.reader import Input
-from hlview.structure.facts import Facts
+from hlview.structure.fact_lists import Facts
 from hlview.tui.model.lines import Lines
 from hlview.tui.model.scan import Scan
 from hlview.tui.model.text import Findings, Text

@@ -7,7 +7,7 @@ from threading import Thread
 
 from hlview.base.helper_process import start_helper
 from hlview.base.settings import Settings
-from hlview.structure.facts import Facts, News
+from hlview.structure.fact_lists import Facts, News
 from hlview.syntax.notes import Note
 from hlview.tui.model.text import Findings
 

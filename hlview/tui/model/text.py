@@ -9,7 +9,7 @@ from hlview.tui.model.lines import Lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hlview.structure.facts import Facts
+    from hlview.structure.fact_lists import Facts
     from hlview.structure.symbols import Symbol
     from hlview.syntax.notes import Note
 

@@ -67,10 +67,11 @@ class FileTree:
             self.index = next(outer, self.index)
 
     def reveal(self, path: str) -> None:
-        folder = path
+        folder, was_expanded = path, len(self._expanded)
         while (folder := os.path.dirname(folder)) in self._within and folder != "/":
             self._expanded.add(folder)
-        self._rebuild()
+        if len(self._expanded) > was_expanded:
+            self._rebuild()
         self.index = next((index for index, entry in enumerate(self.entries) if entry.path == path), self.index)
 
     def _rebuild(self) -> None:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from hlview.errors import HlviewError
 from hlview.project.reading import highlighter_for
 from hlview.project.stamping import included_macros
-from hlview.structure.facts import FactReader
+from hlview.structure.fact_reader import FactReader
 from hlview.syntax.languages.registry import DIFF
 
 # Each is handled by the `_on_…` method of `Scan` that has its name.
