@@ -30,9 +30,10 @@ def run(subject: str, paths: list[str], settings: Settings) -> int:
 
 def call_row(call: Call, file: str, line: int) -> Row:
     symbol = call.symbol
+    owner = symbol.scope.rpartition("::")[2] + "::" if symbol.depth and symbol.scope else ""
     return [
         ("text", "  " * call.depth),
-        (styles_of(symbol.kind)[1], symbol.qualified if not call.depth or symbol.depth else symbol.name),
+        (styles_of(symbol.kind)[1], owner + symbol.name),
         ("gutter", f"  {file}:{line}"),
         ("gpu.sync", "  " + facts if (facts := _facts(symbol)) else ""),
         ("comment", f"  ({call.note})" if call.note else ""),
@@ -113,7 +114,9 @@ def _print_lines(calls: list[Call], lookup: Lookup, settings: Settings, subject:
         for path, ranges in extents.items()
         for piece in output.file(
             path,
-            LinePicker(settings.but(ranges=tuple(ranges), kernels=())).excerpts(lookup.codebase.scanned(path).blocks),
+            LinePicker(settings.but(ranges=tuple(ranges), kernels=())).excerpts(
+                lookup.codebase.scanned(path, headers=False).blocks
+            ),
             {},
         )
     ]

@@ -15,8 +15,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
+from hlview.base import cache
 from hlview.base.helper_process import start_helper
 from hlview.base.settings import Settings
+from hlview.base.stored_code import use_stored_code
 from hlview.errors import HlviewError
 
 if TYPE_CHECKING:
@@ -73,6 +75,7 @@ def apart(
 
 
 def main() -> None:
+    use_stored_code()
     from hlview.project.codebase import Codebase
 
     gc.set_threshold(100_000)
@@ -101,4 +104,5 @@ def main() -> None:
             results.append(result)
     except HlviewError as error:
         send("error", error)
+    cache.save()  # The parent ends this process as soon as it hears.
     send("done", None)

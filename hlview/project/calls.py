@@ -19,6 +19,8 @@ _DEEPEST = 40
 _MOST_OVERLOADS = 64
 _MAY_CALL = k.CALL + k.METHOD_CALL + k.MACRO_CALL + k.LAUNCHED_KERNEL + k.ALL_CAPS + k.kinds_of("function.builtin")
 
+_Identity = tuple[str, int, int, str]
+
 
 class Call(NamedTuple):
     """One row of a tree, after its parent's. `file` and `line` are where the call is, or the root's own place."""
@@ -57,7 +59,7 @@ def totals(calls: Iterable[Call]) -> Symbol:
     )
 
 
-def _identity(symbol: Symbol) -> tuple[str, int, int, str]:
+def _identity(symbol: Symbol) -> _Identity:
     return symbol.file, symbol.line, symbol.column, symbol.name
 
 
@@ -75,7 +77,9 @@ class _Callees:
     def __init__(self, codebase: Codebase, resolver: Resolver) -> None:
         self._codebase = codebase
         self._resolver = resolver
-        self._seen: dict[tuple[str, int, int, str], Symbol] = {}
+        self._seen: dict[_Identity, Symbol] = {}
+        self._callees: dict[_Identity, list[list[Call]]] = {}
+        self._quiet: set[_Identity] = set()  # With nothing to count in all that they call.
 
     def below(self, call: Call) -> Iterator[Call]:
         identity = _identity(call.symbol)
@@ -87,10 +91,9 @@ class _Callees:
             yield call._replace(note=call.note or "not followed: the tree is too large", is_followed=False)
             return
         self._codebase.progress(f"{len(self._seen) + 1} {call.symbol.name}")
-        # Its headers decide which of its branches count.
-        named = self._codebase.scanned(call.symbol.file).named.get(call.symbol.name, ())
+        named = self._codebase.scanned_for(call.symbol).named.get(call.symbol.name, ())
         symbol = self._seen[identity] = next((each for each in named if _identity(each) == identity), call.symbol)
-        rows: Iterable[Call] = (row for each in self._called_by(symbol, call.depth + 1) for row in self._any_of(each))
+        rows: Iterable[Call] = (row for each in self._callees_of(symbol, call.depth + 1) for row in self._any_of(each))
         if symbol.kind == "macro" and call.depth:
             rows = list(rows)
             if not rows and not _has_facts(symbol):
@@ -102,19 +105,34 @@ class _Callees:
         """After the first, an overload gets rows only if they show a barrier or the like."""
         yield from self.below(choices[0])
         for choice in choices[1:]:
-            seen = self._seen.copy()
+            if _identity(choice.symbol) in self._quiet:
+                continue
+            known = len(self._seen)
             rows = list(self.below(choice))
             if any(_has_facts(row.symbol) or not row.is_followed for row in rows):
                 yield from rows
-            else:
-                self._seen = seen
+                continue
+            self._quiet.update(_identity(row.symbol) for row in (choice, *rows))
+            while len(self._seen) > known:  # No later row may say that these are above.
+                self._seen.popitem()
+
+    def _callees_of(self, symbol: Symbol, depth: int) -> Iterator[list[Call]]:
+        if (known := self._callees.get(_identity(symbol))) is not None:
+            yield from ([each._replace(depth=depth) for each in choices] for choices in known)
+            return
+        known = []
+        for choices in self._called_by(symbol, depth):
+            known.append(choices)
+            yield choices
+        self._callees[_identity(symbol)] = known
 
     def _called_by(self, symbol: Symbol, depth: int) -> Iterator[list[Call]]:
         """For each call, what it may mean."""
-        file = self._codebase.scanned(symbol.file)
+        file = self._codebase.scanned_for(symbol)
         passage = file.passage(symbol.line)
         name = passage.word_at(symbol.line, symbol.column)
         listed = {_identity(symbol)} if symbol.kind == "macro" else set()
+        unknown: set[str] = set()
         for index in range(name + (not symbol.stamped_by), passage.words_before(symbol.end + 1)):
             if passage.spans.kinds[index] not in _MAY_CALL:
                 continue
@@ -122,7 +140,12 @@ class _Callees:
             if word.passage is not passage and symbol.kind != "macro":
                 continue  # In a directive within the function.
             found = [each for each in self._resolver.of_call(word) if not each.symbol.is_dead]
-            line = passage.place_of(index)[0] if found else 0
+            is_unknown = not found and self._resolver.is_member_of_unknown(word)
+            line, column = passage.place_of(index) if found or is_unknown else (0, 0)
+            if is_unknown and word.text not in unknown:
+                unknown.add(word.text)
+                member = Symbol("call", word.text, line, column, line, line, file=file.path)
+                yield [Call(depth, member, file.path, line, "its object's type is not known; not followed", False)]
             choices = [Call(depth, callee, file.path, line, note, follow) for callee, note, follow in _choices(found)]
             if choices := [each for each in choices if _identity(each.symbol) not in listed]:
                 listed.update(_identity(each.symbol) for each in choices)
@@ -144,7 +167,7 @@ def _choices(found: list[Definition]) -> Iterator[tuple[Symbol, str, bool]]:
         yield symbols[0], f"or one of {len(symbols) - 1} more; not followed", False
 
 
-def _callers_of(codebase: Codebase, call: Call, seen: set[tuple[str, int, int, str]]) -> Iterator[Call]:
+def _callers_of(codebase: Codebase, call: Call, seen: set[_Identity]) -> Iterator[Call]:
     symbol = call.symbol
     if _identity(symbol) in seen:
         yield call._replace(note="see above")
@@ -156,7 +179,7 @@ def _callers_of(codebase: Codebase, call: Call, seen: set[tuple[str, int, int, s
     yield call
     if symbol.name == "main" or not symbol.name.isidentifier() or is_constructor(symbol):
         return
-    found: dict[tuple[str, int, int, str], Call] = {}
+    found: dict[_Identity, Call] = {}
     for use in uses_of(codebase, symbol.name, [symbol]):
         if use.within and use.role in ("call", "launch", "use") and not use.is_dead:
             note = {"launch": "launches it", "use": "names it"}.get(use.role, "")

@@ -1,9 +1,9 @@
 """The files that one look-up searches, and what it has learnt of them. Nothing is kept from one look-up to the next."""
 
 import os
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import TypeVar
 
 from hlview.base.settings import Settings
@@ -12,116 +12,22 @@ from hlview.errors import HlviewError, InputError
 from hlview.project.mentions import content_of, last_line_to_read, spelling
 from hlview.project.parallel import WORTH_WORKERS, in_order
 from hlview.project.python_imports import files_imported
-from hlview.project.reading import highlighter_for
+from hlview.project.reading import has_flags, highlighter_for
 from hlview.project.roots import project_root, shown_path
+from hlview.project.scanned_file import ScannedFile, by_name
 from hlview.project.sources import is_source, source_files
 from hlview.project.stamping import included_macros
 from hlview.source.reader import Input
-from hlview.structure.facts import FactReader, Facts, facts_of, symbols_named
-from hlview.structure.passage import Passage
-from hlview.structure.stamps import HeaderMacros
+from hlview.structure.facts import FactReader, facts_of, symbols_named
 from hlview.structure.symbols import Symbol
-from hlview.syntax.engine.dimmed import Dimmed
 from hlview.syntax.engine.spans import Spans
+from hlview.syntax.languages.detection import language_by_name
 from hlview.syntax.pipeline import Highlighter
 
 Result = TypeVar("Result")
 
 _MOST_HELD_BYTES = 1 << 27
 _MOST_HELD_FILES = 200
-_LINES_AROUND = 40
-
-
-def by_name(symbols: Iterable[Symbol]) -> dict[str, list[Symbol]]:
-    named: dict[str, list[Symbol]] = {}
-    for symbol in symbols:
-        if symbol.kind != "launch":
-            named.setdefault(symbol.name, []).append(symbol)
-    return named
-
-
-class ScannedFile:
-    def __init__(
-        self,
-        path: str,
-        blocks: Iterable[Spans],
-        undimmed: Callable[[], Iterable[Spans]],
-        headers: HeaderMacros | None = None,
-        focus: str = "",
-    ) -> None:
-        self.path = path
-        self.blocks = list(blocks)
-        self._undimmed = undimmed
-        self._headers = headers
-        self._focus = focus
-        self._passages: dict[tuple[int, int, bool], Passage] = {}
-        self.numbers = [1]  # Of each block's first line.
-        for block in self.blocks:
-            self.numbers.append(self.numbers[-1] + block.line_count())
-
-    @cached_property
-    def facts(self) -> Facts:
-        return facts_of(self.blocks, self.path, self._headers, self._focus)
-
-    @cached_property
-    def named(self) -> dict[str, list[Symbol]]:
-        return by_name(self.facts.symbols)
-
-    def symbols_on(self, number: int) -> list[Symbol]:
-        return self._by_line.get(number, [])
-
-    @cached_property
-    def _by_line(self) -> dict[int, list[Symbol]]:
-        by_line: dict[int, list[Symbol]] = {}
-        for symbol in self.facts.symbols:
-            by_line.setdefault(symbol.line, []).append(symbol)
-        return by_line
-
-    @cached_property
-    def _owners(self) -> list[Symbol]:
-        owners = (each for each in self.facts.symbols if each.is_function or each.kind in ("type", "macro"))
-        return sorted(owners, key=lambda symbol: symbol.start)
-
-    def around(self, number: int) -> list[Symbol]:
-        """The types, functions and macros that hold a line, the outermost first."""
-        return [each for each in self._owners if each.start <= number <= each.end]
-
-    def scope_at(self, number: int) -> str:
-        around = [each for each in self.around(number) if each.kind != "macro" and each.name]
-        around = around or [each for each in self._namespaces if each.line <= number <= each.end]
-        return around[-1].qualified if around else ""
-
-    @cached_property
-    def _namespaces(self) -> list[Symbol]:
-        return [each for each in self.facts.symbols if each.kind == "namespace"]
-
-    def text(self) -> str:
-        return "".join([block.text() for block in self.blocks])
-
-    def passage(self, number: int) -> Passage:
-        """The whole of the outermost definition around a line. Dead branches are dimmed, unless the line is in one."""
-        around = self.around(number)
-        first = min((each.start for each in around), default=max(1, number - _LINES_AROUND))
-        last = max((each.end for each in around), default=number + _LINES_AROUND)
-        key = first, last, self.is_dead(number)
-        if key not in self._passages:
-            numbers, blocks = self.numbers, self.blocks
-            if key[2]:
-                numbers, blocks = self._whole.numbers, self._whole.blocks
-            low = min(bisect_right(numbers, first), len(blocks)) - 1
-            joined = Spans.join(blocks[low : bisect_right(numbers, last)])
-            _, lines, _ = joined.cut([first - numbers[low], last + 1 - numbers[low]])
-            self._passages[key] = Passage(lines, first)
-        return self._passages[key]
-
-    def is_dead(self, number: int) -> bool:
-        if not any(isinstance(block, Dimmed) for block in self.blocks):
-            return False
-        return any(region.is_dead and number > region.body for region in self.facts.regions_at(number))
-
-    @cached_property
-    def _whole(self) -> "ScannedFile":
-        return ScannedFile(self.path, self._undimmed(), self._undimmed)
 
 
 class Codebase:
@@ -150,8 +56,10 @@ class Codebase:
         self._held_bytes = 0
         self._scanned: dict[str, ScannedFile] = {}
         self._symbols: dict[str, dict[str, list[Symbol]]] = {}
+        self._without_headers: set[str] = set()
+        self._in_part: dict[tuple[str, str], dict[str, list[Symbol]]] = {}
         self._asked_about: set[str] = set()
-        self._included: dict[str, list[str]] = {}
+        self._included: dict[str, tuple[list[str], Iterator[str]]] = {}
 
     @property
     def has_skipped(self) -> bool:
@@ -179,18 +87,20 @@ class Codebase:
             found[os.path.abspath(self.origin)] = self.origin
         return list(found.values())
 
-    def included_by(self, path: str) -> list[str]:
-        """Every header that the file brings in, the nearest first."""
+    def included_by(self, path: str, most: int | None = None) -> list[str]:
+        """Every header that the file brings in, or so many of them; the nearest first."""
         if path not in self._included:
-            from hlview.project.includes import files_included
+            self._included[path] = [], self._includes(path)
+        known, rest = self._included[path]
+        self.progress("includes")
+        known += map(shown_path, islice(rest, None if most is None else max(0, most - len(known))))
+        return known[:most]
 
-            self.progress("includes")
-            is_file = path not in self._texts or os.path.isfile(path)
-            found: Iterable[str] = ()
-            if is_file:
-                found = files_imported(path, self.content) if _is_script(path) else files_included(path, self.settings)
-            self._included[path] = list(map(shown_path, found))
-        return self._included[path]
+    def _includes(self, path: str) -> Iterator[str]:
+        from hlview.project.includes import files_included
+
+        if path not in self._texts or os.path.isfile(path):
+            yield from files_imported(path, self.content) if _is_script(path) else files_included(path, self.settings)
 
     def content(self, path: str) -> bytes:
         """Empty, if it cannot be read."""
@@ -226,13 +136,23 @@ class Codebase:
             chunks = ["".join(line + "\n" for line in "".join(chunks).split("\n", last_line)[:last_line])]
         return highlighter_for(self._name(path), settings_for(path, self.settings), headers=headers).spans(chunks)
 
-    def scanned(self, path: str) -> ScannedFile:
-        if path not in self._scanned:
+    def scanned(self, path: str, headers: bool = True) -> ScannedFile:
+        """Without `headers`, they may be left unread, and branches that they would decide stay live."""
+        if path not in self._scanned or (headers and path in self._without_headers):
             if len(self._scanned) >= _MOST_HELD_FILES:
                 del self._scanned[next(iter(self._scanned))]
-            blocks, macros = self.blocks(path, headers=True), included_macros(path, self.settings)
+            blocks, macros = self.blocks(path, headers), included_macros(path, self.settings)
             self._scanned[path] = ScannedFile(path, blocks, lambda: self._undimmed(path), macros)
+            self._without_headers.discard(path)
+            if not headers and has_flags(settings_for(path, self.settings)):
+                self._without_headers.add(path)
         return self._scanned[path]
+
+    def scanned_for(self, symbol: Symbol) -> ScannedFile:
+        """Its file, with the headers read only if they may decide a branch in it."""
+        file = self.scanned(symbol.file, headers=False)
+        is_split = any(symbol.start <= each.start <= symbol.end for each in file.branches)
+        return self.scanned(symbol.file) if is_split else file
 
     def scanned_in_part(self, path: str, last_line: int, focus: str) -> ScannedFile:
         """For one use in a sweep. With no `last_line`, it is the whole file."""
@@ -253,18 +173,22 @@ class Codebase:
             last_line = last_line_to_read(self.content(path), spelling(name))
             return {name: symbols_named(name, last_line, self.blocks(path), FactReader(path, macros, focus=name))}
 
-        unread = [path for path in paths if path not in self._symbols and path not in self._scanned]
-        again, awaited = self._asked_about.intersection(unread), set(unread)
-        self._asked_about.update(unread)
+        def known(path: str) -> dict[str, list[Symbol]] | None:
+            return self._scanned[path].named if path in self._scanned else self._symbols.get(path)
+
+        at_hand = {path: known(path) or self._in_part.get((path, name)) for path in paths}
+        unread = [path for path, named in at_hand.items() if named is None]
+        again = self._asked_about.intersection(unread)
         arriving = self.each(read, unread)
-        for path in paths:
-            if path in awaited:
+        for path, named in at_hand.items():
+            if named is None:
                 arrived = next(arriving)
-                named = arrived or {}
+                named = arrived or {name: []}
+                self._asked_about.add(path)
                 if path in again:
                     self._symbols[path] = named
-            else:
-                named = self._scanned[path].named if path in self._scanned else self._symbols.get(path, {})
+                else:
+                    self._in_part[path, name] = named
             yield named.get(name, [])
 
     def each(self, work: Callable[[str], Result], paths: Sequence[str]) -> Iterator[Result | None]:
@@ -300,4 +224,5 @@ class Codebase:
 
 
 def _is_script(path: str) -> bool:
-    return path.lower().endswith(".py")
+    language = language_by_name(path, {})
+    return language is not None and language.holds_kernels

@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from hlview.errors import InputError
-from hlview.project.codebase import Codebase, ScannedFile
+from hlview.project.codebase import Codebase
 from hlview.project.fit import Fit, Question, encloses, fit, is_member, takes
 from hlview.project.local_names import (
     Word,
@@ -18,6 +18,7 @@ from hlview.project.local_names import (
 )
 from hlview.project.owners import Owners
 from hlview.project.roots import shown_path
+from hlview.project.scanned_file import ScannedFile
 from hlview.project.search import Definition, Search, is_strong
 from hlview.project.unit import Unit
 from hlview.source.places import Place
@@ -29,6 +30,7 @@ __all__ = ["Definition", "Resolver", "definitions"]
 
 _USING = re.compile(rb"using\s+namespace\s+(?:\w*\s*::\s*)*(\w+)")
 _MOST_FILES_FOR_LOCALS = 50
+_NEAREST_HEADERS = 16
 _MOST_RECORDS = 8
 
 
@@ -58,7 +60,7 @@ class Resolver:
         qualifiers, last = split_name(name)
         question = Question(Usage(last, qualifiers))
         search, found = Search(codebase, question), False
-        for definition in search.results([codebase.sources]):
+        for definition in search.results([[codebase.sources]]):
             found = True
             yield definition
         if found:
@@ -66,7 +68,7 @@ class Resolver:
         if qualifiers:  # It may be inherited, or the qualifier an alias.
             records = [each.symbol for each in self.of_name("::".join(qualifiers))][:_MOST_RECORDS]
             if owners := [owner for record in records for owner in self._owners.of_symbol(record) or ()]:
-                yield from Search(codebase, question._replace(owners=owners)).results([codebase.sources])
+                yield from Search(codebase, question._replace(owners=owners)).results([[codebase.sources]])
             return
         for path in search.sift(codebase.sources)[0][:_MOST_FILES_FOR_LOCALS]:
             codebase.progress(os.path.basename(path))
@@ -109,6 +111,12 @@ class Resolver:
             return []
         usage = Usage("operator()", [], is_member=True, arguments=usage.arguments)
         return list(self._answer(word, Question(usage, word.file.path, place[0], "", owners), nearby=True))
+
+    def is_member_of_unknown(self, word: Word) -> bool:
+        """Whether it is called as a member of a template parameter, say."""
+        usage = word.passage.usage(word.number)
+        is_member = usage.is_member or bool(usage.qualifiers)
+        return is_member and usage.arguments >= 0 and self._owners.for_usage(word, usage) is None
 
     def _meanings(self, word: Word) -> list[Symbol]:
         return [each.symbol for each in self.of_word(word, nearby=True)]
@@ -153,7 +161,7 @@ class Resolver:
         for found in self._named(word, question, nearby):
             record = found.symbol
             is_built = record.kind == "type" and count >= 0 and record.end > record.line
-            named = self._codebase.scanned(record.file).named.get(record.name, []) if is_built else []
+            named = self._codebase.scanned(record.file, headers=False).named.get(record.name, []) if is_built else []
             inside = [each for each in named if each.is_function and record.line <= each.line <= record.end]
             constructors = [each for each in inside if not each.is_dead and takes(each, count)]
             yield from [found._replace(symbol=each) for each in constructors] or [found]
@@ -172,14 +180,19 @@ class Resolver:
         if not usage.is_member and not usage.qualifiers:
             question = question._replace(owners=self._owners.around(word, question.scope))
         search = Search(self._codebase, question, self._by_branches(file, question.line))
-        yield from search.results(self._stages(question, search, nearby), exact or own)
+        yield from search.results(self._stages(question, search, nearby), exact or own, nearby)
 
-    def _stages(self, question: Question, search: Search, nearby: bool) -> Iterator[Sequence[str]]:
+    def _stages(self, question: Question, search: Search, nearby: bool) -> Iterator[Iterable[Sequence[str]]]:
         codebase, root = self._codebase, self._root.path if self._root else question.file
         seen = {os.path.abspath(question.file)}
-        yield _unseen([*codebase.included_by(question.file), root, *codebase.included_by(root)], seen)
+
+        def headers() -> Iterator[Sequence[str]]:
+            yield _unseen(codebase.included_by(question.file, _NEAREST_HEADERS), seen)
+            yield _unseen([*codebase.included_by(question.file), root, *codebase.included_by(root)], seen)
+
+        yield headers()
         if question.usage.qualifiers[:1] != ["std"] and (not nearby or search.has_prototype):
-            yield _unseen(codebase.sources, seen)
+            yield [_unseen(codebase.sources, seen)]
 
 
 def _innermost(symbols: list[Symbol], question: Question) -> list[Symbol]:

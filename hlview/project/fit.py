@@ -45,6 +45,8 @@ def fit(symbol: Symbol, question: Question) -> Fit:
     usage = question.usage
     if symbol.kind == "label":
         return Fit.NONE if question.file else Fit.POSSIBLE
+    if usage.name == symbol.mangled:
+        return Fit.EXACT
     if symbol.kind == "macro":
         return _fit_of_macro(symbol, question)
     if (usage.is_qualifier or usage.is_tag) and symbol.kind not in ("type", "alias", "namespace", "prototype"):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hlview.errors import InputError
-from hlview.project.codebase import ScannedFile
+from hlview.project.scanned_file import ScannedFile
 from hlview.source.places import Place
 from hlview.structure import declarations
 from hlview.structure.bindings import bindings_for, is_python

@@ -14,7 +14,10 @@ _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 
 _QUALIFIERS = re.compile(rb"(?:::\s*(?:>[^<>]*<)?\w*)*+\s*+(\w+|.?)", re.DOTALL)  # To match text in reverse.
 _PARENTHESES = rb"\((?:[^();]++|\((?:[^();]++|\([^();]*+\))*+\))*+\)"
-_WHOLE_CALL = re.compile(rb"\s*+(?:<[^;(){}]*>\s*)?" + _PARENTHESES + rb"\s*+(?:[;,).+*/?]|-(?!>))")
+_ARGUMENTS = rb"\s*+(?:<[^;(){}]*>\s*)?" + _PARENTHESES + rb"\s*+"
+_WHOLE_CALL = re.compile(_ARGUMENTS + rb"[;,]")
+_IN_AN_EXPRESSION = re.compile(_ARGUMENTS + rb"(?:[]).+*?<>!|%^}]|==|/(?![/*])|-(?!> )|\[(?!\[)|&& *+[\w!(])")
+_BEFORE_A_BODY = re.compile(rb"\)?" + _ARGUMENTS + rb"(?:[^;,/]|/[/*])")
 _DECLARES_ANOTHER = re.compile(rb"[ \t]*+[*&]|[ \t]++(?!asm|final|try)[a-z]")
 _COMMENT_OR_INCLUDE = re.compile(rb'[^"]*//|\s*+(?:\* +\S|#\s*include)')
 _INTRODUCERS = frozenset(b"struct class union enum define using concept def".split())
@@ -56,6 +59,12 @@ def may_define(data: bytes, word: bytes) -> bool:
     return any(True for _ in _possible_definitions(data, word))
 
 
+def may_give_body(data: bytes, word: bytes) -> bool:
+    """Whether the name may be followed by parameters and a function's body."""
+    ends = (start + len(word) for start in _possible_definitions(data, word))
+    return any(_BEFORE_A_BODY.match(data, end, end + 8000) for end in ends)
+
+
 def last_line_to_read(data: bytes, word: bytes) -> int:
     """The line of the last mention that may be a definition; or past the end, if there is none to go by."""
     last = max(_possible_definitions(data, word), default=len(data))
@@ -74,7 +83,11 @@ def _possible_definitions(data: bytes, word: bytes) -> Iterator[int]:
         before = lead[1][::-1] if lead else b""
         if before in _INTRODUCERS or line.lstrip().startswith(b"typedef"):
             yield start
-        elif before in _BEFORE_A_USE or _DECLARES_ANOTHER.match(data, end):
+        elif (
+            before in _BEFORE_A_USE
+            or _DECLARES_ANOTHER.match(data, end)
+            or (_IN_AN_EXPRESSION.match(data, end, end + 2000) and not line.endswith((b"(*", b"(&")))
+        ):
             continue
         elif before not in b";{}():," or not (data[end : end + 1] == b"<" or _WHOLE_CALL.match(data, end, end + 2000)):
             yield start

@@ -76,7 +76,7 @@ class Owners:
         if symbol.stamped_by:
             return self._of_any(self._type_by_macro(symbol)) or None
         if symbol.kind in ("template-parameter", "macro") or not (
-            word := word_of(self._codebase.scanned(symbol.file), symbol)
+            word := word_of(self._codebase.scanned(symbol.file, headers=False), symbol)
         ):
             return None
         passage, index = word.passage, word.number
@@ -100,6 +100,8 @@ class Owners:
 
     def _of_word(self, word: Word) -> list[str] | None:
         kind = word.passage.spans.kinds[word.number]
+        if kind in k.VOID + k.BUILTIN_TYPE and word.text != "auto":
+            return [word.text]
         symbols = self._resolve(word)
         if not symbols:
             usage = word.passage.usage(word.number)

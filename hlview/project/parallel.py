@@ -11,6 +11,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
+from hlview.base import cache
 from hlview.errors import HlviewError
 
 if TYPE_CHECKING:
@@ -83,9 +84,12 @@ def _serve(work: Callable[[Item], Result], items: Sequence[Item], parent: Connec
         while True:
             index = parent.recv()
             try:
-                parent.send((index, work(items[index])))
+                result: Result | HlviewError = work(items[index])
             except HlviewError as error:
-                parent.send((index, error))
+                result = error
+            if index == len(items) - 1:
+                cache.save()  # Or the patterns that only workers need would be compiled anew in every run.
+            parent.send((index, result))
     finally:
         os._exit(0)
 

@@ -4,11 +4,12 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hlview.project.codebase import Codebase, ScannedFile
+from hlview.project.codebase import Codebase
 from hlview.project.definitions import definitions
 from hlview.project.fit import Fit, Question, fit, is_constructor, is_member
 from hlview.project.local_names import label_for, locals_for, word_at, word_in
 from hlview.project.mentions import mentions, spelling
+from hlview.project.scanned_file import ScannedFile
 from hlview.source.places import Place
 from hlview.structure import declarations
 from hlview.structure.passage import NOT_NAMES, Passage, Usage

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hlview.project.codebase import Codebase
 from hlview.project.fit import Fit, Question, fit
-from hlview.project.mentions import may_define, mentions, spelling
+from hlview.project.mentions import may_define, may_give_body, mentions, spelling
 from hlview.project.reading import has_flags
 from hlview.project.stamping import files_that_stamp
 from hlview.structure.symbols import Symbol
@@ -40,6 +40,7 @@ class Search:
         self._question = question
         self._by_branches = by_branches
         self._given = 0
+        self._is_in_later_stage = False
         self._rivals: list[Symbol] = []  # Exact, but another branch may have a likelier one.
         self._held: list[tuple[Fit, Symbol]] = []
 
@@ -47,17 +48,27 @@ class Search:
     def has_prototype(self) -> bool:
         return any(symbol.kind == "prototype" and grade > Fit.POSSIBLE for grade, symbol in self._held)
 
-    def results(self, stages: Iterable[Sequence[str]], own: Sequence[Symbol] = ()) -> Iterator[Definition]:
-        """A later stage of files is searched only if the earlier ones have no good answer."""
+    def results(
+        self, stages: Iterable[Iterable[Sequence[str]]], own: Sequence[Symbol] = (), one_body: bool = False
+    ) -> Iterator[Definition]:
+        """A later stage of files is searched only if the earlier ones have no good answer.
+
+        A stage comes in batches, so that the first answers need not wait until all its files are known.
+        With `one_body`, a later stage ends at the first file that has an answer.
+        """
         codebase, question = self._codebase, self._question
         yield from self._take(own)
         doubtful: list[str] = []
-        for paths in stages:
-            likely, others = self.sift(paths)
-            doubtful += others
-            for symbols in codebase.symbols_named(question.usage.name, likely):
-                yield from self._take(self._under_flags(symbols))
+        for stage in stages:
+            for paths in stage:
+                likely, others = self.sift(paths)
+                doubtful += others
+                for symbols in codebase.symbols_named(question.usage.name, likely):
+                    yield from self._take(self._under_flags(symbols))
+                    if one_body and self._is_in_later_stage and (self._given or self._rivals):
+                        break
             yield from self._settle_rivals()
+            self._is_in_later_stage = True
             least = Fit.POSSIBLE if question.usage.is_member else Fit.LIKELY
             if self._given or any(is_strong(symbol) and grade >= least for grade, symbol in self._held):
                 break
@@ -84,12 +95,15 @@ class Search:
         if usage.is_qualifier or usage.kind == k.NAMESPACE:  # Of the many files that open a namespace, one will do.
             namespace = re.compile(rb"namespace\s+(?:\w+::)*%s\b" % re.escape(word))
             opening = [next((path for path in likely if namespace.search(codebase.content(path))), "")]
-        likely = list(filter(None, opening)) or [path for path in likely if may_define(codebase.content(path), word)]
-        stem, folder = usage.name.lower().replace("_", ""), os.path.dirname(question.file or codebase.origin)
+        lacks_only_body = any(symbol.kind == "prototype" and "(" in symbol.signature for _, symbol in self._held)
+        test = may_give_body if lacks_only_body and self._is_in_later_stage else may_define
+        likely = list(filter(None, opening)) or [path for path in likely if test(codebase.content(path), word)]
+        folder = os.path.dirname(question.file or codebase.origin)
+
+        stems = {_stem(usage.name), *(_stem(symbol.file) for _, symbol in self._held if symbol.kind == "prototype")}
 
         def promise(path: str) -> tuple[bool, bool, bool]:
-            parent, _, name = path.rpartition("/")
-            is_namesake = name.partition(".")[0].lower().replace("_", "") == stem
+            parent, is_namesake = os.path.dirname(path), _stem(path) in stems
             return not set(usage.qualifiers[:1]) <= set(parent.split("/")), not is_namesake, parent != folder
 
         chosen = set(likely)
@@ -140,3 +154,7 @@ class Search:
             symbols = self._by_branches(symbols)
         for symbol in symbols:
             yield Definition(symbol, len(held) == 1 and held[0][0] > Fit.POSSIBLE and not self._given)
+
+
+def _stem(path: str) -> str:
+    return os.path.basename(path).partition(".")[0].lower().replace("_", "")

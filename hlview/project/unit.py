@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from hlview.errors import InputError
-from hlview.project.codebase import Codebase, ScannedFile
+from hlview.project.codebase import Codebase
 from hlview.project.local_names import Word
+from hlview.project.scanned_file import ScannedFile
 from hlview.structure import declarations, type_names
 from hlview.structure.passage import Passage
 from hlview.structure.statements import on_one_line

@@ -108,9 +108,6 @@ class LinePicker:
         return [(number, number) for number in numbers]
 
 
-Selection = LinePicker
-
-
 def _with_functions(blocks: Iterable[Spans], outline: Outline) -> Iterator[tuple[Excerpt, list[Symbol]]]:
     """Each block with the functions that reach into it. Those that have ended are forgotten, to keep memory flat."""
     functions: dict[int, Symbol] = {}

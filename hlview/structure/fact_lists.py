@@ -1,7 +1,7 @@
 """Holds a file's facts as they arrive. It needs none of what reads them, so the pager starts without that."""
 
 from bisect import bisect_right
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from hlview.structure.symbols import OUTLINE_KINDS, Include, Region, Symbol, function_at
 
@@ -14,6 +14,33 @@ class News(NamedTuple):
     includes: list[Include]
 
 
+Extent = TypeVar("Extent", bound=Symbol | Region)
+
+
+class Nest(Generic[Extent]):
+    """Finds the records that hold a line. They are in the order of their starts, and the list may grow."""
+
+    def __init__(self, records: list[Extent]) -> None:
+        self._records = records
+        self._outer: list[int] = []  # For each, the nearest earlier one that it may lie in.
+
+    def around(self, number: int) -> list[Extent]:
+        """The outermost first."""
+        records = self._records
+        for place in range(len(self._outer), len(records)):
+            outer = place - 1
+            while outer >= 0 and 0 < records[outer].end < records[place].start:
+                outer = self._outer[outer]
+            self._outer.append(outer)
+        found = []
+        place = bisect_right(records, number, hi=len(self._outer), key=lambda record: record.start) - 1
+        while place >= 0:
+            if records[place].start <= number <= (records[place].end or number):
+                found.append(records[place])
+            place = self._outer[place]
+        return found[::-1]
+
+
 class Facts:
     """The lists only grow. A record never changes: one that is still open is replaced when it ends."""
 
@@ -23,8 +50,7 @@ class Facts:
         self.regions: list[Region] = []  # By their first lines, but for headers that `#if` splits.
         self.includes: list[Include] = []
         self._place_of_function: dict[int, int] = {}
-        # For each region, the nearest earlier one that it may lie in.
-        self._outer_regions: list[int] = []
+        self._nested_regions = Nest(self.regions)
 
     def take(self, news: News) -> None:
         for place, symbol in news.symbols.items():
@@ -32,13 +58,9 @@ class Facts:
             if symbol.is_function and not symbol.is_dead:
                 _put(self.functions, self._place_of_function.setdefault(place, len(self.functions)), symbol)
         for place, region in news.regions.items():
-            if place == len(self.regions):
-                outer = place - 1
-                while outer >= 0 and 0 < self.regions[outer].end < region.start:
-                    outer = self._outer_regions[outer]
-                self._outer_regions.append(outer)
             _put(self.regions, place, region)
         self.includes += news.includes
+        self._nested_regions.around(0)  # So that no question has a whole file's regions to catch up with.
 
     def outline(self) -> list[Symbol]:
         shown = (each for each in self.symbols if each.kind in OUTLINE_KINDS and each.name and not each.is_dead)
@@ -49,15 +71,8 @@ class Facts:
 
     def regions_at(self, number: int) -> list[Region]:
         """Those that hold the line, the outermost first."""
-        found = []
-        place = bisect_right(self.regions, number, key=lambda region: region.start) - 1
-        while place >= 0:
-            region = self.regions[place]
-            if region.start <= number <= (region.end or number):
-                found.append(region)
-            place = self._outer_regions[place]
-        return found[::-1]
+        return self._nested_regions.around(number)
 
 
-def _put(records: list[Symbol] | list[Region], place: int, record: Symbol | Region) -> None:
-    records[place : place + 1] = [record]  # type: ignore[list-item]
+def _put(records: list[Extent], place: int, record: Extent) -> None:
+    records[place : place + 1] = [record]

@@ -4,10 +4,11 @@ from bisect import bisect_right
 
 from hlview.base.patterns import pattern
 from hlview.structure import directives, regions
+from hlview.structure.events import EVENT
 from hlview.structure.fact_lists import News
 from hlview.structure.headers import Header
 from hlview.structure.nesting import Draft, RegionDraft, Scope, joined
-from hlview.structure.outline import EVENT, Outline
+from hlview.structure.outline import Outline
 from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.skeleton import Skeleton
 from hlview.structure.stamps import HeaderMacros

@@ -30,6 +30,6 @@ def symbols_named(name: str, last_line: int, blocks: Iterable[Spans], reader: Fa
         is_open = any(not each.end and each.name in (name, "") and each.kind != "namespace" for each in found.values())
         if number > last_line and not is_open and not reader.is_in_header:
             break
-        found = {place: each for place, each in found.items() if each.name in (name, "")}
+        found = {place: each for place, each in found.items() if each.name in (name, "") or each.mangled == name}
     found |= reader.finish().symbols
-    return [each for each in found.values() if each.name == name and each.kind != "launch"]
+    return [each for each in found.values() if name in (each.name, each.mangled) and each.kind != "launch"]

@@ -1,15 +1,21 @@
 """A declaration from its name up to its body or its semicolon."""
 
 from hlview.base.patterns import pattern
+from hlview.structure import names
 from hlview.structure.nesting import Draft, Scope
 from hlview.structure.skeleton import COMMENTS, Skeleton
-from hlview.structure.statements import code, opens_requirements
+from hlview.structure.statements import code, opens_requirements, statement_start
+from hlview.syntax.c.qualifier_macros import execution_space
 from hlview.syntax.engine import kinds as k
 
 _BEFORE_INITIALISER = k.NAME + k.CAPITALISED + k.TYPE + k.ENDS_IN_T + k.BUILTIN_TYPE + k.NUMBER + k.ALL_CAPS
 _NAMES = k.NAME + k.CAPITALISED + k.ALL_CAPS + k.PARAMETER + k.TYPE
 _OLD_STYLE = pattern(rf". \( [{_NAMES}\n{COMMENTS}]++ \) (?= [^;{{}}=]{{2}} )")
 _IN_TEMPLATE_ARGUMENTS = pattern(r"\s*+ (?: [>),.(] | \|\| | && )")
+_SPACE_NAMES = {
+    k.KERNEL_QUALIFIER: "kernel", k.DEVICE_QUALIFIER: "device", k.HOST_QUALIFIER: "host",
+    k.HOST_DEVICE_QUALIFIER: "host-device", None: "host",
+}  # fmt: skip
 
 
 class Header:
@@ -68,11 +74,28 @@ class Header:
         return not (skeleton.has_requires and opens_requirements(skeleton, offset))
 
 
+def space_of(skeleton: Skeleton, start: int, name: int) -> str:
+    """The kind of function that the qualifiers before its name make it."""
+    return _SPACE_NAMES[execution_space(skeleton.text[start:name])]
+
+
+def header_of_macro(skeleton: Skeleton, offset: int, scope: Scope) -> Header | None:
+    """If the brace follows a statement such as `TEST(a, b)`."""
+    if (name := names.macro_with_body(skeleton, offset)) < 0:
+        return None
+    start = statement_start(skeleton, name)
+    symbol = names.draft(space_of(skeleton, start, name), skeleton, name, scope)
+    if symbol.name != symbol.scope.rpartition("::")[2]:  # Else it constructs a type with a name in capitals.
+        symbol.name = code(skeleton, name, offset)
+    symbol.start = skeleton.number(start)
+    return Header(symbol, start, name, scope)
+
+
 def _is_old_style(skeleton: Skeleton, name: int, semicolon: int) -> bool:
     """Whether a list of bare names is followed by the declaration of one of them."""
-    if not (names := _OLD_STYLE.match(skeleton.text, name, semicolon)):
+    if not (bare := _OLD_STYLE.match(skeleton.text, name, semicolon)):
         return False
-    first, after, last = map(skeleton.index, (name + 1, names.end(), semicolon))
+    first, after, last = map(skeleton.index, (name + 1, bare.end(), semicolon))
     words, gaps = skeleton.block.words, skeleton.block.gaps
     return gaps[after].strip() == ")" and not set(words[first:after]).isdisjoint(words[after + 1 : last])
 

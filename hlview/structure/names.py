@@ -12,6 +12,7 @@ _NAMESPACES = k.NAMESPACE + k.GPU_NAMESPACE
 _NAMESPACE_HEAD = pattern(rf"(?s:.*) {k.NAMESPACE_WORD} ([^;{{}}=]*+) \Z")
 _IN_MACRO_CALL = pattern(rf"\( [^()\n{COMMENTS}]*+ \) \(")
 _LABEL_OF_BODY = pattern(f":? {k.BODY_START}")
+_MEMORY = k.kinds_of("gpu.memory")
 _NO_BRACKET = pattern(r"-> | [<>]= | <<")
 _LONGEST_TEMPLATE_ARGUMENTS = 400
 
@@ -99,12 +100,22 @@ def macro_with_body(skeleton: Skeleton, offset: int) -> int:
     return -1 if any(kind in lead for kind in f"=({k.RECORD}{k.ENUM}{k.NAMESPACE_WORD}") else name
 
 
-def name_after_body(skeleton: Skeleton, offset: int) -> int:
-    """The word that a typedef gives to the record which closes here; or else -1."""
-    end = skeleton.text.find(";", offset, offset + 40)
-    block = skeleton.block
+def is_interface_block(skeleton: Skeleton, offset: int) -> bool:
+    """Whether the type named here is a shader's block of variables, and has no instance to be reached through."""
+    if skeleton.at(offset - 1) not in _MEMORY or skeleton.at(opener := skeleton.code_from(offset + 1)) != "{":
+        return False
+    return skeleton.at(skeleton.closer_of(opener) + 1) == ";"
+
+
+def name_after_body(records: list[Draft], skeleton: Skeleton, offset: int) -> None:
+    """Gives a record that has no name yet the one that its typedef has after this brace."""
+    nameless = next((record for record in records if not record.name), None)
+    if nameless is None:
+        return
+    block, end = skeleton.block, skeleton.text.find(";", offset, offset + 40)
     for index in range(skeleton.index(offset), skeleton.index(max(end, offset))):
-        is_macro_call = block.kinds[index] == k.MACRO_CALL
-        if block.words[index] and k.class_of(block.kinds[index]) in ("text", "type", "macro") and not is_macro_call:
-            return index
-    return -1
+        kind = block.kinds[index]
+        if block.words[index] and k.class_of(kind) in ("text", "type", "macro") and kind != k.MACRO_CALL:
+            nameless.name, nameless.column = block.words[index], skeleton.column(index)
+            nameless.line = nameless.end = skeleton.number(skeleton.offsets[index])
+            return

@@ -17,6 +17,7 @@ class Draft:
     shared: tuple[str, ...] = ()
     parameters: tuple[str, ...] | None = None
     is_conditional = False
+    is_interface = False  # A shader's block, such as `buffer A {…};`, whose members are used bare.
 
     def __init__(self, kind: str, name: str, line: int, column: int, within: "Scope") -> None:
         self.kind = kind
@@ -27,6 +28,12 @@ class Draft:
         self.depth = within.owners
         self.is_dead = within.is_dead
         self.is_function = kind in FUNCTION_KINDS
+
+    def become(self, kernel: Symbol, end: int) -> None:
+        """Turns a macro's use into a kernel that it stamps out."""
+        self.stamped_by, self.name, self.end = self.name, kernel.name, end
+        self.scope, self.signature, self.shared = joined(self.scope, kernel.scope), kernel.signature, kernel.shared
+        self.barriers, self.atomics, self.warp_operations = kernel.barriers, kernel.atomics, kernel.warp_operations
 
     def frozen(self, file: str) -> Symbol:
         return Symbol(

@@ -4,36 +4,22 @@ from collections.abc import Callable, Iterable
 
 from hlview.base.patterns import pattern
 from hlview.structure import names
+from hlview.structure.events import EVENT, EVENT_IN_FUNCTION, EVENT_IN_HEADER, EVENTS
 from hlview.structure.features import credit
-from hlview.structure.headers import Header
+from hlview.structure.headers import Header, header_of_macro, space_of
 from hlview.structure.inline_kernels import InlineLaunch, Shader, asks_for_its_work_item
 from hlview.structure.nesting import Draft, Nesting, Scope, joined
 from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.skeleton import BLANK, COMMENTS, FUNCTIONS, Skeleton
 from hlview.structure.stamps import HeaderMacros, Stamps, spans_of_expansion
-from hlview.structure.statements import code, launch_end, statement_start
+from hlview.structure.statements import launch_end, statement_start
 from hlview.structure.symbols import Symbol
 from hlview.syntax.c.directives import head_of
-from hlview.syntax.c.qualifier_macros import execution_space
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
-_EVENTS = f"{{}}{FUNCTIONS}{k.LAUNCHED_KERNEL}{k.DEFINED_TYPE}{k.DIRECTIVE}{k.DEFINED_MACRO}{k.TYPEDEF}"
-_EVENTS += k.KERNEL_START + k.KERNEL_END + k.BODY_START + k.BODY_END + k.INLINE_LAUNCH
-EVENT = pattern(f"[{_EVENTS}]")
-# Parentheses with nothing of note inside are passed in one step.
-_EVENT_IN_HEADER = pattern(rf"[{_EVENTS}();:=] (?: (?<=\() [^{_EVENTS}();]*+ \) )?")
-# So are such braces in a function.
-_NO_EVENT = f"[^{_EVENTS}]++"
-_EVENT_IN_FUNCTION = pattern(
-    rf"[{_EVENTS}] (?: (?<=\{{) (?: {_NO_EVENT} | \{{ (?: {_NO_EVENT} | \{{ {_NO_EVENT} \}} | \{{\}} )*+ \}} )*+ \}} )?"
-)
-_SIMPLE_ALIAS = pattern(rf"= [^{_EVENTS};]*+ ;")
+_SIMPLE_ALIAS = pattern(rf"= [^{EVENTS};]*+ ;")
 _UNNAMED_RECORD = pattern(rf"{k.TYPEDEF} \n* [{k.RECORD}{k.ENUM}] [\n{COMMENTS}]*+ (?=[{{{k.DEFINED_TYPE}])")
-_SPACE_NAMES = {
-    k.KERNEL_QUALIFIER: "kernel", k.DEVICE_QUALIFIER: "device", k.HOST_QUALIFIER: "host",
-    k.HOST_DEVICE_QUALIFIER: "host-device", None: "host",
-}  # fmt: skip
 
 
 class Outline:
@@ -46,7 +32,7 @@ class Outline:
         self._around_kernel: Scope | None = None
         self._inline: InlineLaunch | None = None
         self._shader = Shader()
-        self._event_in_function = _EVENT_IN_FUNCTION
+        self._event_in_function = EVENT_IN_FUNCTION
         self._symbols = self._nesting.symbols
         self._stamps = Stamps(headers)
         self._next_number = 1
@@ -88,7 +74,7 @@ class Outline:
         nesting, in_function = self._nesting, self._event_in_function
         while True:
             is_plain = nesting.scope.function and not nesting.is_unbalanced and not self._inline
-            event = (_EVENT_IN_HEADER if self._header else in_function if is_plain else EVENT).search(text, offset)
+            event = (EVENT_IN_HEADER if self._header else in_function if is_plain else EVENT).search(text, offset)
             if event is None:
                 break
             start, offset = event.span()
@@ -122,10 +108,7 @@ class Outline:
         for kernel in outline_of(spans_of_expansion(expansion, self._file)):
             if kernel.kind == "kernel":
                 symbol = self._draft("kernel", skeleton, first)
-                symbol.stamped_by, symbol.name, symbol.end = symbol.name, kernel.name, skeleton.number(last)
-                symbol.scope, symbol.signature = joined(symbol.scope, kernel.scope), kernel.signature
-                symbol.shared, symbol.barriers, symbol.atomics = kernel.shared, kernel.barriers, kernel.atomics
-                symbol.warp_operations = kernel.warp_operations
+                symbol.become(kernel, skeleton.number(last))
                 self._symbols.new.append(symbol)
 
     def _draft(self, kind: str, skeleton: Skeleton, offset: int) -> Draft:
@@ -151,7 +134,7 @@ class Outline:
         is_twin = header is not None and header.symbols[0].is_function and nesting.is_in_later_branch
         if is_twin:
             start = skeleton.code_from(max(start, skeleton.text.rfind(k.DIRECTIVE_END, start, offset) + 1), offset)
-        space = _SPACE_NAMES[execution_space(skeleton.text[start:offset])]
+        space = space_of(skeleton, start, offset)
         if header and is_twin and start == offset:  # The branches share all that stands before the name.
             space = header.symbols[0].kind
         elif is_kernel or kind == k.DECLARED_DEVICE_FUNCTION or space == "kernel":
@@ -180,6 +163,7 @@ class Outline:
         symbol.start = skeleton.number(start)
         self._header = Header(symbol, start, offset, self._nesting.scope)
         self._header.is_alias = skeleton.text[offset - 1] not in k.RECORD + k.ENUM
+        symbol.is_interface = names.is_interface_block(skeleton, offset)
         if header:
             self._header.add_twins(header)
 
@@ -249,7 +233,7 @@ class Outline:
             if (words := names.namespace_opened(skeleton, offset)) is not None:
                 self._open_namespace(skeleton, offset, words)
                 return
-            header = self._header_of_macro(skeleton, offset)
+            header = header_of_macro(skeleton, offset, scope)
         if header and (
             skeleton.text[offset] == k.BODY_START
             or (scope.depth <= header.scope.depth and header.is_opened_by(skeleton, offset))
@@ -263,17 +247,6 @@ class Outline:
         scope = self._nesting.scope
         path = joined(scope.path, "::".join([skeleton.block.words[index] for index in words]))
         self._nesting.scope = Scope(scope, "namespace", [], path)
-
-    def _header_of_macro(self, skeleton: Skeleton, offset: int) -> Header | None:
-        if (name := names.macro_with_body(skeleton, offset)) < 0:
-            return None
-        start = statement_start(skeleton, name)
-        space = _SPACE_NAMES[execution_space(skeleton.text[start:name])]
-        symbol = self._draft(space, skeleton, name)
-        if symbol.name != symbol.scope.rpartition("::")[2]:  # Else it constructs a type with a name in capitals.
-            symbol.name = code(skeleton, name, offset)
-        symbol.start = skeleton.number(start)
-        return Header(symbol, start, name, self._nesting.scope)
 
     def _open_body(self, header: Header, skeleton: Skeleton, offset: int) -> None:
         self._header = None
@@ -305,10 +278,7 @@ class Outline:
             if scope.symbols and skeleton.at(skeleton.code_from(offset + 1)) == k.CATCH:  # A function try block.
                 self._header = Header(scope.symbols[0], offset, offset, nesting.scope)
         elif scope.kind == "type":
-            for symbol in scope.symbols:
-                if not symbol.name and (index := names.name_after_body(skeleton, offset)) >= 0:
-                    symbol.name, symbol.column = skeleton.block.words[index], skeleton.column(index)
-                    symbol.line = symbol.end = skeleton.number(skeleton.offsets[index])
+            names.name_after_body(scope.symbols, skeleton, offset)
 
     def _directive(self, skeleton: Skeleton, offset: int) -> None:
         name, header = head_of(skeleton.block, skeleton.index(offset))[0], self._header
