@@ -72,7 +72,7 @@ class Resumer:
 class _Statements(Resumer):
     """No rule looks past a semicolon, and only directives reach further."""
 
-    ending = separator = ";\n"
+    ending, separator = ";\n", "/**/;\n"
     farthest_back, farthest_ahead = 1 << 15, 1 << 11
 
     def opened_at(self, text: str, end: int) -> int:
@@ -85,6 +85,17 @@ class _Statements(Resumer):
         while comment >= 0 and not pattern(_IS_CODE).fullmatch(text, text.rfind("\n", 0, comment) + 1, comment):
             comment = text.rfind("/*", 0, comment)
         return comment if comment >= 0 and text.find("*/", comment + 2, end) < 0 else -1
+
+    def next_place(self, text: str, start: int) -> int:
+        """The separator closes a comment, so one with no unfinished statement before it need not be read on."""
+        opener = self.opened_at(text, start)
+        if opener >= 0 and text[opener] == "/" and text[max(0, opener - 80) : opener].rstrip()[-1:] in ";{}":
+            return start
+        end = super().next_place(text, start)
+        # What a header declares is known once its body opens.
+        brace = text.find("{\n", start, end) + 2
+        is_in_code = brace > 1 and self.suits(text, brace) and self.opened_at(text, brace) < 0
+        return brace if is_in_code else end
 
     def suits(self, text: str, place: int) -> bool:
         return "//" not in text[text.rfind("\n", 0, place - 1) + 1 : place]
