@@ -11,7 +11,7 @@ _FARTHEST_PARTNER = 3
 _LONGEST_LINE = 4000
 _PROSE = re.compile(r"(\W)")
 _PROSE_KINDS = k.kinds_of("comment", "string") + k.TEXT
-_GAP_TOKEN = re.compile(r"\s+|[^\s\w()\[\]{};,]+|.")
+_GAP_TOKEN = re.compile(r"\s+|[^\s\w()\[\]{};,.\\#]+|.")
 _gap_tokens = Memo(lambda gap: [(gap_runs(token)[0][0], token) for token in _GAP_TOKEN.findall(gap)])
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from hlview.errors import InputError
 from hlview.source.comparison import Comparison
 from hlview.source.places import Place
+from hlview.syntax.languages.detection import head_size, language_by_name, language_of
 from hlview.syntax.notes import ADDED, CONTEXT, NO_FILE, REMARK, REMOVED, File, Hunk
 from hlview.tui.commands.results import jump
 from hlview.tui.features import Feature, bind
@@ -139,8 +140,6 @@ def open_file(pager: Pager, _: int) -> Iterator[None]:
 
 
 def _show_version(pager: Pager, target: _Target, file: File, text: str) -> None:
-    from hlview.syntax.languages.detection import head_size, language_by_name, language_of
-
     by_name = language_by_name(file.path, pager.settings.languages)
     when = f"at {target.commit.hash[:7]}" if target.commit else "as in the diff"
     buffer = pager.buffer_of(
