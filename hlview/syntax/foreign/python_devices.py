@@ -91,7 +91,7 @@ def _imports(code: str) -> dict[str, str]:
     for name, whole in imports_in(code):
         if whole.partition(".")[0] in ("triton", "numba"):
             names[name] = whole
-        elif name == "cuda":
+        elif name == "cuda" or (name == "tl" and not whole.endswith((".tl", ".language"))):
             names.pop(name, None)
     return names
 

@@ -41,14 +41,26 @@ class Signs:
     def __call__(self, text: str) -> int:
         if not self.is_mentioned(text):
             return 0
-        count = self._anywhere or len(pattern(self._signs).findall(_code_of(text)))
+        count = self._anywhere or len(pattern(self._signs).findall(self._code_of(text)))
         if count and self._shared:
-            count += len(pattern(self._shared).findall(_code_of(text)))
+            count += len(pattern(self._shared).findall(self._code_of(text)))
         return self._weight * count
 
     def is_mentioned(self, text: str) -> bool:
         """Whether a sign stands anywhere in `text`, strings and comments included."""
         return any(map(text.__contains__, self._hints)) and _shows(self._signs, text)
+
+    def _code_of(self, text: str) -> str:
+        return _code_of(text)
+
+
+class PythonSigns(Signs):
+    """Counts outside Python's comments and strings."""
+
+    def _code_of(self, text: str) -> str:
+        from hlview.syntax.foreign.python_layout import code_of
+
+        return code_of(text)
 
 
 def _shows(signs: str, text: str) -> bool:

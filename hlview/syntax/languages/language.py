@@ -27,6 +27,7 @@ class Language:
     """
 
     holds_kernels = False  # Whether its strings may hold kernels of the C dialects.
+    has_dotted_names = False  # Whether `a.b` is one built-in, as `tl.load` and `LDG.E` are, and not a member.
 
     def __init__(
         self,

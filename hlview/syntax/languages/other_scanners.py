@@ -24,6 +24,8 @@ class Ptx(ScannedLanguage):
 class Assembly(Language):
     """Has an instruction on each line. The file of its name in `asm/` describes it, as `SYNTAX`."""
 
+    has_dotted_names = True
+
     def scanner(self, extra_words: Mapping[str, str]) -> ListingScanner:
         from importlib import import_module
 
@@ -59,6 +61,8 @@ class Python(Lexed):
 
 class DevicePython(Python):
     """Python whose own functions may be kernels."""
+
+    has_dotted_names = True
 
     def refined(self, text: str, blocks: Iterator[Spans], extra_words: Mapping[str, str]) -> Iterator[Spans]:
         from hlview.syntax.foreign.python_devices import with_device_code

@@ -3,7 +3,7 @@
 A branch of a pattern starts with one fixed character and looks behind from there, so that the search can skip ahead.
 """
 
-from hlview.syntax.languages.evidence import DECISIVE, Signs
+from hlview.syntax.languages.evidence import DECISIVE, PythonSigns, Signs
 
 CUDA = Signs(
     "__global__|__device__|__shared__|__sync|Idx|<<<|<< <|_DEVICE|_CCCL_",
@@ -86,19 +86,20 @@ AMDGCN = Signs(
            | file[ ]format[ ]elf64-amdgpu $ )""",
     anywhere=True,
 )
-TRITON = Signs(
+# Other libraries are imported as `tl` too, so only what they lack counts, or what stands in a hunk without imports.
+TRITON = PythonSigns(
     "triton|tl.|gluon|[grid",
-    r"""(?m: ^ [ \t]*+ @ (?:triton|gluon) \.jit \b | ^ from [ ] triton [ ] import [ ] .* \b jit \b
-           | ^ [^\#\n"'`>]*?
-             (?: \b tl \. (?: program_id | load | store | arange | dot ) \( | \w \[ grid\w*+ \] \( ) )""",
-    anywhere=True,
+    r"""(?m: @ (?:triton|gluon) \.jit \b | ^ from [ ] triton [ ] import [ ] .{0,200} \b jit \b
+           | t (?<![\w.]t) l \. (?: (?: program_id | debug_barrier | atomic_\w++ ) \( | (?<=:[ ]tl\.) constexpr )
+           | \A (?! (?s:.*?) [ ] as [ ] tl \b ) (?s:.*?) \b tl \. (?: load | store | arange | dot | where | sum ) \(
+           | \A (?> (?s:.*?) ^ (?: import | from ) [ ] triton ) (?s:.*?) \w \[ grid\w*+ \] \(
+           | kernel \w{0,40}+ \[ grid\w*+ \] \( )""",
 )
-NUMBA = Signs(
+NUMBA = PythonSigns(
     "cuda",
-    r"""(?m: ^ [ \t]*+ @ (?: (?:numba|nb) \. )? \w*cuda \.jit \b
+    r"""(?m: @ (?: (?:numba|nb) \. )? \w*cuda \.jit \b
            | ^ (?: from | import ) [ ] numba \b .{0,100}? \b cuda [ ]
-             (?: as [ ] (?!cuda\b) | import [ ] .* \b jit \b )
-           | ^ [^\#\n"'`>]*? \b cuda \. (?: (?:thread|block)Idx \. | (?: grid | syncthreads ) \( ) )""",
+             (?: as [ ] (?!cuda\b) | import [ ] .{0,200} \b jit \b )
+           | c (?<!\wc) uda \. (?: (?:thread|block)Idx \. | (?: grid | syncthreads ) \( ) )""",
     DECISIVE,
-    anywhere=True,
 )
