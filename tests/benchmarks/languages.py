@@ -116,7 +116,7 @@ def found(path, text):
         lines[kind].add(index + 1)
     # A SYCL kernel that is an object is counted where it is launched.
     wanted = ("kernel", "launch") if lines[k.INLINE_LAUNCH] else ("kernel",)
-    symbols = facts_of(blocks, regions=False).outline()
+    symbols = facts_of(blocks).outline()
     return {each.line for each in symbols if each.kind in wanted}, lines[k.SYNC], lines[k.INACTIVE]
 
 
@@ -177,7 +177,7 @@ def changed_without_kernels(folders):
         if (language := language_of(by_name, text[: 1 << 18])) not in BARRIERS:
             continue
         blocks = list(language.stream([text], {}))
-        kinds = {each.kind for each in facts_of(blocks, regions=False).outline()}
+        kinds = {each.kind for each in facts_of(blocks).outline()}
         if not kinds & {"kernel", "device", "host-device", "launch"}:
             before, after = (Spans.join(each).painted() for each in (by_name.stream([text], {}), blocks))
             if before.translate(_CLASSES) != after.translate(_CLASSES):
