@@ -108,6 +108,10 @@ def test_a_missing_header_is_reported_and_leaves_doubt(hlview, write):
     assert 'k.cu:7: "gone.h" was not found' in result.err
 
 
+def test_a_missing_header_may_define_the_other_vendors_architecture(dead):
+    assert dead('#include "gone.h"\n' + either("__CUDA_ARCH__") + either("__gfx90a__"), arch="gfx90a") == "no"
+
+
 @needs("clang-16")
 @pytest.mark.parametrize("arch", ["gfx803", "gfx90a", "gfx940", "gfx1030", "gfx1100", "gfx906:xnack+"])
 @pytest.mark.parametrize("suffix", ["hip", "cl"])

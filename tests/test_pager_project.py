@@ -141,3 +141,21 @@ def test_a_database_that_knows_the_file(page, write, folder):
 
 def test_a_missing_header_is_reported(page, write):
     assert '"lib/util.cuh" was not found' in page(write("k.cu", KERNELS), arch="sm_90", size=(120, 24)).status
+
+
+def test_from_a_hunk_of_a_diff(page, write, shell, repository):
+    write("inc/lib/util.cuh", HEADER), write("k.cu", KERNELS.replace("wait_all();", "scale(1);"))
+    assert shell("git add . && git commit -qm Add").status == 0
+    write("k.cu", KERNELS)
+    session = page(write("change.diff", shell("git diff").out), size=(100, 30))
+    assert "That is 128." in session.keys("/THREADS", "<enter>", "K").text
+    assert "int count = (4 * 32);" in session.keys("q", "E").text
+    assert "Definitions of scale" in session.keys("/scale.1", "<enter>", "D").text
+    assert where(session.keys("<escape>", "/wait_all", "<enter>", "D")) == ("inc/lib/util.cuh", 6)
+
+
+def test_in_a_pipe(terminal, write):
+    write("inc/lib/util.cuh", HEADER), write("k.cu", KERNELS)
+    screen = terminal("cat k.cu | hlview -i").until("CUDA")
+    screen.send("3gE").until("(4 * 32)").send("4gK").until("Waits for the block").send("qD").until("util.cuh  device")
+    assert screen.send("q").exit_status() == 0

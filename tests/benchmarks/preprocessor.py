@@ -123,14 +123,14 @@ def shuffled(folder, *suffixes):
     return paths
 
 
-def with_empty_toolkit(ggml, folder):
+def empty_toolkit(ggml, folder):
     """The toolkits' own macros are not expanded, so their headers are empty for the compiler too."""
     for path in [*shuffled(ggml / "src/ggml-cuda", ".cu", ".cuh", ".h"), *ggml.glob("*/*.h")]:
         for name in re.findall(r"#\s*include <([\w./]+)>", path.read_text()):
             if not name.startswith("ggml"):
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).touch()
-    return ["clang-16", "-xc++", "-nostdinc", f"-isystem{folder}", "-D__CUDACC__", "-D__CUDA_ARCH__=800"]
+    return ["-nostdinc", f"-isystem{folder}"]
 
 
 def builds(packages, scratch):
@@ -145,6 +145,12 @@ def builds(packages, scratch):
     stubs.mkdir()
     for name in ("cublas_v2.h", "cublasLt.h", "curand.h", "curand_kernel.h"):
         (stubs / name).touch()
+    empty = empty_toolkit(ggml, scratch / "empty")
+    # Debian's HIP is older than ggml accepts.
+    hip = ["clang-16", "-xhip", "--cuda-device-only", "--offload-arch=gfx1030", "-nogpulib", "-nogpuinc", *empty]
+    hip += ["-DHIP_VERSION=60300000", "-D__HIP_PLATFORM_AMD__"]
+    flashinfer = packages / "flashinfer-python/flashinfer/data/include"
+    in_flashinfer = [flashinfer, *(flashinfer.parent / "cutlass" / each for each in ("include", "tools/util/include"))]
     nvcc = [NVCC, f"-I{stubs}"]
     opencl = ["clang-16", "-xcl", "-cl-std=CL2.0", "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx90a", "-nogpulib"]
     hashcat = [path for path in shuffled(kernels, ".cl") if path.name.startswith("m")]
@@ -157,10 +163,14 @@ def builds(packages, scratch):
             "CUTLASS, nvcc, sm_90a", cutlass_files[::-1], [*nvcc, "-arch=sm_90a", *hopper], in_cutlass, arch="sm_90a"
         ),
         Build("ggml, nvcc, sm_86", ggml_files, [*nvcc, "-arch=sm_86"], in_ggml, arch="sm_86"),
+        Build(
+            "FlashInfer, nvcc, sm_89", shuffled(flashinfer, ".cuh"), [*nvcc, "-arch=sm_89"], in_flashinfer, arch="sm_89"
+        ),
+        Build("ggml as HIP, clang, gfx1030", ggml_files, hip, in_ggml, ("GGML_USE_HIP",), "gfx1030"),
         Build("hashcat, clang, gfx90a", hashcat, opencl, [kernels], HASHCAT, "gfx90a"),
         Build("ggml's OpenCL, clang, gfx90a", shuffled(ggml / "src/ggml-opencl", ".cl"), opencl, arch="gfx90a"),
     ]
-    toolkit = with_empty_toolkit(ggml, scratch / "empty")
+    toolkit = ["clang-16", "-xc++", *empty, "-D__CUDACC__", "-D__CUDA_ARCH__=800"]
     expanding = [
         Build("hashcat", hashcat, [*opencl, "-cl-no-stdinc"], [kernels], HASHCAT, "gfx90a"),
         Build("ggml", ggml_files, toolkit, in_ggml, ("CUDART_VERSION=13000",), "sm_80"),

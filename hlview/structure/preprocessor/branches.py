@@ -11,7 +11,6 @@ from hlview.syntax.engine.spans import Spans, interleave
 
 OPENERS = ("if", "ifdef", "ifndef")
 ALTERNATIVES = ("elif", "elifdef", "elifndef", "else")
-directive_name = Memo(lambda word: word.lstrip("#%: \t"))
 
 DIRECTIVE = pattern(f"{k.DIRECTIVE} [^{k.DIRECTIVE}{k.DIRECTIVE_END}]*+ {k.DIRECTIVE_END}?")
 _EVENT = pattern(

@@ -53,7 +53,9 @@ class MacroTable:
         meaning, tick = entry or (self.compiler.meaning_of(name), 0)
         if name in self.untrusted:
             return any_of((meaning, unknown(name, "a _Pragma may restore it")))
-        if (lost := self._entry(_LOST, line)) and lost[1] > tick and (entry or not self.compiler.settles(name)):
+        # A header that makes CUDA code pass for HIP defines `__CUDA_ARCH__` itself.
+        is_safe = not entry and self.compiler.settles(name) and (name != "__CUDA_ARCH__" or meaning.is_defined)
+        if (lost := self._entry(_LOST, line)) and lost[1] > tick and not is_safe:
             return any_of((meaning, lost[0]))
         if meaning.choices[0].line and meaning.is_defined is False and self.compiler.may_define(name):
             library = self._entry(_LIBRARY, line)
