@@ -11,7 +11,7 @@ from hlview.structure.symbols import Symbol
 from hlview.syntax.engine import kinds as k
 
 _TAG = re.compile(r"\btypedef\s+(?:const\s+)?(?:struct|union|class|enum)\s+(\w+)")
-_DEEPEST = 8
+_DEEPEST = 12
 _MOST_CANDIDATES = 6
 
 
@@ -102,7 +102,13 @@ class Owners:
         kind = word.passage.spans.kinds[word.number]
         if kind in k.VOID + k.BUILTIN_TYPE and word.text != "auto":
             return [word.text]
-        symbols = self._resolve(word)
+        if self._depth > _DEEPEST:
+            return None
+        self._depth += 1
+        try:
+            symbols = self._resolve(word)
+        finally:
+            self._depth -= 1
         if not symbols:
             usage = word.passage.usage(word.number)
             is_type = kind in k.kinds_of("type", "namespace", "gpu.index")

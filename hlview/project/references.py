@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from operator import add
 from typing import NamedTuple
 
 from hlview.project.codebase import Codebase
@@ -10,6 +12,7 @@ from hlview.project.fit import Fit, Question, fit, is_constructor, is_member
 from hlview.project.local_names import label_for, locals_for, word_at, word_in
 from hlview.project.mentions import mentions, spelling
 from hlview.project.scanned_file import ScannedFile
+from hlview.project.search import is_strong
 from hlview.source.places import Place
 from hlview.structure import declarations
 from hlview.structure.passage import NOT_NAMES, Passage, Usage
@@ -21,6 +24,7 @@ from hlview.syntax.engine.spans import Spans
 
 LONGEST_TEXT = 1000
 _WORDS_AROUND = 300
+_MOST_TARGETS = 200
 _NOT_CODE = NOT_NAMES - {k.TEXT} | set(k.kinds_of("operator", "punctuation"))
 
 
@@ -82,32 +86,45 @@ def uses_of(codebase: Codebase, name: str, targets: Sequence[Symbol], first: str
             if end >= 0 and data.count(b"\r") == data.count(b"\r\n") and not targets
             else 0
         )
-        return list(_uses_in(codebase.scanned_in_part(path, last_line, "" if targets else name), name, targets))
+        return _uses_in(codebase.scanned_in_part(path, last_line, "" if targets else name), name, targets)
 
     for found in codebase.each(search, paths):
         yield from found or ()
 
 
-def _uses_in(file: ScannedFile, name: str, targets: Sequence[Symbol]) -> Iterator[Reference]:
-    found = []
+def _uses_in(file: ScannedFile, name: str, targets: Sequence[Symbol]) -> list[Reference]:
     own = {(each.line, each.column): each for each in file.named.get(name, ())}
+    found = []
     for number, spans, is_dead in _pieces(file):
-        if name not in spans.words:
-            continue
-        line_indexes, lines = spans.line_indexes(), spans.text().split("\n")
-        for index in _indexes_of(name, spans):
+        for statement, index, line, column, text in _mentions(name, spans, number):
+            usage, symbol = statement.usage(index), own.get((line, column))
+            role = _role(statement, index, usage, symbol)
+            found.append((_reference(file, line, column, name, role, text, is_dead), usage, symbol))
+    if targets:
+        has_locals = any(each.role == "definition" and not symbol for each, _, symbol in found)
+        meaning = _Meaning(file, name, targets, has_locals)
+        found = [entry for entry in found if meaning.is_possible(*entry)]
+    return sorted((reference for reference, _, _ in found), key=lambda each: (each.line, each.column))
+
+
+def _mentions(name: str, spans: Spans, number: int) -> Iterator[tuple[Passage, int, int, int, str]]:
+    """For each: its statement, its index there, its line, its column and the text of its line."""
+    if name not in spans.words:
+        return
+    text, line_indexes = spans.text(), spans.line_indexes()
+    ends = list(accumulate(map(add, map(len, spans.gaps), map(len, spans.words))))
+    statement, first, serves_to = None, 0, 0
+    for index in _indexes_of(name, spans):
+        if statement is None or index >= serves_to:
             first, last = _statement_around(spans, index)
-            statement = Passage(
-                spans.between(first, last), number + line_indexes[first] - spans.gaps[first].count("\n")
-            )
-            statement, inner = statement.macro_around(index - first) or (statement, index - first)
-            line, text = number + line_indexes[index], lines[line_indexes[index]]
-            column = _column(spans, index)
-            usage, symbol = statement.usage(inner), own.get((line, column))
-            role = _role(statement, inner, usage, symbol)
-            if not targets or _may_mean(file, line, column, usage, symbol, targets):
-                found.append(_reference(file, line, column, name, role, text, is_dead))
-    return iter(sorted(found))
+            statement = Passage(spans.between(first, last), 0)
+            # Without its end, a statement serves only for the words whose arguments it is likely to hold.
+            serves_to = last if last < index + _WORDS_AROUND else last - _WORDS_AROUND // 3
+        start = ends[index] - len(name)
+        line_start = text.rfind("\n", 0, start) + 1
+        line = text[line_start : line_start + LONGEST_TEXT].partition("\n")[0]
+        inner = statement.macro_around(index - first) or (statement, index - first)
+        yield *inner, number + line_indexes[index], start - line_start + 1, line
 
 
 def _reference(file: ScannedFile, line: int, column: int, name: str, role: str, text: str, is_dead: bool) -> Reference:
@@ -151,14 +168,6 @@ def _is_code(spans: Spans, gap: int) -> bool:
     return spans.kinds.rfind(k.DIRECTIVE, 0, gap) <= spans.kinds.rfind(k.DIRECTIVE_END, 0, gap)
 
 
-def _column(spans: Spans, index: int) -> int:
-    width = 1
-    while index and "\n" not in spans.gaps[index]:
-        width += len(spans.gaps[index]) + len(spans.words[index - 1])
-        index -= 1
-    return width + len(spans.gaps[index].rpartition("\n")[2])
-
-
 def _role(statement: Passage, index: int, usage: Usage, symbol: Symbol | None) -> str:
     if usage.kind == k.LAUNCHED_KERNEL:
         return "launch"
@@ -172,27 +181,39 @@ def _role(statement: Passage, index: int, usage: Usage, symbol: Symbol | None) -
     return "call" if usage.arguments >= 0 and usage.kind not in k.kinds_of("keyword", "attribute") else "use"
 
 
-def _may_mean(
-    file: ScannedFile, line: int, column: int, usage: Usage, symbol: Symbol | None, targets: Sequence[Symbol]
-) -> bool:
-    if symbol:
-        scope = symbol.scope.rpartition("::")[0] if is_constructor(symbol) else symbol.scope
-        return any(each.scope in (scope, symbol.scope) or each.kind == "macro" for each in targets)
-    if not usage.is_member and not usage.qualifiers:
-        passage = file.passage(line)
-        if (index := passage.word_at(line, column)) >= 0 and locals_for(word_in(file, passage, index)):
-            return False
-    around = file.around(line)
-    may_inherit = any(each.kind in ("type", "macro") or is_member(each) for each in around)
-    is_named_owner = bool(usage.qualifiers) and usage.qualifiers[-1].islower()
-    owners = None if usage.is_member or (usage.qualifiers and not is_named_owner) or may_inherit else ()
-    question = Question(usage, file.path, line, file.scope_at(line), () if is_named_owner else owners)
-    # What the file defines for itself hides what it might include.
-    own = [each for each in file.named.get(usage.name, ()) if each.kind != "prototype" and not each.is_dead]
-    own = [each for each in own if fit(each, question) == Fit.EXACT and not each.is_function]
-    if own and not any((mine.scope, mine.kind) == (each.scope, each.kind) for mine in own for each in targets):
-        return False
-    return any(fit(target, question) for target in targets)
+class _Meaning:
+    """Tells whether a use in one file may mean one of the targets."""
+
+    def __init__(self, file: ScannedFile, name: str, targets: Sequence[Symbol], has_locals: bool) -> None:
+        self._file = file
+        self._targets = targets[:_MOST_TARGETS]
+        self._has_locals = has_locals
+        self._scopes = {each.scope for each in targets}
+        # What the file defines for itself hides what it might include.
+        meant = {(each.scope, each.kind) for each in targets}
+        own = [each for each in file.named.get(name, ()) if is_strong(each) and not each.is_function]
+        self._own = [(each, (each.scope, each.kind) in meant) for each in own[:_MOST_TARGETS]]
+
+    def is_possible(self, use: Reference, usage: Usage, symbol: Symbol | None) -> bool:
+        file = self._file
+        if symbol:
+            scope = symbol.scope.rpartition("::")[0] if is_constructor(symbol) else symbol.scope
+            return not self._scopes.isdisjoint((scope, symbol.scope)) or self._targets[0].kind == "macro"
+        if self._has_locals and not usage.is_member and not usage.qualifiers:
+            passage = file.passage(use.line)
+            if (index := passage.word_at(use.line, use.column)) >= 0 and locals_for(word_in(file, passage, index)):
+                return False
+        if usage.qualifiers:  # A namespace is what it says, and a type may be an alias or have bases.
+            may_be_any = not usage.qualifiers[-1].islower()
+        else:
+            may_be_any = usage.is_member or any(map(_may_inherit, file.around(use.line)))
+        question = Question(usage, file.path, use.line, file.scope_at(use.line), None if may_be_any else ())
+        nearer = [is_meant for each, is_meant in self._own if fit(each, question) == Fit.EXACT]
+        return any(nearer) if nearer else any(fit(target, question) for target in self._targets)
+
+
+def _may_inherit(symbol: Symbol) -> bool:
+    return symbol.kind in ("type", "macro") or is_member(symbol)
 
 
 def _uses_of_local(file: ScannedFile, local: list[Symbol]) -> Iterator[Reference]:

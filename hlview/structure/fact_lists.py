@@ -14,6 +14,7 @@ class News(NamedTuple):
     includes: list[Include]
 
 
+_DEEPEST = 100
 Extent = TypeVar("Extent", bound=Symbol | Region)
 
 
@@ -32,9 +33,9 @@ class Nest(Generic[Extent]):
             while outer >= 0 and 0 < records[outer].end < records[place].start:
                 outer = self._outer[outer]
             self._outer.append(outer)
-        found = []
+        found: list[Extent] = []
         place = bisect_right(records, number, hi=len(self._outer), key=lambda record: record.start) - 1
-        while place >= 0:
+        while place >= 0 and len(found) < _DEEPEST:
             if records[place].start <= number <= (records[place].end or number):
                 found.append(records[place])
             place = self._outer[place]

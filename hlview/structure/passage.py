@@ -16,6 +16,7 @@ from hlview.syntax.engine.spans import Spans
 NOT_NAMES = frozenset(k.kinds_of("comment", "string", "number", "inactive", "preprocessor") + k.WRAPPING + k.TEXT)
 _BRACKETS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _NESTING = pattern(r"[(){};]")
+_MOST_PARENTHESES = 8
 _BRACE = pattern(r"[{}]")
 _NAMES_A_TEMPLATE = k.kinds_of("type", "function", "gpu") + k.CAST + k.MACRO_CALL + k.TEMPLATE
 _BEFORE_AN_INITIALISER = k.kinds_of("type", "text", "macro") + ">="
@@ -168,7 +169,7 @@ class Passage:
             at = self.after_arguments(at)
         return count
 
-    def _name_that_ends_at(self, offset: int) -> int:
+    def _name_that_ends_at(self, offset: int, depth: int = 0) -> int:
         """The name that gives its type to an expression such as `a[i]`, `f<T>(x)`, `(*p)` or `((T*)p)`."""
         while self.at(offset) == "]":
             offset = self.opener_of(offset) - 1
@@ -177,7 +178,9 @@ class Passage:
             if self.at(offset) in signs.ALL.replace(">", "") + k.KEYWORD:
                 is_cast = self.at(offset + 2) == "(" and self.at(offset + 3) in k.kinds_of("type", "keyword", "gpu")
                 cast = self.shape.find(k.TYPE, offset, closer), self.shape.find(k.ENDS_IN_T, offset, closer)
-                return self.index_at(max(cast)) if is_cast else self._name_that_ends_at(closer - 1)
+                if is_cast or depth > _MOST_PARENTHESES:
+                    return self.index_at(max(cast))
+                return self._name_that_ends_at(closer - 1, depth + 1)
         if self.at(offset) == ">":
             closer, offset = offset, self.opener_of(offset) - 1
             if self.at(offset) == k.CAST:
