@@ -361,3 +361,9 @@ def test_hip_counts_waves_in_launch_bounds(hlview):
 )
 def test_the_key_explains_in_the_files_language(page, write, name, text, phrase):
     assert phrase in page(write(name, text), size=(160, 40)).keys("K").text
+
+
+@pytest.mark.parametrize("language", ["metal", "glsl"])
+def test_a_function_that_departs_from_opencls_is_not_given_its_meaning(language):
+    texts = [only(name, language).summary for name in ("abs", "any", "all", "isnan", "fract", "cross")]
+    assert [text for text in texts if re.search("unsigned|top bit|-1|stores|fourth", text)] == []
