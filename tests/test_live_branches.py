@@ -108,6 +108,12 @@ def test_a_missing_header_is_reported_and_leaves_doubt(hlview, write):
     assert 'k.cu:7: "gone.h" was not found' in result.err
 
 
+def test_headers_that_no_condition_follows_are_not_followed(hlview, write):
+    write("h.h", '#include "deep.h"\n')
+    errors = hlview("--exact", write("k.cu", '#include "h.h"\n#include "gone.h"\n')).err
+    assert "gone.h" in errors and "deep.h" not in errors
+
+
 def test_a_missing_header_may_define_the_other_vendors_architecture(dead):
     assert dead('#include "gone.h"\n' + either("__CUDA_ARCH__") + either("__gfx90a__"), arch="gfx90a") == "no"
 

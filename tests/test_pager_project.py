@@ -137,6 +137,8 @@ def test_a_database_that_knows_the_file(page, write, folder):
     write("compile_commands.json", json.dumps([entry])), write("inc/lib/util.cuh", HEADER)
     session = page(write("k.cu", KERNELS))
     assert is_live(session, "hopper") and not is_live(session, "older")
+    write("other.json", json.dumps([entry | {"command": "nvcc -arch=sm_80 -Iinc k.cu"}]))
+    assert not is_live(session.keys("A--compile-commands other.json", "<enter>"), "hopper")
 
 
 def test_a_missing_header_is_reported(page, write):

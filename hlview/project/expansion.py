@@ -25,9 +25,12 @@ class Expansion(NamedTuple):
     text: str
     macros: list[str]
     deciders: list[str]
+    dead: bool = False
 
     @property
     def doubt(self) -> str:
+        if self.dead:
+            return "this line is in a dead branch, whose own definitions are not followed"
         return f"this is the likeliest expansion; it depends on {listed(self.deciders)}" if self.deciders else ""
 
 
@@ -54,7 +57,9 @@ def expansion_of(view: MacroView, line: int, column: int = 0) -> Expansion:
         raise ExpansionError(f"{shown_path(view.path)}:{line}: {error}") from None
     indent = code[: len(code) - len(code.lstrip())]
     deciders = view.switches(view.meaning_at(name, line) for name, macro in reader.used.items() if macro.line)
-    return Expansion(line, reader.end, indent + text, list(reader.used), deciders)
+    return Expansion(
+        line, reader.end, indent + text, list(reader.used), deciders, not directive and view.trace.is_dead(line)
+    )
 
 
 class _LineReader(Expander):

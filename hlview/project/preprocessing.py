@@ -15,6 +15,7 @@ from hlview.structure.preprocessor.following import Headers, Library, Missing, P
 from hlview.structure.preprocessor.header_names import HeaderName
 from hlview.structure.preprocessor.headers import Header
 from hlview.structure.preprocessor.macros import unknown
+from hlview.structure.preprocessor.postponing import PostponingPreprocessor
 from hlview.structure.preprocessor.table import MacroTable
 
 _LANGUAGES_OF_X = {"cu": "cuda", "cuda": "cuda", "hip": "hip", "cl": "opencl"}
@@ -63,7 +64,7 @@ class Build:
         folders = (flags or self.flags).include
         return HeaderFiles(folders, project_root(self.path), self._settings.encoding, self.is_exact, self._report)
 
-    def preprocessor(self, language: str, keeps_history: bool = False) -> Preprocessor:
+    def preprocessor(self, language: str, keeps_history: bool = False, only_dims: bool = False) -> Preprocessor:
         def for_strings() -> Preprocessor:
             """A kernel in a string is compiled as the program runs, so its host's build says nothing about it."""
             compiler = Compiler(Target("", True, self._archs(self._given), self._settings.exact))
@@ -79,7 +80,8 @@ class Build:
         )
         files = self.header_files()
         headers = files if self._reads_headers else _Unread()
-        preprocessor = Preprocessor(self.path, MacroTable(compiler, keeps_history), headers, for_strings)
+        kind = PostponingPreprocessor if only_dims else Preprocessor
+        preprocessor = kind(self.path, MacroTable(compiler, keeps_history), headers, for_strings)
         preprocessor.take_flags(flags.defines, flags.undefines, f"{{}} in {os.path.basename(flags.database)}")
         _allow_for_dropped(preprocessor.table, flags)
         preprocessor.take_flags(self._given.defines, self._given.undefines, "{}")

@@ -32,7 +32,7 @@ def highlighter_for(
         build = Build(name, settings, headers, use_database, report)
         if not has_flags(settings) and not build.is_exact:
             return Conditionals()
-        return build.preprocessor(highlighter.language.name)
+        return build.preprocessor(highlighter.language.name, only_dims=True)
 
     highlighter = Highlighter(name, settings, lambda blocks: with_dead_branches_dimmed(blocks, conditionals))
     return highlighter

@@ -98,6 +98,9 @@ class Conditionals:
     def end_of_string(self, line: int) -> None:
         pass
 
+    def end_of_file(self) -> None:
+        pass
+
 
 def _evaluate(condition: str) -> bool | None:
     if condition in ("0", "1"):
@@ -116,6 +119,7 @@ def with_dead_branches_dimmed(blocks: Iterable[Spans], start: Callable[[], Condi
     for block in blocks:
         edges = dimmer.edges_in(block)
         yield _dimmed(block, edges) if edges else block
+    dimmer.finish()
 
 
 class _Dimmer:
@@ -147,6 +151,10 @@ class _Dimmer:
         if follows_macros or not followers:
             self._first_line += block.line_count()
         return edges
+
+    def finish(self) -> None:
+        if self._followers:
+            self._followers[0].end_of_file()
 
     def _follow(self, block: Spans, start: int, end: int, line: int) -> str:
         follower = self._followers[-1]

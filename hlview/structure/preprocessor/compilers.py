@@ -156,7 +156,7 @@ class Compiler:
         return values
 
     def _is_cpp(self) -> bool:
-        return self._language in ("cuda", "hip") or (self._language == "cpp" and not self._target.is_guess)
+        return self._language in ("cuda", "hip", "cpp") and not self._target.is_guess
 
 
 def _as_meaning(name: str, value: _Value, why: str) -> Meaning:

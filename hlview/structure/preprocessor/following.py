@@ -73,10 +73,10 @@ class Preprocessor(Conditionals):
         self.trace: Trace | None = None
         self.in_strings: Preprocessor | None = None
         self.string_lines: list[tuple[int, int]] = []
-        self._path = path
-        self._headers = headers
+        self.path = path
+        self.headers = headers
         self._for_strings = for_strings
-        self._being_read: list[Header] = []
+        self.being_read: list[Header] = []
         self._doubts: dict[Group, _Doubt] = {}
         self._defined_by: dict[Header, Outcome] = {}
         # The condition just evaluated, its truth, and whether it is likely.
@@ -108,13 +108,13 @@ class Preprocessor(Conditionals):
 
     @property
     def _file(self) -> str:
-        return self._being_read[-1].path if self._being_read else self._path
+        return self.being_read[-1].path if self.being_read else self.path
 
     def follow(self, name: str, operand: str, line: int) -> None:
-        if not self._being_read:
+        if not self.being_read:
             self.table.line = line
         super().follow(name, operand, line)
-        if self.trace is not None and not self._being_read:
+        if self.trace is not None and not self.being_read:
             self.trace.note(line, self.dead_depth > 0)
 
     def glance_at(self, code: str) -> None:
@@ -129,14 +129,14 @@ class Preprocessor(Conditionals):
         truth = condition.truth()
         self._last = condition, truth, bool(condition.likely_truth() if truth is None else truth)
         # The viewed file may be of any length, so its ordinary conditions are free.
-        self._steps += max(0, condition.effort - (0 if self._being_read else _ORDINARY_EFFORT))
+        self._steps += max(0, condition.effort - (0 if self.being_read else _ORDINARY_EFFORT))
         return truth
 
     def entered_branch(self, group: Group, name: str, operand: str, line: int) -> None:
         doubt = self._doubts.get(group) or self._doubts.setdefault(group, _Doubt(line))
         (condition, truth, is_likely), self._last = self._last or (None, name == "else" or None, name == "else"), None
         used = condition.used if condition else {}
-        if self.trace is not None and not self._being_read:
+        if self.trace is not None and not self.being_read:
             self.trace.branches[line] = Branch(name, operand, doubt.line, group.is_live, truth, used)
         if group.is_live is not None:
             return
@@ -156,7 +156,7 @@ class Preprocessor(Conditionals):
 
     def closed(self, group: Group) -> None:
         doubt = self._doubts.pop(group)
-        if self.trace is not None and not self._being_read:
+        if self.trace is not None and not self.being_read:
             self.trace.ends[self.table.line] = doubt.line
         if group.was_taken is None:  # Perhaps none of the branches was.
             self._begin_branch(doubt.implied)
@@ -177,7 +177,7 @@ class Preprocessor(Conditionals):
         if self._steps >= MOST_STEPS or self._has_reached_file:
             return
         if name == "define":
-            macro = self._being_read[-1].macros[line] if self._being_read else parse_macro(operand, self._path, line)
+            macro = self.being_read[-1].macros[line] if self.being_read else parse_macro(operand, self.path, line)
             self._steps += _STEPS_A_MACRO
             if macro:
                 if self.open and self._doubts[self.open[-1]].implied.get(macro.name):
@@ -198,7 +198,7 @@ class Preprocessor(Conditionals):
 
     def _has_header(self, operand: str) -> bool | None:
         names = header_names("include", operand, self.table.meaning_of)
-        return self._headers.has(names[0], self._file) if len(names) == 1 else None
+        return self.headers.has(names[0], self._file) if len(names) == 1 else None
 
     def _include_one_of(self, names: list[HeaderName], line: int) -> None:
         if len(names) == 1:
@@ -212,27 +212,27 @@ class Preprocessor(Conditionals):
         self._merge(outcomes, frozenset())
 
     def include(self, name: HeaderName, line: int) -> None:
-        found = self._headers.open(name, self._file, line)
+        found = self.headers.open(name, self._file, line)
         if isinstance(found, Library):
             self.table.compiler.add_vocabulary(found.prefixes)
             self.table.note_library()
         elif isinstance(found, Missing):
             self._lose_track(found.why, line)
-        elif self._is_before_file and found.real_path == os.path.realpath(self._path):
+        elif self._is_before_file and found.real_path == os.path.realpath(self.path):
             self._has_reached_file = all(group.is_live for group in self._doubts)
         else:
             self._guarded([ONCE + found.real_path, *filter(None, [found.guard])], found, line)
 
     def _lose_track(self, why: str, line: int) -> None:
         self.table.lose_track(why)
-        self._headers.report(self._file, line, why)
+        self.headers.report(self._file, line, why)
 
     def _guarded(self, guards: list[str], header: Header, line: int) -> None:
         """A guard that nothing has set is taken to be undefined, even where other macros are unknown."""
         states = [self.table.as_set(guard) for guard in guards]
         if any(state.is_defined for state in states):
             return
-        if len(self._being_read) >= DEEPEST_INCLUDE or self._being_read.count(header) >= MOST_NESTED_REPEATS:
+        if len(self.being_read) >= DEEPEST_INCLUDE or self.being_read.count(header) >= MOST_NESTED_REPEATS:
             self._lose_track(f"includes of {os.path.basename(header.path)} go round in a circle or too deep", line)
             return
         is_first = all(state.is_defined is False for state in states)
@@ -252,15 +252,15 @@ class Preprocessor(Conditionals):
 
     def _read(self, header: Header) -> None:
         around, self.open = self.open, []
-        self._being_read.append(header)
+        self.being_read.append(header)
         self.table.untrusted.update(header.restored)
         self._steps += len(header.directives) + _STEPS_AN_INCLUDE
         for directive in header.directives:
             self.follow(*directive)
         self._close_all()
-        self._being_read.pop()
+        self.being_read.pop()
         self.open = around
-        if self._steps >= MOST_STEPS and not self._being_read:
+        if self._steps >= MOST_STEPS and not self.being_read:
             self._lose_track("the headers hold too many directives to follow", self.table.line)
 
     def _close_all(self) -> None:

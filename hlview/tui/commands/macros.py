@@ -92,7 +92,8 @@ def _flags_in(text: str, first: Settings) -> dict[str, object]:
     arch, exact, include = None, first.exact, []
     macros: dict[str, str | None] = {name_of(define): define for define in first.defines}
     macros |= dict.fromkeys(first.undefines)
-    for word in words_of(re.sub(r"(?<!\S)(?:(-[DUI])\s+|--arch[=\s]\s*)", r"\1", text)):
+    database = first.compile_commands
+    for word in words_of(re.sub(r"(?<!\S)(?:(-[DUI]|--compile-commands)[=\s]\s*|--arch[=\s]\s*)", r"\1", text)):
         if word.lstrip("-") in ("exact", "no-exact"):
             exact = "no" not in word
         elif word.startswith(("-D", "-U")):
@@ -102,14 +103,19 @@ def _flags_in(text: str, first: Settings) -> dict[str, object]:
             if not os.path.isdir(folder := os.path.expanduser(word[2:])):
                 raise UsageError(f"'{word[2:]}' is not a folder")
             include.append(os.path.abspath(folder))
+        elif word.startswith("--compile-commands"):
+            database = os.path.expanduser(word.removeprefix("--compile-commands"))
+            if not os.path.exists(database):
+                raise UsageError(f"there is no database '{database}'")
         elif word.startswith("-"):
-            raise UsageError(f"unknown flag '{word}'; there are -D, -U, -I, --exact and --no-exact")
+            raise UsageError(f"unknown flag '{word}'; there are -D, -U, -I, --compile-commands, --exact and --no-exact")
         else:
             arch = check_arch(word)
     return {
         "arch": arch,
         "archs": (arch,) if arch else (),
         "exact": exact,
+        "compile_commands": database,
         "defines": tuple(define for define in macros.values() if define is not None),
         "undefines": tuple(name for name, define in macros.items() if define is None),
         "include": (*include, *first.include),
