@@ -93,6 +93,7 @@ def test_cuda_for_nvrtc():
 
 
 def test_what_the_host_puts_between_the_pieces():
+    assert outline('s = "__kernel void test_%d_%s(__global %s%d* p) { *p = i%d; }";\n') == [("kernel", "test_")]
     assert outline('s = "__kernel void " NAME "(__global float" WIDTH "* p) { }";\n') == [("kernel", "NAME")]
     assert outline('char* s[] = {"__kernel void test_", type, "(__global ", type, "* p) {", "}"};\n') == [
         ("kernel", "test_")

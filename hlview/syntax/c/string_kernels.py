@@ -10,8 +10,8 @@ from hlview.syntax.c.string_runs import LITERAL, is_literal, runs_around
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
-# Kernels are often templates for printf. `%d` and the like could as well be a remainder.
-_NOT_CODE = pattern(rf"( {ESCAPE} \n? | %s(?![a-z]) )")
+# Kernels are often templates for printf. `%d` could as well be a remainder, unless it is plainly part of a name.
+_NOT_CODE = pattern(rf"( {ESCAPE} \n? | %s(?![a-z]) | (?: (?<=_) | (?<=%s) ) %[du] (?![a-z]) )")
 _NOT_CODE_IN_ARGUMENT = pattern(rf"( \\n | {lexer.SPLICE} )")
 _ESCAPED = {"n": "\n", "t": "\t", "r": " ", "f": " ", "v": " ", '"': '"', "'": "'", "\\": "\\", "?": "?"}
 _DECLARED = k.DECLARED_KERNEL + k.DECLARED_FUNCTION + k.DECLARED_DEVICE_FUNCTION
@@ -96,7 +96,7 @@ def _has_line_end_macro(spans: Spans, previous: int, index: int) -> bool:
 
 
 def _special(index: int, source: str) -> _Piece:
-    if source == "%s":
+    if source.startswith("%"):
         return _Piece(index, source, _UNKNOWN_NAME, k.FORMAT)
     code = "" if source.endswith("\n") else _ESCAPED.get(source[1:], " ")
     return _Piece(index, source, code, k.ESCAPE if code in ('"', "'") else k.WRAPPER_ESCAPE)
