@@ -34,7 +34,7 @@ _DONE, _FAILED = b"+", b"-"
 def print_in_halves(source: Input, settings: Settings, render: Render) -> bool:
     """For a regular file. Returns False, having printed nothing, where two processes would not do."""
     settings = settings_for(source.name, settings)
-    if _processors() < 2 or not _shows_each_line_alone(settings):
+    if not _shows_each_line_alone(settings) or not has_idle_processor():
         return False
     chunks = source.chunks()
     try:
@@ -72,8 +72,15 @@ def _language_of(source: Input, settings: Settings, chunks: list[str]) -> Langua
     return highlighter.language
 
 
-def _processors() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def has_idle_processor() -> bool:
+    """Two processes do a third more work than one, so they must not have to take turns."""
+    processors = os.cpu_count() or 1
+    try:
+        with open("/proc/loadavg", "rb") as file:
+            running = int(file.read().split()[3].partition(b"/")[0])
+    except OSError:  # Only Linux says.
+        return processors > 1
+    return running < processors and len(os.sched_getaffinity(0)) > 1
 
 
 def _shows_each_line_alone(settings: Settings) -> bool:

@@ -15,6 +15,7 @@ _NOT_CODE = pattern(rf"( {ESCAPE} \n? | %s(?![a-z]) | (?: (?<=_) | (?<=%s) ) %[d
 _NOT_CODE_IN_ARGUMENT = pattern(rf"( \\n | {lexer.SPLICE} )")
 _ESCAPED = {"n": "\n", "t": "\t", "r": " ", "f": " ", "v": " ", '"': '"', "'": "'", "\\": "\\", "?": "?"}
 _DECLARED = k.DECLARED_KERNEL + k.DECLARED_FUNCTION + k.DECLARED_DEVICE_FUNCTION
+_AS_REST = str.maketrans(_DECLARED, k.REST_OF_KERNEL_NAME + 2 * k.REST_OF_FUNCTION_NAME)
 _JOINING_SIGNS = {",": k.WRAPPER_SIGN, "+": k.WRAPPER_OPERATOR, "<<": k.WRAPPER_OPERATOR}
 _UNKNOWN_NAME = "_"  # Stands in for what the host puts between two literals.
 
@@ -145,7 +146,8 @@ def _cut(spans: Spans, lengths: list[int]) -> Iterator[Spans]:
                     break
                 words.append(word[:length])
                 gaps.append("")
-                kinds += spans.kinds[index - 1]
+                kind = spans.kinds[index - 1]
+                kinds += kind if word == spans.words[index - 1] else kind.translate(_AS_REST)
                 word, length = word[length:], length - len(words[-1])
                 continue
             taken, gap = gap[:length], gap[length:]

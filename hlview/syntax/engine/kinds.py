@@ -142,6 +142,8 @@ HEADER = _kind("string.header", grammar=False)
 OPERATOR = _kind("operator", grammar=False)
 PUNCTUATION = _kind("punctuation", grammar=False)
 LAUNCH = _kind("gpu.launch", grammar=False)
+REST_OF_KERNEL_NAME = _kind("gpu.kernel", grammar=False)  # Where a name is split between strings.
+REST_OF_FUNCTION_NAME = _kind("function.definition", grammar=False)
 FOREIGN_DEFINITION = _kind("function.definition", grammar=False)
 CONTROL = _kind("invalid", grammar=False)
 PAGE_BREAK = _kind("text", grammar=False)
