@@ -169,6 +169,23 @@ def test_a_projects_namesake_is_not_the_standard_header(dead, write):
     assert dead("#include <math.h>\n" + either("ON"), exact=True) == "yes"
 
 
+def test_cccl_is_read_only_for_its_own_files(dead, write):
+    write("cccl/cub/config.cuh", "#define CUB_ON 1\n")
+    text = "#include <cub/config.cuh>\n" + either("CUB_ON")
+    assert [dead(text, name, exact=True, include=("cccl",)) for name in ("k.cu", "cccl/cub/k.cuh")] == ["", "no"]
+
+
+def test_a_header_that_is_included_very_often_gives_up_only_its_own_macros(dead, write):
+    write("flip.h", "#ifdef ODD\n#undef ODD\n#else\n#define ODD 1\n#endif\n")
+    assert dead('#include "flip.h"\n' * 3 + either("ODD"), exact=True) == "no"
+    assert dead('#include "flip.h"\n' * 100 + either("ODD") + either("OTHER"), exact=True) == "yes"
+
+
+def test_a_project_may_have_a_reserved_prefix_of_its_own(dead):
+    defines = "".join(f"#define _OWN_{number}\n" for number in range(20))
+    assert dead(either("_OWN_X") + defines + either("_OWN_X") + either("_GLIBCXX_X"), exact=True) == "yes"
+
+
 def test_include_next_and_has_include(dead, write):
     write("a/x.h", "#include_next <x.h>\n"), write("b/x.h", "#define ON 1\n")
     text = "#include <x.h>\n" + either("ON") + either('__has_include("gone.h")') + either("__has_include(<gone.h>)")

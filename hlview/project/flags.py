@@ -81,12 +81,12 @@ def _from_database(path: str, settings: Settings, report: Report | None) -> Flag
         if source := database.source_named(path):
             return Flags(*database.command_for(source), database=database.path)
     for database in () if path.lower().endswith(_SOURCES) else databases:
-        if lender := _lender(path, database, root, settings):
+        if lender := _lender(path, database, settings):
             return Flags(*lender[1], database=database.path, borrowed_from=lender[0])
     return Flags()
 
 
-def _lender(header: str, database: Database, root: str, settings: Settings) -> tuple[str, Command] | None:
+def _lender(header: str, database: Database, settings: Settings) -> tuple[str, Command] | None:
     """A source that includes `header`. Its namesake is tried first, and then those nearest to it."""
     stem, real = "/" + os.path.splitext(os.path.basename(header))[0], os.path.realpath(header)
     above = [folder + "/" for folder in folders_up_from(os.path.dirname(header))]
@@ -100,7 +100,7 @@ def _lender(header: str, database: Database, root: str, settings: Settings) -> t
         command = database.command_for(source)
         folders = (*map(os.path.abspath, settings.include), *command.include)
         # What one source has reached in vain, the next need not go through again.
-        files, seen = finders.setdefault(folders, (HeaderFiles(folders, root, settings.encoding), set()))
+        files, seen = finders.setdefault(folders, (HeaderFiles(folders, header, settings.encoding), set()))
         with suppress(OSError):
             for path in files_reached([source, *filter(os.path.isabs, command.forced)], files, command.defines, seen):
                 if os.path.basename(path) == os.path.basename(header) and os.path.realpath(path) == real:

@@ -9,15 +9,16 @@ from itertools import islice
 
 from hlview.errors import InputError
 from hlview.project.libraries import library_of
-from hlview.project.roots import folders_up_from, shown_path
+from hlview.project.roots import folders_up_from, project_root, shown_path
 from hlview.source.reader import Input
-from hlview.structure.preprocessor.following import Library, Missing
+from hlview.structure.preprocessor.finding import Library, Missing
 from hlview.structure.preprocessor.header_names import HeaderName
 from hlview.structure.preprocessor.headers import Header
 
 LARGEST_HEADER = 1 << 24
 MOST_PROJECT_FILES = 100_000
 _SYSTEM_FOLDERS = ("/usr/local/include", "/usr/include")
+_HEAVY = ("cuda/std/", "cuda/__", "cccl/", "cub/", "thrust/")
 _MOST_REPORTS = 3
 _SECONDS_A_LISTING_HOLDS = 10
 
@@ -25,14 +26,18 @@ Report = Callable[[str], None]
 
 
 class HeaderFiles:
-    """Searches as a compiler does, and then in the project. `implied` gathers the folders that `-I` left out."""
+    """Searches as a compiler does, and then in the project of the `viewed` file.
+
+    `implied` gathers the folders that `-I` left out.
+    """
 
     def __init__(
-        self, folders: tuple[str, ...], root: str, encoding: str, is_exact: bool = False, report: Report | None = None
+        self, folders: tuple[str, ...], viewed: str, encoding: str, is_exact: bool = False, report: Report | None = None
     ) -> None:
         self.implied: dict[str, None] = {}
+        self._viewed = viewed
         self._folders = folders
-        self._root = root
+        self._root = project_root(viewed)
         self._encoding = encoding
         self._is_exact = is_exact
         self._report = report
@@ -51,13 +56,17 @@ class HeaderFiles:
         if not name.path or name.is_in_doubt:
             return Missing(f"unknown macros decide which header {name.written} names")
         paths = self.matches(name, includer)
-        if len(paths) == 1:
+        if len(paths) == 1 and not self._is_heavy_library(name, paths[0]):
             return self.read(paths[0])
-        if not paths and (library := library_of(name.path)):
+        if (not paths or name.path.startswith(_HEAVY)) and (library := library_of(name.path)):
             return library
         if paths:
             return Missing(f"{name.written} matches {len(paths)} files in the project (-I names its folder)")
         return Missing(f"{name.written} was not found (-I names its folder)")
+
+    def _is_heavy_library(self, name: HeaderName, path: str) -> bool:
+        """CCCL's hundreds of headers define only its own names, so they are read just for one of its own files."""
+        return name.path.startswith(_HEAVY) and not self._viewed.startswith(path.removesuffix(name.path))
 
     def read(self, path: str) -> Header | Missing:
         if path not in self._read:

@@ -2,7 +2,7 @@
 
 import re
 
-from hlview.structure.preprocessor.following import Library
+from hlview.structure.preprocessor.finding import Library
 
 # What these define is in the lists beside `structure/preprocessor/compilers.py`, which are made from them.
 LISTED_HEADERS = """
@@ -15,9 +15,9 @@ LISTED_HEADERS = """
     sys/syscall sys/sysinfo sys/time sys/types sys/uio sys/un sys/utsname sys/wait
 """.split()
 _SYSTEM = re.compile(
-    r"[a-z_0-9]+|(?:sys|bits|asm|linux|mach|mach-o|netinet|experimental|ext|sanitizer|tr1)/.*|\w*intrin\.h|arm_\w+\.h"
+    r"[a-z_0-9]+|(?:sys|bits|asm|linux|mach|mach-o|netinet|debug|experimental|ext|sanitizer|tr1)/.*|\w*intrin\.h|arm_\w+\.h"
     r"|(?:altivec|riscv_vector|wasm_simd128|cxxabi|stdc-predef|TargetConditionals|crt_externs)\.h"
-    r"|(?i:win(?:dows|sock2?|base|evt|nt|reg)|ws2tcpip|psapi|sysinfoapi|shlobj|io|direct|process|sal|tchar|conio)\.h"
+    r"|(?i:win(?:dows|sock2?|base|evt|nt|reg)|ws2tcpip|psapi|sysinfoapi|shlobj|io|direct|process|sal|tchar|conio|yvals|crtdbg)\.h"
 )
 # A pattern for a toolkit's headers, and how the names start that are not in the lists.
 _TOOLKITS = {

@@ -9,9 +9,10 @@ from hlview.project.flags import Flags, flags_for, given_flags
 from hlview.project.header_files import HeaderFiles, Report
 from hlview.project.include_graph import files_reached
 from hlview.project.libraries import library_of
-from hlview.project.roots import project_root, shown_path
+from hlview.project.roots import shown_path
 from hlview.structure.preprocessor.compilers import Compiler, Target
-from hlview.structure.preprocessor.following import Headers, Library, Missing, Preprocessor
+from hlview.structure.preprocessor.finding import Headers, Library, Missing
+from hlview.structure.preprocessor.following import Preprocessor
 from hlview.structure.preprocessor.header_names import HeaderName
 from hlview.structure.preprocessor.headers import Header
 from hlview.structure.preprocessor.macros import unknown
@@ -62,14 +63,14 @@ class Build:
 
     def header_files(self, flags: Flags | None = None) -> HeaderFiles:
         folders = (flags or self.flags).include
-        return HeaderFiles(folders, project_root(self.path), self._settings.encoding, self.is_exact, self._report)
+        return HeaderFiles(folders, self.path, self._settings.encoding, self.is_exact, self._report)
 
     def preprocessor(self, language: str, keeps_history: bool = False, only_dims: bool = False) -> Preprocessor:
         def for_strings() -> Preprocessor:
             """A kernel in a string is compiled as the program runs, so its host's build says nothing about it."""
             compiler = Compiler(Target("", True, self._archs(self._given), self._settings.exact))
             kernels = Preprocessor(self.path, MacroTable(compiler, keeps_history), self._headers(self._given))
-            kernels.take_flags(self._given.defines, self._given.undefines, "{}")
+            kernels.take_flags(self._given.defines, self._given.undefines)
             return kernels
 
         flags = self.flags
@@ -82,9 +83,9 @@ class Build:
         headers = files if self._reads_headers else _Unread()
         kind = PostponingPreprocessor if only_dims else Preprocessor
         preprocessor = kind(self.path, MacroTable(compiler, keeps_history), headers, for_strings)
-        preprocessor.take_flags(flags.defines, flags.undefines, f"{{}} in {os.path.basename(flags.database)}")
+        preprocessor.take_flags(flags.defines, flags.undefines, f" in {os.path.basename(flags.database)}")
         _allow_for_dropped(preprocessor.table, flags)
-        preprocessor.take_flags(self._given.defines, self._given.undefines, "{}")
+        preprocessor.take_flags(self._given.defines, self._given.undefines)
         for forced in flags.forced:
             if os.path.realpath(forced) != os.path.realpath(self.path):
                 preprocessor.include(HeaderName(f'"{forced}"', forced), 0)

@@ -151,6 +151,8 @@ def builds(packages, scratch):
     hip += ["-DHIP_VERSION=60300000", "-D__HIP_PLATFORM_AMD__"]
     flashinfer = packages / "flashinfer-python/flashinfer/data/include"
     in_flashinfer = [flashinfer, *(flashinfer.parent / "cutlass" / each for each in ("include", "tools/util/include"))]
+    cccl = next((packages / "nvidia-cuda-cccl").rglob("cub/cub.cuh")).parents[1]
+    any_toolkit = ("CCCL_DISABLE_CTK_COMPATIBILITY_CHECK",)
     nvcc = [NVCC, f"-I{stubs}"]
     opencl = ["clang-16", "-xcl", "-cl-std=CL2.0", "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx90a", "-nogpulib"]
     hashcat = [path for path in shuffled(kernels, ".cl") if path.name.startswith("m")]
@@ -166,6 +168,7 @@ def builds(packages, scratch):
         Build(
             "FlashInfer, nvcc, sm_89", shuffled(flashinfer, ".cuh"), [*nvcc, "-arch=sm_89"], in_flashinfer, arch="sm_89"
         ),
+        Build("CCCL, nvcc, sm_90", shuffled(cccl, ".h", ".cuh"), [*nvcc, "-arch=sm_90"], [cccl], any_toolkit, "sm_90"),
         Build("ggml as HIP, clang, gfx1030", ggml_files, hip, in_ggml, ("GGML_USE_HIP",), "gfx1030"),
         Build("hashcat, clang, gfx90a", hashcat, opencl, [kernels], HASHCAT, "gfx90a"),
         Build("ggml's OpenCL, clang, gfx90a", shuffled(ggml / "src/ggml-opencl", ".cl"), opencl, arch="gfx90a"),

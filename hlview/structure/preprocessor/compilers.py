@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ _USUAL = {
     "__CUDA_ARCH__": 750, "__HIPCC__": 1, "__HIP__": 1, "__HIP_DEVICE_COMPILE__": 1,
 }  # fmt: skip
 
+_ENOUGH_OF_A_FAMILY = 20
 _PREFIXES = {"glsl": "GL_ VULKAN", "metal": "METAL_ HALF_ TARGET_OS_", "sycl": "SYCL_ CL_SYCL_"}
 # The OpenCL extensions of other vendors than AMD.
 _NOT_OF_AMD = ("cl_intel_", "cl_qcom_", "cl_arm_", "cl_img_", "cl_nv_", "cl_APPLE_")
@@ -57,6 +59,7 @@ class Compiler:
         self._is_opencl = target.language == "opencl"
         self._is_amd = bool(target.archs) and all(arch.startswith("gfx") for arch in target.archs)
         self._prefixes = tuple(_PREFIXES.get(target.language, "").split())
+        self._families: Counter[str] = Counter()
         self._meanings: dict[str, Meaning] = {}
         self._settled = [self._settled_for(arch) for arch in target.archs or ("",)]
 
@@ -78,13 +81,24 @@ class Compiler:
             return True
         # OpenCL C has no standard headers to use the other reserved names.
         is_reserved = name.startswith("_") and name[1:2].isupper() and not self._is_opencl
+        is_reserved = is_reserved and self._families[_family_of(name)] < _ENOUGH_OF_A_FAMILY
         return is_reserved or ((self._target.is_guess or not self._is_opencl) and name in _vocabulary("c"))
+
+    def note_definition(self, name: str) -> None:
+        """A project that defines many names such as `_CCCL_HOST` has made that prefix its own."""
+        if name.startswith("_") and name[1:2].isupper():
+            self._families[family := _family_of(name)] += 1
+            if self._families[family] == _ENOUGH_OF_A_FAMILY:
+                self._forget((family,))
+
+    def _forget(self, prefixes: tuple[str, ...]) -> None:
+        self._meanings = {name: meaning for name, meaning in self._meanings.items() if not name.startswith(prefixes)}
 
     def add_vocabulary(self, prefixes: tuple[str, ...]) -> None:
         """A library's header has been included, and it may define any name that starts so."""
         if new := tuple(prefix for prefix in prefixes if prefix not in self._prefixes):
             self._prefixes += new
-            self._meanings = {name: meaning for name, meaning in self._meanings.items() if not name.startswith(new)}
+            self._forget(new)
 
     def _meaning(self, name: str) -> Meaning:
         if self.settles(name):
@@ -157,6 +171,10 @@ class Compiler:
 
     def _is_cpp(self) -> bool:
         return self._language in ("cuda", "hip", "cpp") and not self._target.is_guess
+
+
+def _family_of(name: str) -> str:
+    return name[: name.find("_", 1) + 1 or None]
 
 
 def _as_meaning(name: str, value: _Value, why: str) -> Meaning:

@@ -3,7 +3,7 @@
 A macro that hlview cannot see counts as one number. One that has several definitions is tried with each.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from hlview.structure.preprocessor.arithmetic import UNKNOWN, Number, Unreadable, truth, value_of
 from hlview.structure.preprocessor.expander import Expander, ExpansionError, Waiting
@@ -39,12 +39,11 @@ class Condition:
         self.effort = 0
 
     def truth(self) -> bool | None:
-        answers = set(map(truth, self._values()))
-        return answers.pop() if len(answers) == 1 else None
+        answer = _agreed(None if (value := truth(each)) is None else int(value) for each in self._values())
+        return None if answer is None else bool(answer)
 
     def number(self) -> int | None:
-        answers = {None if each is None or each.may_be_more else each.value for each in self._values()}
-        return answers.pop() if len(answers) == 1 else None
+        return _agreed(None if each is None or each.may_be_more else each.value for each in self._values())
 
     def likely_truth(self) -> bool | None:
         """What a compiler would most likely find, given these flags and no others."""
@@ -58,20 +57,25 @@ class Condition:
             self.used[name] = self._meaning_of(name)
         return self.used[name]
 
-    def _values(self) -> list[Number | None]:
-        values: list[Number | None] = []
+    def _values(self) -> Iterator[Number | None]:
         waiting: list[dict[str, Choice]] = [{}]
         for _ in range(_MOST_TRIES):
             chosen = waiting.pop()
             try:
-                values.append(_Try(self, chosen).value(self._tokens))
+                yield _Try(self, chosen).value(self._tokens)
             except _Fork as fork:
                 waiting += [chosen | {fork.name: choice} for choice in self.used[fork.name].choices]
             except (Unreadable, ExpansionError):
                 break
             if not waiting:
-                return values
-        return [None]
+                return
+        yield None
+
+
+def _agreed(answers: Iterator[int | None]) -> int | None:
+    """It stops at the first that differs."""
+    first = next(answers)
+    return first if first is not None and all(answer == first for answer in answers) else None
 
 
 class _Fork(Exception):

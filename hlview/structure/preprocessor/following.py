@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import reduce
-from typing import NamedTuple, Protocol
 
 from hlview.structure.preprocessor.branches import Conditionals, Group
 from hlview.structure.preprocessor.conditions import Condition
+from hlview.structure.preprocessor.finding import Headers, Library, Missing
 from hlview.structure.preprocessor.given import as_definition
 from hlview.structure.preprocessor.header_names import HeaderName, header_names
 from hlview.structure.preprocessor.headers import INCLUDES, Header, restored_in_code, tested_name
@@ -21,31 +22,17 @@ from hlview.structure.preprocessor.trace import Branch, Trace
 DEEPEST_INCLUDE = 200
 # A header may include itself on purpose, but not for long.
 MOST_NESTED_REPEATS = 8
-# Directives followed and doubts merged. A file with all of CUTLASS needs under a tenth of it.
-MOST_STEPS = 500_000
+# A step is about the work of one directive.
+MOST_STEPS = 800_000
 
+# A header with no guard may open and close each of hundreds of others. Then its own macros are given up.
+_MOST_READINGS = 32
 _STEPS_AN_INCLUDE = 10
 _STEPS_A_MACRO = 3
+_TOKENS_A_STEP = 3
 _ORDINARY_EFFORT = 200
+_TOO_MUCH = "there are too many directives to follow"
 _ONCE_READ = Meaning(Macro("once", ""))
-
-
-class Library(NamedTuple):
-    """A header of a toolkit or of the system, which need not be read. Its own macros start with `prefixes`."""
-
-    prefixes: tuple[str, ...] = ()
-
-
-class Missing(NamedTuple):
-    why: str
-
-
-class Headers(Protocol):
-    def open(self, name: HeaderName, includer: str, line: int) -> Header | Library | Missing: ...
-
-    def has(self, name: HeaderName, includer: str) -> bool | None: ...
-
-    def report(self, includer: str, line: int, why: str) -> None: ...
 
 
 class _Doubt:
@@ -79,18 +66,19 @@ class Preprocessor(Conditionals):
         self.being_read: list[Header] = []
         self._doubts: dict[Group, _Doubt] = {}
         self._defined_by: dict[Header, Outcome] = {}
-        # The condition just evaluated, its truth, and whether it is likely.
-        self._last: tuple[Condition, bool | None, bool] | None = None
+        # Of the condition just evaluated: the macros that it used, its truth, and whether it is likely.
+        self._last: tuple[dict[str, Meaning], bool | None, bool] | None = None
         self._steps = 0
+        self._readings: Counter[Header] = Counter()
         # While a source is read for what it does before it includes this file.
         self._is_before_file = self._has_reached_file = False
 
-    def take_flags(self, defines: Iterable[str], undefines: Iterable[str], why: str) -> None:
+    def take_flags(self, defines: Iterable[str], undefines: Iterable[str], where: str = "") -> None:
         for define in defines:
-            if macro := parse_macro(as_definition(define), why=why.format(f"-D {define}")):
+            if macro := parse_macro(as_definition(define), why=f"-D {define}{where}"):
                 self.table.assign(macro.name, Meaning(macro))
         for name in undefines:
-            self.table.assign(name, Meaning(Undefined(why.format(f"-U {name}"))))
+            self.table.assign(name, Meaning(Undefined(f"-U {name}{where}")))
 
     def allow_for(self, source: Header, own_headers: set[str]) -> None:
         """What `source` does before it includes this file may hold too. Its `own_headers` the file will read itself."""
@@ -118,24 +106,29 @@ class Preprocessor(Conditionals):
             self.trace.note(line, self.dead_depth > 0)
 
     def glance_at(self, code: str) -> None:
-        self.table.untrusted.update(restored_in_code(code))
+        self.table.distrust(restored_in_code(code))
 
     def truth(self, name: str, operand: str, line: int) -> bool | None:
         if self._steps >= MOST_STEPS:
+            self.headers.report(self.path, self.table.line, _TOO_MUCH)
             return None
-        if name.endswith("def"):
-            operand = f"{'!' * name.endswith('ndef')}defined {first_name(operand)}"
-        condition = Condition(operand, self.table.meaning_of, self._has_header)
+        macro, must_be_defined = tested_name(name, operand)
+        if macro:  # Most conditions are no more than this.
+            meaning = self.table.meaning_of(macro)
+            truth = None if meaning.is_defined is None else meaning.is_defined == must_be_defined
+            self._last = {macro: meaning}, truth, isinstance(meaning.choices[0], Undefined) != must_be_defined
+            return truth
+        condition = Condition("" if name.endswith("def") else operand, self.table.meaning_of, self._has_header)
         truth = condition.truth()
-        self._last = condition, truth, bool(condition.likely_truth() if truth is None else truth)
+        self._last = condition.used, truth, bool(condition.likely_truth() if truth is None else truth)
         # The viewed file may be of any length, so its ordinary conditions are free.
-        self._steps += max(0, condition.effort - (0 if self.being_read else _ORDINARY_EFFORT))
+        self._steps += max(0, condition.effort - (0 if self.being_read else _ORDINARY_EFFORT)) // _TOKENS_A_STEP
         return truth
 
     def entered_branch(self, group: Group, name: str, operand: str, line: int) -> None:
         doubt = self._doubts.get(group) or self._doubts.setdefault(group, _Doubt(line))
-        (condition, truth, is_likely), self._last = self._last or (None, name == "else" or None, name == "else"), None
-        used = condition.used if condition else {}
+        is_else = name == "else"
+        (used, truth, is_likely), self._last = self._last or ({}, is_else or None, is_else), None
         if self.trace is not None and not self.being_read:
             self.trace.branches[line] = Branch(name, operand, doubt.line, group.is_live, truth, used)
         if group.is_live is not None:
@@ -253,15 +246,19 @@ class Preprocessor(Conditionals):
     def _read(self, header: Header) -> None:
         around, self.open = self.open, []
         self.being_read.append(header)
-        self.table.untrusted.update(header.restored)
-        self._steps += len(header.directives) + _STEPS_AN_INCLUDE
-        for directive in header.directives:
+        self.table.distrust(header.restored)
+        self._readings[header] += 1
+        if self._readings[header] == _MOST_READINGS:
+            self.table.distrust(header.changed_names(), f"{os.path.basename(header.path)} is included too often")
+        directives = header.directives if self._readings[header] < _MOST_READINGS else header.only_includes
+        self._steps += len(directives) + _STEPS_AN_INCLUDE
+        for directive in directives:
             self.follow(*directive)
         self._close_all()
         self.being_read.pop()
         self.open = around
         if self._steps >= MOST_STEPS and not self.being_read:
-            self._lose_track("the headers hold too many directives to follow", self.table.line)
+            self._lose_track(_TOO_MUCH, self.table.line)
 
     def _close_all(self) -> None:
         """What a header or a string leaves open ends with it."""

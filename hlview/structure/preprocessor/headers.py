@@ -1,11 +1,12 @@
 """The directives of a header. Nothing else in it matters to the preprocessor, so it is not scanned."""
 
 import os
+from functools import cached_property, lru_cache
 
 from hlview.base.patterns import pattern
 from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.preprocessor.macros import Macro, first_name, parse_macro
-from hlview.structure.preprocessor.tokens import spliced, tokens_of
+from hlview.structure.preprocessor.tokens import is_name, spliced, tokens_of
 
 _SPLICE = r"\\ [ \t]*+ \n"
 _BLOCK_COMMENT = r"/\* [^*]*+ (?: \*++ (?!/) [^*]*+ )*+ (?: \*++ / )?"
@@ -31,6 +32,7 @@ _DIGRAPH = pattern(r"(?m: ^ ([ \t]*+) %: )")
 _PRAGMA = pattern(r"\b (?: once | push_macro | pop_macro ) \b")
 _RESTORED = pattern(r"""(pragma [ \t]++)? pop_macro \s*+ \( \s*+ \\?" (\w++)""")
 INCLUDES = ("include", "include_next", "import")
+_CHANGES = ("define", "undef", "pragma")
 _FOLLOWED = {*OPENERS, *ALTERNATIVES, *INCLUDES, "endif", "define", "undef"}
 
 # A directive's name, its operand, and its line.
@@ -86,6 +88,15 @@ class Header:
             line: parse_macro(operand, path, line) for name, operand, line in directives if name == "define"
         }
 
+    @cached_property
+    def only_includes(self) -> list[Directive]:
+        """With the conditionals around them."""
+        return _without_idle_groups([each for each in self.directives if each[0] not in _CHANGES])
+
+    def changed_names(self) -> list[str]:
+        changes = ((name, operand) for name, operand, _ in self.directives if name in _CHANGES)
+        return [first_name(operand.partition('"')[2] if name == "pragma" else operand) for name, operand in changes]
+
 
 def _unwrapped(directives: list[Directive]) -> tuple[str, list[Directive]]:
     once = [each for each in directives[:1] if each[0] == "pragma" and first_name(each[1]) == "once"]
@@ -105,16 +116,17 @@ def _unwrapped(directives: list[Directive]) -> tuple[str, list[Directive]]:
     return (guard, once + rest[1:-1]) if is_guard else ("", directives)
 
 
+@lru_cache(maxsize=4096)
 def tested_name(name: str, operand: str) -> tuple[str, bool]:
     """If a condition only asks whether one macro is defined: the macro, and the answer that makes it true."""
     if name.endswith("def"):
         return first_name(operand), not name.endswith("ndef")
-    if "defined" not in operand or "&" in operand or "|" in operand:
+    if len(operand) > 300 or "defined" not in operand or "&" in operand or "|" in operand:
         return "", False
     texts = [token.text for token in tokens_of(operand)]
     test = texts[1:] if texts[:1] == ["!"] else texts
     is_simple = test[:1] == ["defined"] and (len(test) == 2 or (len(test) == 4 and test[1::2] == ["(", ")"]))
-    return (test[len(test) // 2], test is texts) if is_simple else ("", False)
+    return (test[len(test) // 2], test is texts) if is_simple and is_name(test[len(test) // 2]) else ("", False)
 
 
 def name_tested_for_absence(name: str, operand: str) -> str:

@@ -2,7 +2,8 @@
 
 from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.preprocessor.conditions import nothing_known
-from hlview.structure.preprocessor.following import Missing, Preprocessor
+from hlview.structure.preprocessor.finding import Missing
+from hlview.structure.preprocessor.following import Preprocessor
 from hlview.structure.preprocessor.header_names import header_names
 from hlview.structure.preprocessor.headers import INCLUDES, Directive
 

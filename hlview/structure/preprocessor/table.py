@@ -36,7 +36,8 @@ class MacroTable:
     def __init__(self, compiler: Compiler, keeps_history: bool = False) -> None:
         self.compiler = compiler
         self.line = 0
-        self.untrusted: set[str] = set()
+        # The macros that are never certain, each with the reason.
+        self._untrusted: dict[str, str] = {}
         # The macros that the project defines only if they are not defined yet.
         self.defaulted: set[str] = set()
         self._entries: dict[str, Entry] = {}
@@ -51,8 +52,8 @@ class MacroTable:
         """Now, or just before `line`."""
         entry = self._entry(name, line)
         meaning, tick = entry or (self.compiler.meaning_of(name), 0)
-        if name in self.untrusted:
-            return any_of((meaning, unknown(name, "a _Pragma may restore it")))
+        if name in self._untrusted:
+            return any_of((meaning, unknown(name, self._untrusted[name])))
         # A header that makes CUDA code pass for HIP defines `__CUDA_ARCH__` itself.
         is_safe = not entry and self.compiler.settles(name) and (name != "__CUDA_ARCH__" or meaning.is_defined)
         if (lost := self._entry(_LOST, line)) and lost[1] > tick and not is_safe:
@@ -74,6 +75,8 @@ class MacroTable:
         return [name for name in names if name not in self._ever or name in self.defaulted] or names
 
     def assign(self, name: str, meaning: Meaning) -> None:
+        if name not in self._ever:
+            self.compiler.note_definition(name)
         self._ever[name].update(dict.fromkeys(meaning.choices))
         self._tick += 1
         self._change(name, (meaning, self._tick))
@@ -85,6 +88,9 @@ class MacroTable:
     def lose_track(self, why: str) -> None:
         """Something that cannot be read may have changed any macro."""
         self.assign(_LOST, Meaning(Undefined(why), Opaque(why)))
+
+    def distrust(self, names: Iterable[str], why: str = "a _Pragma may restore it") -> None:
+        self._untrusted |= dict.fromkeys(names, why)
 
     def note_library(self) -> None:
         self.assign(_LIBRARY, _NEVER_SET)
