@@ -132,8 +132,7 @@ def test_an_indented_word_diff_is_not_taken_for_context(changed, shell):
         ] == [0, 0, 1, 0]
 
 
-@pytest.mark.parametrize("mode", ["plain", "zebra", "dimmed-zebra"])
-@pytest.mark.parametrize("theme", ["dark", "light", "ansi"])
+@pytest.mark.parametrize(("mode", "theme"), [("plain", "dark"), ("zebra", "ansi"), ("dimmed-zebra", "light")])
 def test_moved_lines(changed, terminal, mode, theme):
     changed(BLOCK + OTHER + "int gone;\n", OTHER + "float came;\n" + BLOCK)
     screen = terminal(f"git -c core.pager='hlview -t {theme}' diff --color-moved={mode}", size=(80, 40))

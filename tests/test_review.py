@@ -190,6 +190,13 @@ def test_blame(commit, shell, options):
     assert (rows[9][:27].split(), "hlview" in rows[0] or options == "-s") == (["10"], True)
 
 
+@pytest.mark.parametrize(
+    "text", ["        f(a, 1);", "abc1234 Fix it (part 2) now", "abc1234 step 1) go", "        1) one"]
+)
+def test_what_only_looks_like_a_blame_stays_whole(hlview, text):
+    assert hlview(stdin=text + "\n").plain == text + "\n"
+
+
 @pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="only Linux tells how git was called")
 def test_as_gits_pager_a_blame_knows_its_file(commit, terminal):
     commit({"k.cl": "local = half;\n"})

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rich.color import Color
-from rich.terminal_theme import DEFAULT_TERMINAL_THEME, TerminalTheme
+from rich.terminal_theme import DEFAULT_TERMINAL_THEME, SVG_EXPORT_THEME, TerminalTheme
 
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line, visible
@@ -59,9 +59,9 @@ def _page_colours(look: Look) -> TerminalTheme:
     canvas, usual = look.styles["canvas"], DEFAULT_TERMINAL_THEME
     background = (canvas.bgcolor or Color.default()).get_truecolor(usual, foreground=False)
     foreground = (canvas.color or Color.default()).get_truecolor(usual)
-    return TerminalTheme(
-        background, foreground, [usual.ansi_colors[n] for n in range(8)], [usual.ansi_colors[n] for n in range(8, 16)]
-    )
+    # The usual 16 colours are made for a white page.
+    sixteen = (SVG_EXPORT_THEME if sum(background) < 384 else usual).ansi_colors
+    return TerminalTheme(background, foreground, [sixteen[n] for n in range(8)], [sixteen[n] for n in range(8, 16)])
 
 
 def _css_class(name: str) -> str:

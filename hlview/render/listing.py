@@ -36,7 +36,7 @@ class Listing:
         if not (self._gutter.width or self._settings.highlighted or self._tabs_beside(0)):
             return output
         lines = output.removesuffix("\n").split("\n") if output else []
-        tints = self._highlights(excerpt.number, len(lines))
+        tints = self._tints(excerpt, len(lines))
         if tints or self._tabs_beside(self._gutter.width):
             texts = excerpt.spans.text().split("\n")[: len(lines)]
             self._fitter(self._gutter.width).fit(lines, texts, tints, "\n" + " " * self._gutter.width)
@@ -62,8 +62,8 @@ class Listing:
         width = max(2, self._columns - gutter_width) if self._columns else 0
         return RowFitter(self._markup, width, self._wraps_beside(gutter_width), self._tabs_beside(gutter_width))
 
-    def _highlights(self, first_number: int, count: int) -> dict[int, str]:
+    def _tints(self, excerpt: Excerpt, count: int) -> dict[int, str]:
+        """The style of each tinted line, by its index."""
         ranges = self._settings.highlighted
-        return {
-            index: "highlight" for index in range(count if ranges else 0) if in_ranges(first_number + index, ranges)
-        }
+        indexes = range(count if ranges else 0)
+        return {index: "highlight" for index in indexes if in_ranges(excerpt.number + index, ranges)}

@@ -60,11 +60,8 @@ def blame_in(margin: str) -> tuple[Blame, str]:
     return _blames[before.rstrip() + " "], rest[len(before) :]
 
 
-def blame_pieces(
-    margins: tuple[tuple[str, str], ...], offset: int, columns: int, is_first: bool = False
-) -> list[tuple[str, str]]:
-    """A commit is named only on the first of its lines. Colours that git gave the margin, as for age, stay."""
-    (margin, letter), above = margins[offset], margins[offset - 1][0] if offset and not is_first else ""
+def blame_pieces(margin: str, letter: str, above: str, columns: int) -> list[tuple[str, str]]:
+    """A commit is not named again under the margin `above`. A style that git gave the margin, as for age, stays."""
     blame, number = blame_in(margin)
     pieces = blame.pieces(columns)
     if above and blame_in(above)[0].commit == blame.commit:

@@ -43,6 +43,7 @@ class NotedListing(Listing):
             columns = int(stated) if stated.isdecimal() and len(stated) < 5 else terminal.nearest_width()
         super().__init__(markup, settings, columns, changes)
         self._number_wrappers = markup.wrappers("gutter")
+        self._margin_above = ""
 
     def render(self, excerpt: Excerpt) -> str:
         spans, first = excerpt.spans, excerpt.number - 1
@@ -53,13 +54,16 @@ class NotedListing(Listing):
             spans = with_brackets(spans)
         output = self._markup.encoder.encode(spans)
         encoded = output.removesuffix("\n").split("\n") if output else []
-        tints = _tints(notes, first, len(encoded))
         needs_texts = (
             self._columns or self._settings.tabs or self._has_numbers or isinstance(notes and notes[0], Blamed)
         )
         texts = spans.text().split("\n")[: len(encoded)] if needs_texts else [""] * len(encoded)
-        lines = _Lines(encoded, texts, tints | self._highlights(excerpt.number, len(encoded)))
+        lines = _Lines(encoded, texts, self._tints(excerpt, len(encoded)))
         return "\n".join(self._rows(lines, notes, first)) + "\n" * output.endswith("\n")
+
+    def _tints(self, excerpt: Excerpt, count: int) -> dict[int, str]:
+        notes = excerpt.spans.covering if isinstance(excerpt.spans, Noted) else []
+        return _tints_of_hunks(notes, excerpt.number - 1, count) | super()._tints(excerpt, count)
 
     def _rows(self, lines: _Lines, notes: list[Note], first: int) -> list[str]:
         rows: list[str] = []
@@ -109,7 +113,9 @@ class NotedListing(Listing):
                 self._markup.escape(blamed.margins[offset][0]) + line
                 for offset, line in zip(offsets, lines.encoded, strict=True)
             ]
-        margins = [blame_pieces(blamed.margins, offset, self._columns or 0, offset == skipped) for offset in offsets]
+        shown = blamed.margins[offsets.start : offsets.stop]
+        above, self._margin_above = (self._margin_above, *(margin for margin, _ in shown)), shown[-1][0]
+        margins = [blame_pieces(*line, before, self._columns or 0) for line, before in zip(shown, above, strict=False)]
         gutters = ["".join([self._markup.styled(*piece) for piece in pieces]) for pieces in margins]
         return self._beside(gutters, sum(layout.width_of(text) for _, text in margins[-1]), lines)
 
@@ -149,7 +155,7 @@ class NotedListing(Listing):
         return cells
 
 
-def _tints(notes: list[Note], first: int, count: int) -> dict[int, str]:
+def _tints_of_hunks(notes: list[Note], first: int, count: int) -> dict[int, str]:
     """For the `count` lines from index `first` on."""
     tints: dict[int, str] = {}
     for hunk in notes:

@@ -14,6 +14,10 @@ _COLOURED_BY_GIT = rf"""(?:\*[ ])? (?:{_COLOUR})++
 # A commit, perhaps a file and an author with a date, and a line number.
 _BLAME_MARGIN = r"""(?: [\^*?]{0,2} [\da-f]{6,64} | [ ]{7,65} ) (?= [ \t] )
     (?: [^\n(]{1,300}? (?<=[ ]) | [^\n(]{0,300}+ \( [^\n]{1,200}? [ \t] ) (?: (?<=\t) \d++ \) | \d++ \) [ ]? )"""
+# What a one-line log or indented code cannot pass for: a date in the margin, or nothing in it but a path and numbers.
+_SURELY_BLAME = r"""[^\n(]*+ \( [^\n]*? [ \t]
+      (?: \d{4}-\d\d-\d\d | \d\d:\d\d:\d\d | \d++ [ ] \w++ [ ] ago | \d{9,} ) [^\n()]*? [ \t] \d++ \)
+    | [\^*?]{0,2} [\da-f]{6,64} (?: [ ] [^\s(]*? [./] \S++ )? (?: [ ]++ \d++ ){1,2} \) [ ]"""
 _MOST_HELD = 1 << 22
 
 
@@ -87,7 +91,8 @@ def _without_dropped(text: str, styles: str) -> tuple[str, str]:
 
 def _is_blame(head: str) -> bool:
     lines = head[:4000].split("\n")[:4]
-    return ")" in lines[0] and all(map(pattern(_BLAME_MARGIN).match, lines[:-1] or lines))
+    signs = (_BLAME_MARGIN, _SURELY_BLAME)
+    return ")" in lines[0] and all(pattern(sign).match(line) for line in lines[:-1] or lines for sign in signs)
 
 
 def _without_margins(text: str, styles: str) -> tuple[str, str, tuple[tuple[str, str], ...]]:

@@ -82,7 +82,7 @@ class _Statements(Resumer):
         if raw >= 0 and opener and text.find(f'){opener[1]}"', raw, end) < 0:
             return raw
         comment = text.rfind("/*", 0, end)
-        while comment >= 0 and not pattern(_IS_CODE).fullmatch(text, text.rfind("\n", 0, comment) + 1, comment):
+        while comment >= 0 and not _is_in_code(text, comment):
             comment = text.rfind("/*", 0, comment)
         return comment if comment >= 0 and text.find("*/", comment + 2, end) < 0 else -1
 
@@ -99,6 +99,12 @@ class _Statements(Resumer):
 
     def suits(self, text: str, place: int) -> bool:
         return "//" not in text[text.rfind("\n", 0, place - 1) + 1 : place]
+
+
+def _is_in_code(text: str, place: int) -> bool:
+    """And not in a string or a line comment. Far into a long line we take it to be, which is the safe guess."""
+    start = text.rfind("\n", 0, place) + 1
+    return place - start > 1000 or pattern(_IS_CODE).fullmatch(text, start, place) is not None
 
 
 class _Python(Resumer):

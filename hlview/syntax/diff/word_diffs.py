@@ -13,6 +13,7 @@ Pieces = list[tuple[str, str, bool]]
 
 # `a[-1]` opens no removal if another opens before the next `-]`.
 _BRACKETED = r"\[- (?! [^][]*+ (?<!-) \] (?: (?!-\]) . ){0,400}? \[- ) (.{1,4000}?) -\] | \{\+ (.{1,4000}?) \+\}"
+_MOST_CHANGES = 2000  # In one line. Each that is never closed costs a search.
 _BRACKETS = {REMOVED: ("[-", "-]"), ADDED: ("{+", "+}")}
 _TWINS = {CONTEXT: {}, REMOVED: k.AS_REMOVED, ADDED: k.AS_ADDED}
 
@@ -23,7 +24,7 @@ def pieces_of(line: str, styles: str, colours: GitColours) -> Pieces:
         pieces = [_unbracketed(side, text) for side, text in sides]
         if sign_of(pieces) != CONTEXT:
             return pieces
-    if "-]" not in line and "+}" not in line:
+    if ("-]" not in line and "+}" not in line) or line.count("[-") + line.count("{+") > _MOST_CHANGES:
         return [(CONTEXT, line, False)]
     parts = pattern(_BRACKETED).split(line)
     signs = (CONTEXT, REMOVED, ADDED)

@@ -8,6 +8,7 @@ from hlview.base import terminal
 from hlview.base.patterns import pattern
 from hlview.render.gutter import Column, Piece
 from hlview.render.margins import FEWEST_DIGITS, blame_in, blame_pieces, digits_of
+from hlview.source.input_styles import UNSTYLED
 from hlview.syntax.notes import ADDED, REMARK, REMOVED, Blamed, Commit, File, Hunk, Note
 from hlview.tui.model.annotated import Annotated
 from hlview.tui.model.text import Styled
@@ -129,31 +130,27 @@ def annotate(buffer: Annotated, notes: list[Note]) -> None:
     if review.blames:
         _annotate_blame(buffer, review)
     else:
-        buffer.numbers = [review.numbers_column(REMOVED), review.numbers_column(ADDED)]
+        # A log without diffs keeps its own line numbers.
+        buffer.numbers = [review.numbers_column(side) for side in (REMOVED, ADDED) if review.files]
         buffer.describe = review.described
 
 
 def _annotate_blame(buffer: Annotated, review: Review) -> None:
     columns = terminal.size()[0]
 
-    def margin_of(index: int) -> str:
+    def margin_of(index: int) -> tuple[str, str]:
         run = _last_from(review.blames, index)
-        return run.margins[index - run.index][0] if run and index < run.end else ""
+        return run.margins[index - run.index] if run and index < run.end else ("", UNSTYLED)
 
     def column(place: int, width: int) -> Column:
         def cell(number: int) -> Piece:
-            run = _last_from(review.blames, number - 1)
-            pieces = blame_pieces(run.margins, number - 1 - run.index, columns) if run and number <= run.end else []
-            return (
-                (pieces[place][0], pieces[place][1][:-1])
-                if place < len(pieces) - 1 and pieces[0][1].strip()
-                else ("gutter", "")
-            )
+            *pieces, _ = blame_pieces(*margin_of(number - 1), margin_of(number - 2)[0], columns)
+            return (pieces[place][0], pieces[place][1][:-1]) if len(pieces) > 1 else ("gutter", "")
 
         return Column(width, cell, on_the_left=True)
 
     def describe(index: int) -> Styled:
-        blame, function = blame_in(margin_of(index))[0], buffer.document.scan.function_at(index + 1)
+        blame, function = blame_in(margin_of(index)[0])[0], buffer.document.scan.function_at(index + 1)
         inside = [("", f"  {function.kind} "), ("status.accent", function.name)] if function else []
         return [
             ("status.accent", blame.commit[:7]),
@@ -163,7 +160,7 @@ def _annotate_blame(buffer: Annotated, review: Review) -> None:
         ]
 
     widths = [len(text) - 1 for _, text in blame_in("")[0].pieces(columns)]
-    buffer.numbers = [Column(review.digits, lambda number: ("gutter", blame_in(margin_of(number - 1))[1]))]
+    buffer.numbers = [Column(review.digits, lambda number: ("gutter", blame_in(margin_of(number - 1)[0])[1]))]
     buffer.columns |= {f"blame {place}": column(place, width) for place, width in enumerate(widths)}
     buffer.describe = describe
 
