@@ -26,6 +26,7 @@ template <typename T>
 }
 template [[host_name("sum_f32")]] kernel sum_t sum<float>;
 template [[host_name("sum_f16")]] [[kernel]] void sum<half>(device half*, uint);
+struct Abs { float operator()(float x) const thread { return x; } };
 """
 GLSL = """\
 #version 450
@@ -78,6 +79,9 @@ def clear(a):
 @gpu.jit
 def total(a):
     gpu.syncthreads()
+def fill(a):
+    a[0] = 1
+compiled = gpu.jit((types.int32[:],))(fill)
 """
 NVDISASM = """\
         .type           _Z3sumPf,@function
@@ -113,7 +117,12 @@ again:
 """
 # Each symbol's kind, name, line and end; and the line of the one barrier.
 EXAMPLES = {
-    "a.metal": (METAL, "device twice 2 2, kernel sum 4 7, kernel sum_f32 8 8, kernel sum_f16 9 9", 6),
+    "a.metal": (
+        METAL,
+        "device twice 2 2, kernel sum 4 7, kernel sum_f32 8 8, kernel sum_f16 9 9, type Abs 10 10, "
+        "device operator() 10 10",
+        6,
+    ),
     "a.comp": (GLSL, "device twice 4 4, kernel main 5 7", 6),
     "a.cpp": (SYCL, "device step 2 2, host run 3 7, kernel sum 4 6, launch sum 4 6", 5),
     "triton.py": (
@@ -121,7 +130,7 @@ EXAMPLES = {
         "device twice 5 5, kernel total 11 17, type Op 20 23, host run 21 23, launch total 22 22",
         17,
     ),
-    "numba.py": (NUMBA, "device clear 3 4, kernel total 6 7", 7),
+    "numba.py": (NUMBA, "device clear 3 4, kernel total 6 7, kernel fill 8 9", 7),
     "nvdisasm.sass": (NVDISASM, "kernel sum 3 6, device twice 8 9", 5),
     "cuobjdump.txt": (CUOBJDUMP, "kernel sum 2 5", 3),
     "a.s": (AMDGCN, "device twice 1 2, kernel sum 3 7", 5),

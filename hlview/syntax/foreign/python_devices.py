@@ -39,6 +39,7 @@ _GRID = re.compile(r"\s*+(?:\(|lambda\b)|(?is:.{0,200}?(?:grid|block|thread))")
 _CALL = re.compile(r"@[\w.]++|(\.?)\b(\w++)\(")
 _PYTHONS_OWN = {*keyword.kwlist, *vars(builtins)}
 _RETURNS_VALUE = re.compile(r"\breturn[ \t]++(?!None\b)\S")
+_JIT_CALL = re.compile(r"(?:\((?:[^()]|\([^()]{0,200}+\)){0,200}+\)(?=\())?\((\w++)[,)]")
 _DEVICE_ONLY = re.compile(r"\bdevice\s*+=\s*+True")
 
 
@@ -55,6 +56,7 @@ def _marks(text: str) -> list[Mark]:
     definitions = list(definitions_in(code))
     decorators = _decorators(built_ins, definitions)
     compiled = {code[each.name : each.name_end] for each in decorators}
+    compiled_later = dict(_compiled_by_calls(code, built_ins))
     launches = list(_launches(code, compiled))
     launched = {code[start:end] for start, end, kind in launches if kind == k.LAUNCHED_KERNEL}
     defined = {each.name for each in definitions}
@@ -69,6 +71,8 @@ def _marks(text: str) -> list[Mark]:
             is_kernel = _is_kernel(code, each, launched, called, library.startswith("numba"))
             kind = k.DECLARED_KERNEL if is_kernel else k.DECLARED_DEVICE_FUNCTION
             kinds[decorators[each]] = k.KERNEL_QUALIFIER if is_kernel else k.DEVICE_QUALIFIER
+        elif (is_kernel_by_call := compiled_later.get(code[each.name : each.name_end])) is not None:
+            kind = k.DECLARED_KERNEL if is_kernel_by_call else k.DECLARED_DEVICE_FUNCTION
         marks += (each.name, each.name_end, kind), (each.colon, each.colon, k.BODY_START)
     marks += [(each.end, each.end, k.BODY_END) for each in definitions]
     marks += [(start, end, kinds[start]) for start, end, _ in built_ins]
@@ -126,6 +130,13 @@ def _decorators(built_ins: list[Mark], definitions: list[Definition]) -> dict[De
     """The functions that are compiled for the device, each with the start of the decorator that says so."""
     starts = {start for start, _, kind in built_ins if kind == k.KERNEL_QUALIFIER}
     return {each: start for each in definitions for start in each.decorators if start in starts}
+
+
+def _compiled_by_calls(code: str, built_ins: list[Mark]) -> Iterator[tuple[str, bool]]:
+    """The `f` of `cuda.jit(f)` or `cuda.jit(options)(f)`, and whether it is a kernel."""
+    for start, end, kind in built_ins:
+        if kind == k.KERNEL_QUALIFIER and code[start] != "@" and (call := _JIT_CALL.match(code, end)):
+            yield call[1], not _DEVICE_ONLY.search(call[0])
 
 
 def _launches(code: str, compiled: set[str]) -> Iterator[Mark]:

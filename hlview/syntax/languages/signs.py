@@ -32,10 +32,11 @@ PTX = Signs(
     anywhere=True,
 )
 METAL = Signs(
-    "metal|threadgroup|_in_grid|simdgroup|device |[[kernel",
+    "metal|threadgroup|_in_grid|simdgroup|device |[[kernel|METAL_FUNC| thread {",
     r"""  < metal_\w++ > | u (?<!\wu) sing \s++ namespace \s++ metal \s*+ ;
         | \[\[ [ ]?+ (?: kernel [],] | thread\w+_in_\w++ [ ]?\]\] | buffer \( [^()\n]{1,40}+ \) [ ]?\]\] )
         | t (?<![\w.]t) hread (?: group_barrier \s*+ \( | (?:group)? _position_in_(?:grid|threadgroup) \.[xyz] )
+        | M (?<!\wM) ETAL_FUNC [ ] \w | \) (?:[ ]const)?+ [ ] thread [ ] \{
         | s (?<![\w.]s) imdgroup_(?: barrier | load | multiply_accumulate ) \s*+ \(
         | d (?<=[(,\s]d) evice [ ] (?:const[ ])?+ (?!const\b|and\b|or\b) \w++ [ ]?+ [*&] [ ]?+ \w++ [ ]?+
           (?: [,)=] | \[\[ )
@@ -100,6 +101,6 @@ NUMBA = PythonSigns(
     r"""(?m: @ (?: (?:numba|nb) \. )? \w*cuda \.jit \b
            | ^ (?: from | import ) [ ] numba \b .{0,100}? \b cuda [ ]
              (?: as [ ] (?!cuda\b) | import [ ] .{0,200} \b jit \b )
-           | c (?<!\wc) uda \. (?: (?:thread|block)Idx \. | (?: grid | syncthreads ) \( ) )""",
+           | c (?<!\wc) uda \. (?: (?:thread|block)Idx \. | (?: grid | syncthreads | jit ) \( ) )""",
     DECISIVE,
 )

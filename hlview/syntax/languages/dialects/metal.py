@@ -8,11 +8,15 @@ from hlview.syntax.c.rules.idioms import SPACES
 from hlview.syntax.c.scanner import CFamilyScanner
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.grammar import Rule, replace
+from hlview.syntax.engine.letters import hide
+from hlview.syntax.engine.signs import ARROW, RETURNS
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.dialects.shaders import with_shader_spellings
 from hlview.syntax.languages.library_words import with_kinds, with_library_words
 
 _SPACE_IN_LIST = rf"\[\[ (?: ( [^]\[;]{{1,200}}? ) , )?? ( [{SPACES}] ) (?: , ( [^]\[;]*+ ) )? \]\]"
+_MEMORY = k.kinds_of("gpu.memory")
+_OPERATOR = pattern(k.DECLARED_OPERATOR)
 _COMMENTS = k.kinds_of("comment")
 _INSTANTIATION = pattern(rf"{k.TEMPLATE} [{_COMMENTS}{k.KERNEL_QUALIFIER}]*+ {k.ATTRIBUTE} ({k.STRING}++)")
 _NAME = pattern(r'"\w++"')
@@ -32,6 +36,12 @@ RULES = {
         Rule("a type's name as an attribute", "void f(sampler s [[`sampler`(0)]]);", k.ATTRIBUTE,
              replace(rf"{k.BUILTIN_TYPE} (?<=\[\[.)", k.ATTRIBUTE)),
     ),
+    "functions": (
+        Rule("the address space of a method's object is hidden", "int `size`() const thread {}",
+             k.DECLARED_DEVICE_FUNCTION,
+             replace(rf"[{_MEMORY}] (?<=[){k.CV}].) (?= [{k.CV}{k.NOEXCEPT}]{{0,2}}+ [{{;:={RETURNS}{ARROW}] )",
+                     lambda match: hide(match[0]))),
+    ),
 }  # fmt: skip
 
 
@@ -41,7 +51,11 @@ def revise(gaps: list[str], words: list[str], kinds: str, vocabulary: Mapping[st
 
 class Scanner(CFamilyScanner):
     def classify(self, gaps: list[str], words: list[str]) -> Spans:
-        return _with_instantiations(super().classify(gaps, words))
+        spans = _with_instantiations(super().classify(gaps, words))
+        # No kind says of an operator that it is the device's, so an empty qualifier does.
+        kinds = k.DEVICE_QUALIFIER + k.DECLARED_OPERATOR
+        operators = map(re.Match.start, _OPERATOR.finditer(spans.kinds))
+        return spans.expand(operators, lambda index: Spans(["", "", ""], ["", spans.words[index]], kinds))
 
 
 def _with_instantiations(spans: Spans) -> Spans:

@@ -1,8 +1,10 @@
 """SYCL is a library, with no keywords: types tell device code, and a kernel is the argument of its launch."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from itertools import compress, count
 
+from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
 from hlview.syntax.c.words import SECTION_KINDS
 from hlview.syntax.engine import kinds as k
@@ -19,7 +21,8 @@ _TYPE_SECTIONS = ("type.builtin", "gpu.memory.shared", "gpu.atomic", "gpu.memory
 _DEVICE_TYPES = {"nd_item", "item", "h_item", "group", "sub_group"}
 # An object that is called with one of these alone is a kernel.
 _WORK_ITEMS = {"nd_item", "item", "id"}
-_LONGEST_HEADER = 1000  # In words.
+_LONGEST_HEADER = 400  # In words.
+_ends_header = Memo(lambda gap: "{" in gap or ";" in gap)
 
 
 def revise(gaps: list[str], words: list[str], kinds: str, vocabulary: Mapping[str, str]) -> str:
@@ -31,12 +34,12 @@ def revise(gaps: list[str], words: list[str], kinds: str, vocabulary: Mapping[st
     kinds = with_kinds(kinds, changes)
     changes = {}
     for index in map(re.Match.start, _FUNCTION.finditer(kinds)):
-        types = (words[place] for place in _rest_of_header(gaps, index) if kinds[place] == k.BUILTIN_TYPE)
-        if not _DEVICE_TYPES.isdisjoint(types):
+        names = _DEVICE_TYPES.intersection(words[index : _end_of_header(gaps, index)])
+        if any(kinds[words.index(name, index)] == k.BUILTIN_TYPE for name in names):
             changes[index] = k.DECLARED_DEVICE_FUNCTION
     for call in _CALL_OPERATOR.finditer(kinds):
         index, item = call.start() + 1, call.end() - 1
-        takes_more = any("," in gaps[place] for place in _rest_of_header(gaps, index))
+        takes_more = "," in "".join(gaps[index + 1 : _end_of_header(gaps, index)])
         if words[item] in _WORK_ITEMS and gaps[index + 1].replace(" ", "").startswith("()(") and not takes_more:
             changes[index] = k.DECLARED_KERNEL
     for launch in _KERNEL_NAME.finditer(kinds):
@@ -45,8 +48,7 @@ def revise(gaps: list[str], words: list[str], kinds: str, vocabulary: Mapping[st
     return with_kinds(kinds, changes)
 
 
-def _rest_of_header(gaps: list[str], index: int) -> Iterator[int]:
-    for place in range(index + 1, min(len(gaps) - 1, index + _LONGEST_HEADER)):
-        if "{" in gaps[place] or ";" in gaps[place]:
-            return
-        yield place
+def _end_of_header(gaps: list[str], index: int) -> int:
+    """The first word after the next brace or semicolon."""
+    limit = min(len(gaps) - 1, index + _LONGEST_HEADER)
+    return next(compress(count(index + 1), map(_ends_header.__getitem__, gaps[index + 1 : limit])), limit)
