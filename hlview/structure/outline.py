@@ -198,7 +198,7 @@ class Outline:
         header, sign = self._header, skeleton.text[offset]
         assert header is not None
         header.parentheses += (sign == "(") - (sign == ")")
-        if sign in ":=" and header.parentheses <= 0:
+        if sign in ":=" and header.parentheses <= 0 and skeleton.text[offset - 1] != k.DECLARED_OPERATOR:
             header.has_initialisers = header.has_initialisers or sign == "=" or header.symbols[0].is_function
 
     def _semicolon(self, skeleton: Skeleton, offset: int) -> None:
