@@ -25,7 +25,8 @@ def run(subject: str, paths: list[str], settings: Settings) -> int:
             for first in range(0, len(kernels), _BATCH):
                 batch = kernels[first : first + _BATCH]
                 text, more_notes = _written(path, build, batch, subject or build.forms[0], document, settings)
-                document.add(["\n" * (settings.format != "json" and not document.is_empty), text])
+                document.add(["\n"] * (settings.format != "json" and not document.is_empty))
+                document.add([text])  # On its own, since joining would copy megabytes.
                 notes += more_notes
         for note in dict.fromkeys(notes):
             complain(f"{path}: {note}")
