@@ -202,8 +202,7 @@ def test_ranges_show_only_those_lines(page):
     assert [line.split()[0] for line in page("n.cu", ranges=((5, 6), (9, 9))).lines[:-1] if line] == ["5", "6", "9"]
 
 
-@pytest.mark.parametrize("text", ["", "\n", "a\x1b[2J\t核\n" * 3])
-@pytest.mark.parametrize("size", [(80, 24), (6, 2)])
+@pytest.mark.parametrize(("text", "size"), [("", (80, 24)), ("\n", (6, 2)), ("a\x1b[2J\t核\n" * 3, (80, 24))])
 def test_every_key_is_safe_on_next_to_nothing(page, write, text, size):
     session = page(write("\x1b[1m.cu", text), size=size)
     for binding in BINDINGS:

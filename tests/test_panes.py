@@ -1,8 +1,10 @@
 """Panes, lists of places, background work and the mouse, through Textual's pilot."""
 
 import threading
+import time
 
 from support import pilot
+from textual import events
 
 from hlview.errors import InputError
 from hlview.render.gutter import Column
@@ -98,9 +100,22 @@ def test_escape_cancels_a_list_and_goes_back(page):
 
     session = page("n.cu:100")
     before = session.lines[:-1]
-    session.act(lambda pager: list_results(pager, "Uses", find), waits=False).until("__shared__")
+    session.act(lambda pager: list_results(pager, "Uses", find), waits=False).until("__ldg")
     assert session.keys("<escape>").lines[:-1] == before
     assert stopped.is_set()
+
+
+def test_keys_typed_ahead_of_a_slow_answer_act_after_the_jump(page):
+    def find(_):
+        yield Result(Place("n.cu", 70), [])
+        time.sleep(0.4)
+
+    def look_up_and_type(pager):
+        session.app.post_message(events.Key("j", "j"))
+        return list_results(pager, "Definitions", find, jumps_if_one=True)
+
+    session = page("n.cu")
+    assert session.act(look_up_and_type).cursor == 71
 
 
 def test_lists_of_none_or_one_and_places_that_cannot_be_opened(page):

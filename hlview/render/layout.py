@@ -81,7 +81,8 @@ def wrapped_between_words(shown: str, width: int) -> tuple[Sequence[int], int]:
     """The same, and how far the later rows are indented so that they stand under the first."""
     if len(shown) > _LONGEST_MEASURED or not is_narrow(shown):
         return row_starts(shown, width), 0
-    indent = min(len(shown) - len(shown.lstrip(" ")), width // 2)
+    blanks = len(shown) - len(shown.lstrip(" "))
+    indent = min(blanks, width // 2) if blanks < width * 3 // 4 else 0
     starts, room = [0], width
     while (limit := starts[-1] + room) < len(shown):
         low = limit - room // 3

@@ -32,7 +32,7 @@ class Keyboard:
         self._prefixes = {key[0] for key in self._bindings if len(key) == 2 and not key[0].isalpha()}
         self._on_update = [feature.on_update for feature in features if feature.on_update]
         pager.on_reload = [partial(feature.on_reload, pager) for feature in features if feature.on_reload]
-        self._queue: deque[tuple[Callable[[], Task], float]] = deque()
+        self._queue: deque[tuple[Callable[[], Task], float, str]] = deque()
         self._task: Task = None
         self._started = time.monotonic()
 
@@ -40,9 +40,9 @@ class Keyboard:
     def has_backlog(self) -> bool:
         return bool(self._queue)
 
-    def enqueue(self, command: Callable[[], Task]) -> None:
+    def enqueue(self, command: Callable[[], Task], key: str = "") -> None:
         """Runs something in its turn."""
-        self._queue.append((command, time.monotonic()))
+        self._queue.append((command, time.monotonic(), key))
         self.run()
 
     def press(self, key: str) -> None:
@@ -55,7 +55,7 @@ class Keyboard:
                 self._pager.say("stopped")
                 self.run()
                 return
-        self.enqueue(partial(self._task_for, key))
+        self.enqueue(partial(self._task_for, key), key)
 
     def paste(self, text: str) -> None:
         self.enqueue(lambda: self._type(pasted=text))
@@ -74,12 +74,15 @@ class Keyboard:
         while True:
             if self._task and self._queue and time.monotonic() - max(self._queue[0][1], self._started) > PATIENCE:
                 self._task = None
+            pager.is_typed_ahead = bool(self._queue) and self._queue[0][2] not in CANCEL
             pager.begin_turn()
             self._advance_background()
+            known = len(pager.background)
             self._task = self._advanced(self._task)
             if not self._task:
                 pager.update()
                 pager.follow_up = self._advanced(pager.follow_up)
+            self._advance_background(after=known)
             self._tell_features()
             if self._task or not self._queue:
                 break
@@ -87,8 +90,8 @@ class Keyboard:
             self._started = time.monotonic()
         pager.is_busy = self._task is not None
 
-    def _advance_background(self) -> None:
-        for task in list(self._pager.background):
+    def _advance_background(self, after: int = 0) -> None:
+        for task in self._pager.background[after:]:
             if not self._advanced(task):
                 self._pager.background.remove(task)
 

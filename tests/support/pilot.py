@@ -71,10 +71,9 @@ class Session:
             or not all(pane.document.is_scanned for pane in pager.panes)
             or (pager.pane.search and not pager.pane.search.is_done)
         ):
-            assert time.monotonic() < deadline
+            assert time.monotonic() < deadline, (pager.is_busy, pager.background, self.text)
             self.do(lambda pilot: pilot.pause(0.02))
-        pager.notify()
-        return self.do(lambda pilot: pilot.pause(0.06))
+        return self.act(lambda _: None, waits=False).do(lambda pilot: pilot.pause())
 
     def keys(self, *groups, waits=True):
         """Each group is characters, or one key's name in angle brackets. All arrive in one burst."""

@@ -15,6 +15,7 @@ from hlview.tui.model.query import Query, kinds_query
 from hlview.tui.pager import Pager
 
 _DEEPEST = 3
+_ROOM_FOR_DETAILS = 38
 _SHORT_KINDS = {"host-device": "both"}
 
 
@@ -82,6 +83,7 @@ def show_outline(pager: Pager, _: int) -> Iterator[None]:
         *kernel_details(symbol)[1:],
         *(piece for more in buffer.details.values() for piece in more(symbol)),
     ]
+    picker.widest = max(picker.widest, _ROOM_FOR_DETAILS)
     picker.hint = "type to filter · tab finds a kernel · enter goes there · esc goes back"
     pager.mode = picker
 

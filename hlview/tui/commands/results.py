@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -19,7 +18,8 @@ from hlview.tui.pager import Pager
 
 MOST_RESULTS = 200_000
 # A look-up that ends within this time opens no list if it found nothing, or one sure answer.
-_QUIET_SECONDS = 0.15
+_QUIET_SECONDS = 0.4
+_MOST_SECONDS_AWAITED = 2.5
 
 
 class Result(NamedTuple):
@@ -82,9 +82,14 @@ def list_results(
     job = pager.start(title, work)
     picker = _picker(pager, title)
     picker.job, picker.is_filling = job, True
-    deadline = time.monotonic() + _QUIET_SECONDS
+
+    def is_worth_showing() -> bool:
+        if pager.is_typed_ahead:  # Those keys were meant for the whole answer.
+            return job.is_done or job.seconds > _MOST_SECONDS_AWAITED
+        return job.is_done or len(found) > jumps_if_one or job.seconds > _QUIET_SECONDS
+
     try:
-        yield from pager.until(lambda: job.is_done or time.monotonic() > deadline or len(found) > jumps_if_one)
+        yield from pager.until(is_worth_showing)
     except GeneratorExit:
         job.cancel()
         raise
@@ -94,7 +99,6 @@ def list_results(
         yield from filling
     else:
         pager.background.append(filling)
-        pager.notify()
 
 
 def _fill(
@@ -102,7 +106,7 @@ def _fill(
 ) -> Iterator[None]:
     pager.update()
     while picker.is_filling:
-        picker.is_filling = job.is_running
+        picker.is_filling, picker.is_open = job.is_running, pager.mode is picker and picker.is_open
         if new := found[len(picker.choices) :]:
             picker.add(new)
             pager.state(_LastList).picker = picker

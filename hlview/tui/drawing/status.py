@@ -13,10 +13,15 @@ from hlview.tui.model.viewport import Viewport
 
 def status_row(view: Viewport, width: int, theme: str, notices: Iterable[str] = (), among: str = "") -> Styled:
     """`notices` come before the language, and `among` says which of several files this is, such as "2/5"."""
-    right = joined([*notices, view.document.scan.language_title, position(view), without_start(theme, 14)])
-    if total_width(right) > width * 2 // 3:
-        right = joined([*notices, position(view)])
-    return spread(_whereabouts(view, width - total_width(right), f" ({among})" if among else ""), right, width)
+    among = f" ({among})" if among else ""
+    # The file and the function matter more than the theme and the language, but a long path may lose its folders.
+    folders = len(view.buffer.title.rpartition("/")[0]) * (not view.buffer.describe)
+    wanted = total_width(_whereabouts(view, 2 * width, among)) - folders + 1
+    language, place, notices = view.document.scan.language_title, position(view), list(notices)
+    for parts in (language, place, without_start(theme, 14)), (language, place), (place,):
+        if total_width(right := joined([*notices, *parts])) + wanted <= width:
+            break
+    return spread(_whereabouts(view, width - total_width(right), among), right, width)
 
 
 def title_row(view: Viewport, width: int, has_focus: bool) -> Styled:

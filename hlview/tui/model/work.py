@@ -23,8 +23,8 @@ class Work:
         self.follow_up: Task = None
         self.background: list[Iterator[None]] = []
         self.jobs: list[Job[Any]] = []
-        # Whether later keys are waiting for a command.
-        self.is_busy = False
+        # Whether a command is waiting, and whether keys that depend on its outcome are queued behind it.
+        self.is_busy = self.is_typed_ahead = False
         self._turn_began = 0.0
 
     def notify(self) -> None:
