@@ -141,6 +141,13 @@ def test_a_database_that_knows_the_file(page, write, folder):
     assert not is_live(session.keys("A--compile-commands other.json", "<enter>"), "hopper")
 
 
+def test_the_tree_of_calls_follows_a_database(page, write, folder):
+    write("compile_commands.json", json.dumps([{"directory": str(folder), "file": "k.cu", "command": "nvcc k.cu"}]))
+    write("h.cuh", "__device__ void f() {\n#ifdef SAFE\n__syncthreads();\n#endif\n__syncthreads();\n}\n")
+    session = page(write("k.cu", '#include "h.cuh"\n__global__ void k() {\n  f();\n}\n'))
+    assert "With all that it calls: 1 barrier" in session.keys("2gC").text
+
+
 def test_a_missing_header_is_reported(page, write):
     assert '"lib/util.cuh" was not found' in page(write("k.cu", KERNELS), arch="sm_90", size=(120, 24)).status
 

@@ -44,6 +44,7 @@ def _tree(pager: Pager, subject: Subject, is_upwards: bool) -> Iterator[None]:
     from hlview.project.calls import callees, callers
 
     lookup = callers if is_upwards else callees
+    subject.lends_flags = not is_upwards
     calls: list[Call] = []
 
     def as_result(call: Call) -> Result:
@@ -106,6 +107,8 @@ def _totals(calls: list[Call], is_growing: bool) -> Styled:
 
 def _pick_feature(pager: Pager, subject: Subject) -> None:
     from hlview.project.call_lines import feature_lines
+
+    subject.lends_flags = True
 
     def accept(feature: str) -> Iterator[None]:
         title, question = f"{feature} in {subject.name} and what it calls", (subject.what, (feature,))

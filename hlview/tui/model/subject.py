@@ -38,6 +38,8 @@ class Subject:
         self.name = words.word_at(document, position)
         self.warnings: list[str] = []
         self.settings = settings
+        # Whether other files are read under the flags that a database gives this one, as its headers should be.
+        self.lends_flags = False
         self._stop: Callable[[], None] = lambda: None
         self._chunks: list[str] | None = None
         self._opened = [*tree.folders, *(() if tree.folders else tree.paths)]
@@ -76,7 +78,7 @@ class Subject:
             job.on_cancel(stop)
 
         paths, warn = self._paths(), self.warnings.append
-        return apart(lookup, question, self.settings, paths, self.path, self.text, job.report, warn, on_cancel)
+        return apart(lookup, question, self._as_built(), paths, self.path, self.text, job.report, warn, on_cancel)
 
     def stop(self) -> None:
         """Ends the latest look-up, from any thread."""
@@ -87,6 +89,15 @@ class Subject:
 
         text = self.text if self.path else ""
         return MacroView(self.path, self.settings, text, use_database=True, report=self.warnings.append)
+
+    def _as_built(self) -> Settings:
+        from hlview.project.flags import flags_for
+
+        if not (self.lends_flags and self.path and (flags := flags_for(self.path, self.settings)).database):
+            return self.settings
+        arch = flags.archs[0] if len(flags.archs) == 1 else self.settings.arch
+        given = {"defines": flags.defines, "undefines": flags.undefines, "include": flags.include, "arch": arch}
+        return self.settings.but(exact=True, **given)
 
     def _paths(self) -> list[str]:
         """The file's project, and whatever else the user has opened."""
