@@ -1,8 +1,9 @@
 """Coverage-guided fuzzing. Needs `pip install atheris`. Keep what it finds as a small test.
 
-python -m tests.fuzz scanner|conditions|diff|theme -max_total_time=60
+python -m tests.fuzz TARGET -max_total_time=60
 """
 
+import json
 import sys
 import tempfile
 from contextlib import suppress
@@ -13,15 +14,21 @@ import atheris
 with atheris.instrument_imports(include=["hlview"]):
     from hlview.base.settings import Settings
     from hlview.base.stand_ins import has_controls
-    from hlview.errors import UsageError
+    from hlview.errors import HlviewError, UsageError
+    from hlview.project.database import Database
     from hlview.project.reading import highlighter_for
-    from hlview.render.listing import Listing, Markup
+    from hlview.render.listing import Listing
     from hlview.render.look import Look
+    from hlview.render.markup import Markup
     from hlview.render.themes import load_theme
+    from hlview.source.reader import Input
     from hlview.structure.excerpts import Excerpt
     from hlview.structure.outline import outline_of
     from hlview.structure.preprocessor.conditions import evaluate
+    from hlview.structure.preprocessor.expander import expand
+    from hlview.structure.preprocessor.macros import parse_macro
     from hlview.syntax.engine.spans import Spans
+    from hlview.toolchain import gcn, ptx, sass
 
 from tests.support.fragments import FRAGMENTS
 
@@ -32,6 +39,85 @@ THEME_WORDS = [
     *('inherits = "dark"\n', 'inherits = "fuzz.toml"\n', "[palette]\n", "[styles]\n", "[interface]\n", "appearance = "),
     *('keyword = "', 'a = "', "a = [", "gpu.", "canvas", '"\n', '"', ",", "]", "=", " ", "\n", "\\u001b", "1979-05-27"),
     *("bold", "on", "not", "red", "a", "#123456", "color(", "rgb(", "1", "999", ")", "default", "none"),
+]
+COLOUR_WORDS = [
+    *(
+        "\x1b[",
+        "m",
+        "\x1b[0m",
+        "\x1b[31m",
+        "\x1b[32m",
+        "38;5;",
+        "48;2;",
+        "1;",
+        "8",
+        "\x1b[K",
+        "\x1b]8;;",
+        "\x1b\\",
+        "\b",
+    ),
+    *(
+        "\n",
+        "\r\n",
+        "diff --git a/a.cu b/a.cu\n",
+        "--- a/a.cu\n+++ b/a.cu\n",
+        "@@ -1,2 +1,2 @@\n",
+        "[-",
+        "-]",
+        "{+",
+        "+}",
+    ),
+    *("commit 1234567\nAuthor: a\n", "* ", "| ", "^1234567 (a 2020-01-01 00:00:00 +0000 1) ", "\n+", "\n-", "/*"),
+]
+LOCATION_WORDS = [
+    *(
+        "a.cu",
+        ":",
+        "(",
+        ")",
+        "12",
+        "-",
+        " error: ",
+        " warning ",
+        "note: ",
+        "\n",
+        "  12 | ",
+        "^",
+        "In file included from ",
+    ),
+    *("ptxas ", ", line ", "========= ", " at 0x1 in ", "make: Entering directory '", "--\n", "/*", '"', "\t"),
+]
+MACRO_WORDS = "A B F G x y ( ) , # ## ... __VA_ARGS__ __VA_OPT__ \" ' \\ 1 . /* */".split() + [" ", "\n"] * 4
+COMMAND_WORDS = [
+    *"nvcc clang -I -D -U -isystem -include -arch -gencode arch=compute_ code=sm_ --offload-arch= gfx 90".split(),
+    *"= , @ -x -std= -O -Xcompiler --options-file -maxrregcount \" ' \\ a.cu".split(),
+    *[" "] * 9,
+]
+LISTING_WORDS = [
+    *(
+        "\n",
+        "\t",
+        " ",
+        "k",
+        ":",
+        ";",
+        "{",
+        "}",
+        "1",
+        "99999999999999999999",
+        ".visible .entry k()\n{\n",
+        "\t.loc 1 2 3",
+    ),
+    *(", inlined_at 1 2 3", '\t.file 1 "a.cu"', ".maxntid ", "ld.global.v4.f32 %f1, [%r1];", "call ", "\n.text.k:\n"),
+    *(
+        '//## File "a.cu", line ',
+        ' inlined at "b.cu", line ',
+        "/*0100*/ ",
+        "LDG.E.128 R0, [R2] ;",
+        "STL.64 ",
+        "// | 6 |",
+    ),
+    *("\t.type\tk,@function\nk:\n", "\ts_swappc_b64", "\tglobal_load_dwordx4 v[0:3], v0", ".amdgpu_metadata\n"),
 ]
 
 
@@ -50,7 +136,7 @@ def check_spans(text, language):
 
 
 def scanner(data):
-    for language in ("cuda", "opencl", "ptx"):
+    for language in ("cuda", "opencl", "metal", "glsl", "sycl", "ptx"):
         for symbol in outline_of(check_spans(spelt(data, FRAGMENTS), language)):
             symbol.as_json()
 
@@ -64,6 +150,58 @@ def conditions(data):
     assert evaluate(spelt(data, CONDITION_WORDS), {"A": "B + A", "B": None}) in (True, False, None)
 
 
+def tool_output(data, words):
+    path = Path(FOLDER.name, "fuzz.log")
+    path.write_text(spelt(data, words))
+    with suppress(HlviewError):
+        chunks = list(Input(str(path)).chunks())
+        whole = Spans.join(highlighter_for(str(path), Settings()).spans(chunks))
+        assert whole.text() == "".join(chunks)
+        assert not has_controls(Listing(Markup(Look(None, "256")), Settings(), 20, {}).render(Excerpt(1, whole)))
+
+
+def colours(data):
+    tool_output(data, COLOUR_WORDS)
+
+
+def locations(data):
+    check_spans(spelt(data, LOCATION_WORDS), "locations")
+    tool_output(data, LOCATION_WORDS)
+
+
+def macros(data):
+    *definitions, use = spelt(data, MACRO_WORDS).split("\n")
+    heads = ("A ", "B ", "F(x) ", "G(x, ...) ", "")
+    parsed = (parse_macro(head + body) for head, body in zip(heads, definitions, strict=False))
+    known = {macro.name: macro for macro in parsed if macro}
+    with suppress(HlviewError):
+        expand(use, known.get, most_tokens=2000)
+
+
+def database(data):
+    path, command = Path(FOLDER.name, "compile_commands.json"), spelt(data, COMMAND_WORDS)
+    entries = [{"file": "a.cu", "command": command}, {"file": "b.cu", "arguments": command.split(" ")}]
+    for contents in (json.dumps(entries).encode(), data):
+        path.write_bytes(contents)
+        with suppress(HlviewError):
+            found = Database(str(path))
+            for source in found.sources:
+                found.command_for(source)
+
+
+def listings(data):
+    text = spelt(data, LISTING_WORDS)
+    for language in ("sass", "amdgcn"):
+        outline_of(check_spans(text, language))
+    with suppress(HlviewError):
+        module = ptx.Module(text, str)
+        module.as_written()
+        for kernel in module.kernels("sm_80"):
+            module.listing(kernel.symbol)
+        sass.listing("k", text, str), sass.live_registers(text), sass.accesses(text)
+        gcn.Module(text, str).kernels("hip")
+
+
 def theme(data):
     path = Path(FOLDER.name, "fuzz.toml")
     path.write_text(spelt(data, THEME_WORDS))
@@ -72,10 +210,12 @@ def theme(data):
             Look(load_theme(str(path)), depth)
 
 
+TARGETS = (scanner, conditions, diff, colours, locations, macros, database, listings, theme)
+
 if __name__ == "__main__":
     FOLDER = tempfile.TemporaryDirectory()
-    targets = {target.__name__: target for target in (scanner, conditions, diff, theme)}
+    targets = {target.__name__: target for target in TARGETS}
     if len(sys.argv) < 2 or sys.argv[1] not in targets:
-        sys.exit(__doc__)
+        sys.exit(f"{__doc__}Targets: {' '.join(targets)}")
     atheris.Setup([sys.argv[0], f"-artifact_prefix={tempfile.gettempdir()}/", *sys.argv[2:]], targets[sys.argv[1]])
     atheris.Fuzz()
