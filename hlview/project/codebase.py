@@ -9,7 +9,8 @@ from typing import TypeVar
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.errors import HlviewError, InputError
-from hlview.project.mentions import content_of, last_line_to_read, spelling
+from hlview.project.contents import content_of
+from hlview.project.mentions import last_line_to_read, spelling
 from hlview.project.parallel import WORTH_WORKERS, in_order
 from hlview.project.python_imports import files_imported
 from hlview.project.reading import has_flags, highlighter_for

@@ -7,7 +7,7 @@ from itertools import islice
 from hlview.base.typed_pattern import typed_pattern
 from hlview.errors import InputError
 from hlview.project.codebase import Codebase
-from hlview.project.mentions import content_of
+from hlview.project.contents import content_of
 from hlview.project.parallel import in_order
 from hlview.project.references import LONGEST_TEXT, Reference
 from hlview.source.folders import files_under

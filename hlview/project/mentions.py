@@ -1,16 +1,10 @@
 """Tells from a file's bytes whether it is worth scanning for a name. Scanning takes a hundred times as long."""
 
-import os
 import re
-import stat
 from collections.abc import Iterator
 from functools import lru_cache
 
-from hlview.errors import InputError
-from hlview.source.reader import Input
-
-LARGEST_FILE = 1 << 27
-_WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
+from hlview.project.contents import content_of as content_of
 
 _QUALIFIERS = re.compile(rb"(?:::\s*(?:>[^<>]*<)?\w*)*+\s*+(\w+|.?)", re.DOTALL)  # To match text in reverse.
 _PARENTHESES = rb"\((?:[^();]++|\((?:[^();]++|\([^();]*+\))*+\))*+\)"
@@ -22,26 +16,6 @@ _DECLARES_ANOTHER = re.compile(rb"[ \t]*+[*&]|[ \t]++(?!asm|final|try)[a-z]")
 _COMMENT_OR_INCLUDE = re.compile(rb'[^"]*//|\s*+(?:\* +\S|#\s*include)')
 _INTRODUCERS = frozenset(b"struct class union enum define using concept def".split())
 _BEFORE_A_USE = frozenset(b"= + - / % ! | ? ^ [ < return public typename new else case namespace".split())
-
-
-def content_of(path: str, encoding: str) -> bytes:
-    """A regular file's text as UTF-8, or in any encoding that spells names alike."""
-    try:
-        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-        try:
-            status = os.fstat(descriptor)
-            if not stat.S_ISREG(status.st_mode):
-                raise InputError("is not a regular file")
-            if status.st_size > LARGEST_FILE:
-                raise InputError(f"is not searched, since it is larger than {LARGEST_FILE >> 20} MB")
-            data = os.read(descriptor, status.st_size)
-        finally:
-            os.close(descriptor)
-    except OSError as error:
-        raise InputError(error.strerror or str(error)) from None
-    if encoding != "utf-8" or data.startswith(_WIDE_MARKS):
-        return "".join(Input(path, encoding).chunks()).encode(errors="replace")
-    return data
 
 
 def spelling(name: str) -> bytes:

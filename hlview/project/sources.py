@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.errors import InputError, UsageError
-from hlview.project.mentions import content_of, may_define, spelling
+from hlview.project.contents import content_of
 from hlview.project.stamping import files_that_stamp
 from hlview.source.folders import files_under
 from hlview.source.reader import Input
@@ -92,6 +92,8 @@ def is_source(path: str, settings: Settings) -> bool:
 
 
 def _defining(names: tuple[str, ...], listed: list[Input], settings: Settings) -> list[Input]:
+    from hlview.project.mentions import may_define, spelling
+
     def content(path: str) -> bytes | None:
         try:
             return content_of(path, settings.encoding)

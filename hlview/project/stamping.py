@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from hlview.base.settings import Settings
 from hlview.errors import InputError
-from hlview.project.mentions import content_of
+from hlview.project.contents import content_of
 
 if TYPE_CHECKING:
     from hlview.project.macro_view import MacroView
@@ -17,8 +17,10 @@ if TYPE_CHECKING:
 
 # A macro that stamps out a file's kernels is not far down its includes, and a tree's outline has no time for the rest.
 _NEAREST_HEADERS = 24
-_DEFINITION = re.compile(rb"#[ \t]*define[ \t]+(\w+)((?:[^\\\n]++|\\[ \t\r]*+\n?)*+)")
+_MOST_NAMES, _MOST_INNER_MACROS = 200, 8
+_DEFINITION = re.compile(rb"#[ \t]*define[ \t]+(\w+)(\([^()]*+\)(?:[^\\\n]++|\\[ \t\r]*+\n?)*+)")
 _KERNEL_WORD = re.compile(rb"__global__|kernel\s+void|__kernel\b|KERNEL|_GLOBAL\b")
+_STATEMENT_CALL = re.compile(rb"[;)}][\s\\]*+(\w++)\s*+\(")
 
 
 class IncludedMacros:
@@ -27,19 +29,35 @@ class IncludedMacros:
     def __init__(self, path: str, settings: Settings) -> None:
         self._path = path
         self._settings = settings
+        self._known: dict[str, bool] = {}
+        self._read: list[dict[str, bytes]] = []
 
     def may_stamp(self, name: str) -> bool:
-        return name.encode() in self._stamps
+        """Whether the macro holds a kernel, or begins a statement with one that does."""
+        if name not in self._known:
+            self._known[name] = False  # A macro may name itself.
+            text = next((macros[name] for macros in self._nearest() if name in macros), b"")
+            inner = (each.decode() for each in _STATEMENT_CALL.findall(text)[:_MOST_INNER_MACROS])
+            self._known[name] = _holds_kernel(text) or (
+                len(self._known) < _MOST_NAMES and any(map(self.may_stamp, inner))
+            )
+        return self._known[name]
 
     def lookup_at(self, line: int) -> "Lookup":
         return self._view.lookup_at(line)
 
+    def _nearest(self) -> Iterator[dict[str, bytes]]:
+        """The macros of each header, which is read only when it is reached."""
+        yield from self._read.copy()
+        for path in self._unread:
+            self._read.append(_macros_of(path, self._settings.encoding))
+            yield self._read[-1]
+
     @cached_property
-    def _stamps(self) -> set[bytes]:
+    def _unread(self) -> Iterator[str]:
         from hlview.project.includes import files_included
 
-        headers = islice(files_included(self._path, self._settings), _NEAREST_HEADERS)
-        return stamps_among(_macros_of(path, self._settings.encoding) for path in headers)
+        return islice(files_included(self._path, self._settings), _NEAREST_HEADERS)
 
     @cached_property
     def _view(self) -> "MacroView":
@@ -52,31 +70,24 @@ def included_macros(path: str, settings: Settings) -> IncludedMacros | None:
     return IncludedMacros(path, settings) if path != "-" and os.path.isfile(path) else None
 
 
-def macros_in(data: bytes) -> list[tuple[bytes, bytes]]:
-    """The name and the text of each macro that has brackets, as one that stamps out a kernel must."""
-    return [(name, text) for name, text in _DEFINITION.findall(data) if b"(" in text]
-
-
-def stamps_among(files: Iterable[list[tuple[bytes, bytes]]]) -> set[bytes]:
-    """The macros that hold a kernel, and those that lead to them."""
-    macros = [macro for macros in files for macro in macros]
-    found = {name for name, text in macros if (b"{" in text and _KERNEL_WORD.search(text)) or b"host_name" in text}
-    new = found
-    while new:
-        new = {name for name, text in macros if name not in found and any(inner in text for inner in new)}
-        found = found | new
-    return found
-
-
 def files_that_stamp(paths: Sequence[str], content: Callable[[str], bytes]) -> list[str]:
     """Those that may have a kernel whose name is pasted together, and so is not among their bytes."""
-    stamps = stamps_among(macros_in(data) for data in map(content, paths) if b"##" in data or b"host_name" in data)
+    pasting = (data for data in map(content, paths) if b"##" in data or b"host_name" in data)
+    macros = [macro for data in pasting for macro in _DEFINITION.findall(data)]
+    stamps = new = {name for name, text in macros if _holds_kernel(text)}
+    while new:
+        new = {name for name, text in macros if name not in stamps and any(inner in text for inner in new)}
+        stamps = stamps | new
     return [path for path in paths if any(map(content(path).__contains__, stamps))] if stamps else []
 
 
+def _holds_kernel(text: bytes) -> bool:
+    return (b"{" in text and _KERNEL_WORD.search(text) is not None) or b"host_name" in text
+
+
 @lru_cache(4096)
-def _macros_of(path: str, encoding: str) -> list[tuple[bytes, bytes]]:
+def _macros_of(path: str, encoding: str) -> dict[str, bytes]:
     try:
-        return macros_in(content_of(path, encoding))
+        return {name.decode(): text for name, text in _DEFINITION.findall(content_of(path, encoding))}
     except InputError:
-        return []
+        return {}

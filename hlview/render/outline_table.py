@@ -1,7 +1,6 @@
 """An outline as a table for people to read."""
 
 import re
-import textwrap
 from collections.abc import Iterator
 
 from hlview.base.stand_ins import one_line
@@ -72,6 +71,8 @@ def _rows(text: str, name: str, width: int) -> list[str]:
     """Keeps each parameter on one row, if it fits."""
     if len(text) <= width:
         return [text] if text else []
+    import textwrap
+
     head, opener, parameters = text.partition(name + "(")
     whole_parameters = re.sub(r"(?<!,) ", _NO_BREAK, parameters) if width > 50 else parameters
     rows = textwrap.wrap(head + opener + whole_parameters, width, subsequent_indent="  ", break_on_hyphens=False)

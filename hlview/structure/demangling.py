@@ -1,15 +1,16 @@
 """The names that compilers give to C++ functions, as people write them."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
+
+from hlview.base.patterns import pattern
 
 # A name that refers back to its own parts can grow exponentially, and none that a person reads is this long.
 _LONGEST_SYMBOL = 1 << 14
 # With relocatable code, nvcc puts an id of the stated length before a static kernel's name.
-_STATIC = re.compile(r"__nv_static_(\d{1,4})_")
-_OPERATOR = re.compile(r"\boperator\b(?: [\w: *&]+(?:\[\])?|\(\)|\[\]|[^\w\s(]{1,3}?(?=<\w|\(|$))")
-_BRACKET = re.compile(r"[][(){}<>]|::| ")
+_STATIC = pattern(r"__nv_static_(\d{1,4})_")
+_OPERATOR = pattern(r"\boperator\b(?:[ ][\w: *&]+(?:\[\])?|\(\)|\[\]|[^\w\s(]{1,3}?(?=<\w|\(|$))")
+_BRACKET = pattern(r"[][(){}<> ] | ::")
 
 
 class Demangled(NamedTuple):

@@ -1,6 +1,5 @@
 """Says what a pair of braces or a run of comments is, and where its header begins."""
 
-import re
 from collections.abc import Iterator
 
 from hlview.base.patterns import pattern
@@ -8,7 +7,7 @@ from hlview.structure.skeleton import Skeleton
 from hlview.structure.statements import statement_start
 from hlview.syntax.engine import kinds as k
 
-_LOOP = re.compile(r"(?:for|while|do)\Z|(?i:for_?each|loop|repeat|(?:\A|_)for(?:_|\Z))")
+_LOOP = pattern(r"(?:for|while|do)\Z|(?i:for_?each|loop|repeat|(?:\A|_)for(?:_|\Z))")
 _COMMENT = k.kinds_of("comment")
 _COMMENT_LINES = pattern(rf"[{_COMMENT}] (?<![^\n].) [{_COMMENT}]*+ (?: \n++ [{_COMMENT}]++ (?![^\n]) )++")
 _BLANK_LINES = pattern(r"\n\n++")

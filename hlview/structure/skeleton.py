@@ -15,7 +15,7 @@ from hlview.syntax.engine.spans import Spans, interleave
 # What stands among code and is no part of it.
 COMMENTS = k.kinds_of("comment", "inactive") + k.WRAPPING
 FUNCTIONS = k.DECLARED_KERNEL + k.DECLARED_FUNCTION + k.DECLARED_DEVICE_FUNCTION + k.DECLARED_OPERATOR
-_DROPPED = re.compile(r"::|[=!<>]=|[^{}();:=\n]")
+_DROPPED = pattern(r"::|[=!<>]=|[^{}();:=\n]")
 _structure_of_gap = Memo(lambda gap: _DROPPED.sub("", gap))
 # In a directive, only what the outline reports is kept. The rest is blanked, so that its braces do not count.
 BLANK = " "

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, Protocol
 
 from hlview.base.patterns import pattern
@@ -25,8 +25,12 @@ _MOST_EXPANDED = 1 << 22  # Characters, for one file.
 _NAMES = k.MACRO_CALL + k.CALL + k.ALL_CAPS + k.DECLARED_FUNCTION + k.DECLARED_DEVICE_FUNCTION
 _AT_STATEMENT_START = pattern(rf"[{_NAMES}] (?<![^\n;{{}}){COMMENTS}].)")
 _ENDS_STATEMENT = ";}" + k.MACRO_CALL + k.KERNEL_END
-_OPENS_NO_KERNEL = re.compile(r"BEGIN|END|PUSH|POP|NAMESPACE|PRAGMA|DIAG|WARNING|ASSERT|TEMPLATE|REQUIRES")
+_OPENS_NO_KERNEL = pattern(r"BEGIN|END|PUSH|POP|NAMESPACE|PRAGMA|DIAG|WARNING|ASSERT|TEMPLATE|REQUIRES")
 _BETWEEN_LITERALS = pattern(r'(?<!\() " \s*+ "')
+# What is left to expand: a statement that is a call, or a macro where a kernel's name belongs.
+_NEEDS_HEADERS = pattern(
+    r"\A [^{]*+ \Z | \A \s*+ \w++ \s*+ \( | \b void \s++ [A-Z\d_]++ \s*+ \( | \} \s*+ \w++ \( [^;{]*+ \Z"
+)
 _BEGINS_HEADER = FUNCTIONS + k.KERNEL_QUALIFIER
 
 
@@ -80,12 +84,23 @@ class Stamps:
         if not self._headers or not self.has_includes or last == first or _OPENS_NO_KERNEL.search(name):
             return False
         # Headers are read only for what looks like a whole statement.
+        if skeleton.at(skeleton.code_before(first)) not in ";{})" or name.startswith("_"):
+            return False
         after = skeleton.code_from(last + 1)
         is_whole = skeleton.at(after) in _ENDS_STATEMENT or "\n\n" in skeleton.text[last:after]
         if not is_whole and not (skeleton.at(last + 1) == "\n" and skeleton.at(after) in _BEGINS_HEADER + k.CALL):
             return False
-        names = self._macros[name].words[1:] if name in self._macros else [name]
-        return any(each.isidentifier() and self._headers.may_stamp(each) for each in names)
+        return self._leads_to_header(name, self._headers, 0)
+
+    def _leads_to_header(self, name: str, headers: HeaderMacros, depth: int) -> bool:
+        if (macro := self._macros.get(name)) is None:
+            return headers.may_stamp(name)
+        # The calls with which its statements begin.
+        pairs = zip(macro.words[1:], macro.gaps[1:], macro.gaps[2:], strict=False)
+        inner = (
+            word for word, before, after in pairs if after[:1] == "(" and before.strip(" \t\\\n")[-1:] in (")", ";")
+        )
+        return depth < 3 and any(self._leads_to_header(word, headers, depth + 1) for word in islice(inner, 4))
 
     def _leads_to_kernel(self, name: str, depth: int) -> bool:
         if name not in self._may_stamp:
@@ -101,17 +116,15 @@ class Stamps:
         from hlview.structure.preprocessor.expander import expand
         from hlview.structure.preprocessor.macros import parse_macro
 
-        in_headers: Callable[[str], Macro | None] = lambda _: None  # noqa: E731
-
-        def lookup(name: str) -> Macro | None:
-            if own := self._macros.get(name):
-                return parse_macro(Spans(["", *own.gaps[1:]], own.words, own.kinds).text())
-            return in_headers(name)
+        def own(name: str) -> Macro | None:
+            macro = self._macros.get(name)
+            return parse_macro(Spans(["", *macro.gaps[1:]], macro.words, macro.kinds).text()) if macro else None
 
         try:
-            if self._headers and self.has_includes:
+            expansion = expand(text, own)
+            if self._headers and self.has_includes and _NEEDS_HEADERS.search(expansion):
                 in_headers = self._headers.lookup_at(number)
-            expansion = expand(text, lookup)
+                expansion = expand(text, lambda name: own(name) or in_headers(name))
         except InputError:
             self._room -= _MOST_EXPANDED // 8
             return ""

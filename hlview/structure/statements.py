@@ -1,6 +1,5 @@
 """Finds where a declaration begins, and gives its text on one line."""
 
-import re
 from itertools import pairwise
 
 from hlview.base.patterns import pattern
@@ -21,8 +20,8 @@ _REST_OF_LAUNCH = pattern(f"[^;{k.DIRECTIVE_END}{k.LAUNCHED_KERNEL}{k.BODY_START
 _LONGEST_VALUE = 200
 _ENDS_WITH_ITS_LINE = frozenset((".version", ".target", ".address_size", ".loc", ".file"))
 _LONE_MACRO = pattern(rf"[{k.ALL_CAPS}{k.MACRO}{k.MACRO_CALL}] (?: \( [^\n;]* \) )? [{COMMENTS}]*+ \n")
-_BRACKETS_CODE = re.compile(r"BEGIN|(?<![A-Z])END|START|PUSH|POP|DECLS|NAMESPACE|PRAGMA|DIAG|WARNING|INSTANTIATE")
-_LIKE_A_SPECIFIER = re.compile(
+_BRACKETS_CODE = pattern(r"BEGIN|(?<![A-Z])END|START|PUSH|POP|DECLS|NAMESPACE|PRAGMA|DIAG|WARNING|INSTANTIATE")
+_LIKE_A_SPECIFIER = pattern(
     r"BOUND|INLINE|ATTR|API|EXPORT|STATIC|EXTERN|TEMPL|KERNEL|SIZE|THREAD|GROUP|VISIB|HIDDEN|DECL|LINK|REQ|CLUSTER|REG"
     r"|WARP|WAVE|FUNC|DEPRECATED|UNUSED"
 )
