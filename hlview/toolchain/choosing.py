@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hlview.errors import InputError
-from hlview.project.mentions import content_of
+from hlview.project.contents import content_of
 from hlview.project.roots import project_root
 from hlview.source.folders import files_under
 from hlview.structure.demangling import plain_name
