@@ -38,9 +38,11 @@ class Viewport:
         self.folds = Folds(settings.hide_inactive)
         # The indexes of the lines that a filter lets through. They show whatever the ranges and folds.
         self.only: Sequence[int] | None = None
+        # What follows from the above is kept, each with the state that it is for: one key asks for it many times.
         self._map, self._map_is_for = LineMap.of_lines(()), tuple[object, ...]()
         self._laid_out: dict[tuple[object, ...], LaidOutLine] = {}
         self._laid_out_for: tuple[object, ...] = ()
+        self._pinned: tuple[object, list[int]] = None, []
         self._rows: list[Row] = []
         self._rows_are_for: object = None
         self._settled: tuple[Row, int] | None = None
@@ -115,12 +117,15 @@ class Viewport:
         """The lines that stay above the first row, since they head what it is in."""
         if not self.has_context or self.only is not None or self.ranges:
             return []
-        return pinned_lines(self.document, (top or self.top)[0], self.height)
+        index, scan = (top or self.top)[0], self.document.scan
+        state = index, self.height, scan, scan.facts, len(scan.painted), scan.is_done, len(self.document.text)
+        if state != self._pinned[0]:
+            self._pinned = state, pinned_lines(self.document, index, self.height)
+        return self._pinned[1]
 
     def rows(self) -> list[Row]:
         """Those under the pinned lines."""
         count = self.height - len(self.pinned())
-        # One key asks for them many times.
         state = self.top, count, self.shown, self.wrap_width, self.width, self.document.text
         if (state, self._notes_of_rows()) != self._rows_are_for:
             self._rows = list(islice(self._rows_from(self.top), count))
