@@ -75,6 +75,8 @@ def _tree(pager: Pager, subject: Subject, is_upwards: bool) -> Iterator[None]:
     )
     if not is_upwards:
         picker.details = lambda _: _totals(calls, picker.is_filling)
+    # Those keys need an entry, so any that were typed ahead wait for the root.
+    yield from pager.until(lambda: picker.matches or not picker.is_filling)
 
 
 def _result(call: Call, is_upwards: bool) -> Result:
