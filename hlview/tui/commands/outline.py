@@ -96,7 +96,7 @@ def _step(forward: bool) -> Command:
             if document.scan.language == "diff":
                 yield from _to_hunk(pager, forward)
                 continue
-            number, functions = view.cursor[0] + 1, document.scan.functions
+            number, functions = view.cursor[0] + 1, document.facts.functions
             yield from pager.until(lambda: document.is_scanned or (functions and functions[-1].line > number))  # noqa: B023
             beyond = [each for each in functions if (each.line > number if forward else each.line < number)]
             if not beyond:

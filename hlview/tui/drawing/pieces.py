@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from hlview.base.stand_ins import one_line
-from hlview.render.layout import characters_in, width_of
-from hlview.render.layout import without_middle as without_middle
+from hlview.render.layout import characters_in, width_of, without_middle
 from hlview.tui.model.text import Styled
 
 

@@ -32,15 +32,6 @@ class Findings:
         self.error = self.notice = ""
         self.is_done = True
 
-    @property
-    def symbols(self) -> list[Symbol]:
-        """Those of the outline."""
-        return self.facts.outline() if self.facts else []
-
-    @property
-    def functions(self) -> list[Symbol]:
-        return self.facts.functions if self.facts else []
-
     def function_at(self, number: int) -> Symbol | None:
         return self.facts.function_at(number) if self.facts else None
 
