@@ -283,6 +283,12 @@ def test_files_as_people_save_them(hlview, write):
     assert rows(hlview("--definition", "s/a.CU:3:19", "--format=json"), "line", "column") == [(3, 7)]
 
 
+def test_a_hidden_folder_is_searched_only_if_it_is_named(hlview, write):
+    write("s/.cache/k.cu", "void f() {}\n")
+    for mode in ("--definition", "--search"):
+        assert (hlview(mode, "f", "s").status, hlview(mode, "f", "s/.cache").status) == (1, 0)
+
+
 def test_names_and_text_stay_text(hlview, write):
     write("s/\x1b]0;x\a.cu", 'void f(char* s = "\x1b[2J") { f("\x1b[2J"); }\n')
     for mode in ("--definition", "--references", "--calls", "--callers", "--search", "--symbols"):

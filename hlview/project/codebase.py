@@ -80,7 +80,9 @@ class Codebase:
         found = {os.path.abspath(self.origin): self.origin} if self._texts else {}
         here = os.path.join(os.getcwd(), "")
         for place in self.places_searched():
-            for path in source_files(place, self.settings, self.skip) if os.path.isdir(place) else [place]:
+            for path in (
+                source_files(place, self.settings, self.skip, hidden_folders=False) if os.path.isdir(place) else [place]
+            ):
                 found.setdefault(os.path.abspath(path) if path.startswith((".", "/")) else here + path, path)
                 if not len(found) % 500:
                     self.progress(f"{len(found)} files")

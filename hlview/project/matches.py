@@ -61,11 +61,14 @@ def matches(codebase: Codebase, text: str) -> Iterator[Reference]:
 
 
 def _all_files(codebase: Codebase) -> list[str]:
+    def report(path: str, error: OSError) -> None:
+        codebase.skip(path, error.strerror or str(error))
+
     paths: list[str] = []
     for place in codebase.places_searched():
         found = iter([place])
         if os.path.isdir(place):
-            found = files_under(place, lambda path, error: codebase.skip(path, error.strerror or str(error)))
+            found = files_under(place, report, hidden_folders=False)
         elif os.path.exists(place) and not os.path.isfile(place):
             codebase.skip(place, "is not a regular file")
             continue

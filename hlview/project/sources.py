@@ -47,7 +47,7 @@ def inputs_within(inputs: list[Input], settings: Settings) -> list[Input]:
     return found
 
 
-def source_files(folder: str, settings: Settings, skip: Skip) -> Iterator[str]:
+def source_files(folder: str, settings: Settings, skip: Skip, hidden_folders: bool = True) -> Iterator[str]:
     """The files that may be source by their names. For some, such as Python's, `is_source` has the last word."""
     settings_for(os.path.join(folder, "-"), settings)  # A fault in the settings of the whole folder is fatal.
     patterns_in: dict[str, Settings | None] = {}
@@ -71,7 +71,7 @@ def source_files(folder: str, settings: Settings, skip: Skip) -> Iterator[str]:
             by_ending[ending] = _may_be_source(path, own)
         return by_ending[ending]
 
-    return files_under(folder, lambda path, error: skip(path, error.strerror or str(error)), is_wanted)
+    return files_under(folder, lambda path, error: skip(path, error.strerror or str(error)), is_wanted, hidden_folders)
 
 
 def _may_be_source(path: str, settings: Settings) -> bool:

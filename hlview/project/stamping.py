@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from hlview.structure.preprocessor.expander import Lookup
 
 # A macro that stamps out a file's kernels is not far down its includes, and a tree's outline has no time for the rest.
-_NEAREST_HEADERS = 24
+_NEAREST_HEADERS = 16
 _MOST_NAMES, _MOST_INNER_MACROS = 200, 8
 _DEFINITION = re.compile(rb"#[ \t]*define[ \t]+(\w+)(\([^()]*+\)(?:[^\\\n]++|\\[ \t\r]*+\n?)*+)")
 _KERNEL_WORD = re.compile(rb"__global__|kernel\s+void|__kernel\b|KERNEL|_GLOBAL\b")

@@ -21,6 +21,7 @@ def files_under(
     folder: str,
     on_error: Callable[[str, OSError], None] = lambda *_: None,
     is_wanted: Callable[[str], bool] = bool,
+    hidden_folders: bool = True,
 ) -> Iterator[str]:
     """Paths by name, a folder's own files first. Links to folders are not followed, so no loop can trap it.
 
@@ -42,7 +43,8 @@ def files_under(
         for entry in entries:
             name, path = entry.name, prefix + entry.name
             if entry.is_dir(follow_symlinks=False):
-                if name != ".git" and not _is_ignored(f"{absolute}{name}/", ignores):
+                is_hidden = name == ".git" or (name.startswith(".") and not hidden_folders)
+                if not is_hidden and not _is_ignored(f"{absolute}{name}/", ignores):
                     folders.append((path, ignores))
             elif name != ".git" and is_wanted(path) and _is_file(entry) and not _is_ignored(absolute + name, ignores):
                 yield path

@@ -1,7 +1,6 @@
 """A block reduced to what gives code its structure: a kind for each word, and the signs that nest or end things."""
 
 import re
-from bisect import bisect_left
 from functools import cached_property
 from itertools import accumulate, count
 from operator import add
@@ -16,6 +15,7 @@ from hlview.syntax.engine.spans import Spans, interleave
 COMMENTS = k.kinds_of("comment", "inactive") + k.WRAPPING
 FUNCTIONS = k.DECLARED_KERNEL + k.DECLARED_FUNCTION + k.DECLARED_DEVICE_FUNCTION + k.DECLARED_OPERATOR
 _DROPPED = pattern(r"::|[=!<>]=|[^{}();:=\n]")
+_SIGNS = b"{}();:=\n"
 _structure_of_gap = Memo(lambda gap: _DROPPED.sub("", gap))
 # In a directive, only what the outline reports is kept. The rest is blanked, so that its braces do not count.
 BLANK = " "
@@ -33,10 +33,13 @@ class Skeleton:
     """An offset is a place in `text`; an index counts the block's words."""
 
     def __init__(self, block: Spans, first_number: int) -> None:
-        gaps = list(map(_structure_of_gap.__getitem__, block.gaps))
+        self._gaps = list(map(_structure_of_gap.__getitem__, block.gaps))
         self.block = block
-        self.text = DIRECTIVE.sub(lambda directive: _blanked[directive[0]], interleave(gaps, block.kinds))
-        self.offsets = list(map(add, accumulate(map(len, gaps)), count()))
+        whole = interleave(self._gaps, block.kinds)
+        self.text = DIRECTIVE.sub(lambda directive: _blanked[directive[0]], whole)
+        # Counting words in bytes from the last place asked for is quicker than listing where each one is.
+        self._bytes = whole.encode("latin-1", "replace")
+        self._counted_to = self._words_before = 0
         self._offset, self._number = 0, first_number
         self._last_column = (-1, 0)
 
@@ -49,17 +52,27 @@ class Skeleton:
         """Whether the language marks its bodies, and so leaves no doubt about what is a function."""
         return k.BODY_START in self.text
 
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Of each word."""
+        return list(map(add, accumulate(map(len, self._gaps)), count()))
+
     def index(self, offset: int) -> int:
-        """The word at `offset`, or else the next one."""
-        return bisect_left(self.offsets, offset)
+        """The word at `offset`, or else the next one. Quick when `offset` is near the last one asked for."""
+        offset = max(0, offset)
+        if offset >= self._counted_to:
+            self._words_before += len(self._bytes[self._counted_to : offset].translate(None, _SIGNS))
+        else:
+            self._words_before -= len(self._bytes[offset : self._counted_to].translate(None, _SIGNS))
+        self._counted_to = offset
+        return self._words_before
 
     def word(self, offset: int) -> str:
         index = self.index(offset)
         return self.block.words[index] if index < len(self.block.words) else ""
 
     def is_word(self, offset: int, word: str) -> bool:
-        index = self.index(offset)
-        return self.offsets[index] == offset and self.block.words[index : index + 1] == [word]
+        return 0 <= offset < len(self._bytes) and self._bytes[offset] not in _SIGNS and self.word(offset) == word
 
     def number(self, offset: int) -> int:
         """The number of the line. Quick when `offset` is near the last one asked for."""
@@ -129,5 +142,8 @@ class Skeleton:
         """The gap that holds the bracket or semicolon at `offset`, and its place there."""
         index = self.index(offset)
         sign, gap = self.text[offset], self.block.gaps[index]
-        earlier = self.text.count(sign, self.offsets[index - 1] + 1 if index else 0, offset)
+        start = offset
+        while start and self._bytes[start - 1] in _SIGNS and offset - start < REACH:
+            start -= 1
+        earlier = self.text.count(sign, start, offset)
         return gap, len(gap) - len(gap.split(sign, earlier + 1)[-1]) - 1
