@@ -11,7 +11,7 @@ from operator import itemgetter
 from typing import Protocol
 
 from hlview.errors import InputError
-from hlview.project.mentions import content_of
+from hlview.project.contents import content_of
 from hlview.project.roots import project_root
 from hlview.source.folders import files_under
 from hlview.source.places import Place
