@@ -12,6 +12,7 @@ _RAW_OPENER = r'R" ([^\s()\\"]{0,16}+) \('
 _IS_CODE = r"""(?: [^"'/]++ | " (?:[^"\\]|\\.)*+ " | ' (?:[^'\\]|\\.){1,4} ' | ' | /\* .*? \*/ | / (?!/) )*+"""
 _PYTHON_STRING = r"""\# [^\n]*+ | ("{3}|'{3}) (?: [^"'\\]++ | \\(?s:.) | (?!\1) ["'] )*+ \1?
                    | (["']) (?: [^"'\\\n]++ | \\(?s:.) | (?!\2) ["'] )*+ \2?"""
+_LONGEST_KEPT = 1 << 17
 _FENCES = (('"""', '"""'), ("```", "```"), ("/*", "*/"), ("<!--", "-->"))
 
 
@@ -44,6 +45,15 @@ class Resumer:
             if (end := self.opened_at(text, place)) < 0:
                 return place
         return 0
+
+    def shortened(self, text: str) -> str:
+        """Less the middle of a very long comment or string that it ends in, or each batch would scan all of that."""
+        if len(text) < _LONGEST_KEPT or (opener := self.opened_at(text, len(text))) < 0:
+            return text
+        start, end = (
+            text.find("\n", place) + 1 for place in (opener + _LONGEST_KEPT // 4, len(text) - _LONGEST_KEPT // 4)
+        )
+        return text[:start] + text[end:] if 0 < start < end else text
 
     def _place_before(self, text: str, end: int) -> int:
         limit, before = max(0, end - self.farthest_back), end

@@ -59,7 +59,7 @@ class _Side:
             if first < (last := resumer.last_place(text)):
                 self._settle(text[:first], directives.directives_in(text[first:last]) if self.keeps_directives else "")
                 text = text[last:]
-        self._open, self._unwanted = text, []
+        self._open, self._unwanted = text if self._open else resumer.shortened(text), []
 
     def _settle(self, text: str, its_directives: str) -> None:
         """Text is left out after this."""
