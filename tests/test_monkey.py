@@ -6,6 +6,7 @@ import re
 from contextlib import nullcontext
 
 import pytest
+from rich.cells import cell_len
 from support import EXAMPLES, needs, pilot
 from textual import events
 
@@ -67,7 +68,7 @@ def run(session, seed, favourites):
             print("|", *app.size)
             assert app.is_running
             assert not re.search(CONTROLS, session.text)
-            assert {strip.cell_length for strip in session.strips} == {app.size.width}
+            assert {cell_len(strip.text) for strip in session.strips} == {app.size.width}
             assert pager.pane in pager.panes
 
     session.do(play).do(lambda pilot: pilot.resize_terminal(80, 24))

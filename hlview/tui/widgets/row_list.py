@@ -51,6 +51,7 @@ class RowList(OptionList, can_focus=False, inherit_css=False):
         self._pager, self._act, self._choose, self._move = pager, act, choose, move
         self._entries: Sequence[object] = ()
         self._drawn_with: object = None
+        self._rendered: dict[tuple[int, bool, int], Strip] = {}
         self._first = self._top = 0  # Indexes of entries: the first that it holds, and the first that shows.
 
     def show(self, region: Region, entries: Sequence[Any], index: int, draw: Draw, state: object = None) -> None:
@@ -60,12 +61,13 @@ class RowList(OptionList, can_focus=False, inherit_css=False):
         top = index - region.height // 2 if is_new else min(max(self._top, index - region.height + 1), index)
         self._top = max(0, min(top, len(entries) - region.height))
         first = self._first
-        most = max(1, 2 * region.height)
+        most = max(1, 3 * region.height)
         if is_new or not first <= self._top <= first + most - region.height:
-            first = max(0, self._top - region.height // 2)
+            first = max(0, self._top - region.height)
         if is_new or (first, most, self._pager.palette, state) != self._drawn_with:
             self._entries, self._first, self._drawn_with = entries, first, (first, most, self._pager.palette, state)
             self.set_options([_Row(partial(self._strip, draw, each)) for each in entries[first : first + most]])
+            self._rendered.clear()
             self.refresh()
         self.highlighted = index - first
         self._scroll_to_top()
@@ -75,9 +77,16 @@ class RowList(OptionList, can_focus=False, inherit_css=False):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Round Textual's filters, which would take the styles away under NO_COLOR."""
-        blank = strip_of([("panel", " " * self.size.width)], self._pager.palette)
-        rows = (self.render_line(y) if y + self.scroll_offset.y < self.option_count else blank for y in crop.line_range)
-        return [row.crop(crop.x, crop.right) for row in rows]
+        top, width = self.scroll_offset.y, self.size.width
+        blank = strip_of([("panel", " " * width)], self._pager.palette, width)
+        rows = []
+        for y in crop.line_range:
+            # Each move repaints the preview and so the list, of which only two rows have changed.
+            key = top + y, top + y == self.highlighted, width
+            if key not in self._rendered:
+                self._rendered[key] = self.render_line(y) if top + y < self.option_count else blank
+            rows.append(self._rendered[key].crop(crop.x, crop.right))
+        return rows
 
     def on_resize(self) -> None:
         self._scroll_to_top()
