@@ -1,5 +1,6 @@
 """Diffs that know their files: numbers, exact colours, two columns, logs, blames and comparisons."""
 
+import os
 import random
 import re
 import subprocess
@@ -17,6 +18,7 @@ from hlview.render.themes import load_theme
 from hlview.source.comparison import unified_diff
 from hlview.source.tool_output import cleaned
 from hlview.structure.excerpts import LinePicker
+from hlview.syntax.diff.helper import Helper
 
 FILLER = "".join(f"int filler{number} = {number};\n" for number in range(30))
 PROSE = "".join(
@@ -121,6 +123,15 @@ def test_a_long_diff_is_the_same_on_one_core_and_two(commit, shell):
     one_core = "import os; os.cpu_count = lambda: 1; os.sched_getaffinity = lambda _: [0]"
     alone = f"python -c '{one_core}; import hlview.__main__ as m; m.main()'"
     assert shell(f"{alone} --format=json long.diff").objects == lines
+
+
+def test_a_long_diff_survives_its_helpers(monkeypatch):
+    ask = Helper.ask
+    monkeypatch.setattr("hlview.syntax.diff.helper.is_worth_having", lambda: True)
+    monkeypatch.setattr(Helper, "ask", lambda helper, *request: (os.kill(helper._process, 9), ask(helper, *request)))
+    diff = "".join(unified_diff(FILLER * 9, "", f"k{number}.cu", "/dev/null") for number in range(30))
+    painted = "".join(block.painted() for block in highlighter_for("", Settings()).spans([diff])).split("\n")
+    assert painted[-31:-1] == painted[243:273]
 
 
 def test_the_gutter_has_the_sources_numbers(commit, shell, write):

@@ -38,6 +38,7 @@ class Annotations:
 
     def __init__(self, shows_styles: bool) -> None:
         self._shows_styles = shows_styles
+        self._unsplit: list[Annotated] = []  # A diff never asks for these.
         self._styles: deque[tuple[int, str]] = deque()
         self._blamed: list[Blamed] = []
         self._unsent: list[Note] = []
@@ -46,13 +47,16 @@ class Annotations:
         if not isinstance(chunk, Annotated):
             return
         if chunk.styles and self._shows_styles:
-            lines = enumerate(styles_by_line(chunk), chunk.first_index)
-            self._styles += [(index, styles) for index, styles in lines if styles.strip(UNSTYLED)]
+            self._unsplit.append(chunk)
         if chunk.margins:
             self._blamed.append(Blamed(chunk.first_index, chunk.margins))
             self._unsent.append(self._blamed[-1])
 
     def laid_over(self, block: Spans, first_index: int) -> Spans:
+        while self._unsplit:
+            chunk = self._unsplit.pop(0)
+            numbered = enumerate(styles_by_line(chunk), chunk.first_index)
+            self._styles += [(index, styles) for index, styles in numbered if styles.strip(UNSTYLED)]
         if self._styles and self._styles[0][0] <= first_index + block.line_count():
             lines = [UNSTYLED * len(line) for line in block.text().split("\n")]
             end = first_index + len(lines) - (not lines[-1])

@@ -1,17 +1,16 @@
 """Marks the words that differ between the removed and added lines of a diff. Lines are in `line_codes` form."""
 
-import re
-
 from hlview.base.memo import Memo
+from hlview.base.patterns import pattern
 from hlview.syntax.diff.line_codes import MARK, coded
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import gap_runs
 
 _FARTHEST_PARTNER = 3
 _LONGEST_LINE = 4000
-_PROSE = re.compile(r"(\W)")
+_PROSE = pattern(r"([^\w\x80-\U0010ffff])")
 _PROSE_KINDS = k.kinds_of("comment", "string") + k.TEXT
-_GAP_TOKEN = re.compile(r"\s+|[^\s\w()\[\]{};,.\\#]+|.")
+_GAP_TOKEN = pattern(r"\s+|[^\s\w()\[\]{};,.\\\#]+|.")
 _gap_tokens = Memo(lambda gap: [(gap_runs(token)[0][0], token) for token in _GAP_TOKEN.findall(gap)])
 
 

@@ -16,6 +16,7 @@ from hlview.base.settings import Settings
 from hlview.errors import InputError
 from hlview.source.git import Blobs, repository_of
 from hlview.source.reader import text_of
+from hlview.syntax.diff.guesses import is_all_comment
 from hlview.syntax.diff.hunks import Part
 from hlview.syntax.diff.line_codes import coded, coded_lines
 from hlview.syntax.diff.sides import Passage, Sides
@@ -59,7 +60,10 @@ class Colouring:
         passages: list[tuple[Language, Passage]] = []
         for file, its_parts in files:
             if file.index != self._file_index:
-                self._file_index, self._sides = file.index, self._sides_of(file, its_parts, codes)
+                self._file_index, self._sides = (
+                    file.index,
+                    self._sides_of(file, its_parts, codes, may_go_on=file is files[-1][0]),
+                )
             passages += [(self._sides.language, passage) for passage in self._sides.passages(its_parts, codes)]
         lines = list(codes)
         together: dict[ScannedLanguage, list[Passage]] = {}
@@ -86,7 +90,7 @@ class Colouring:
     def _needs_blob(self, file: File) -> bool:
         return bool(file.old_hash and file.new_hash) and self._by_name[file.path] not in (PLAIN, DIFF)
 
-    def _sides_of(self, file: File, parts: list[Part], codes: list[str]) -> Sides:
+    def _sides_of(self, file: File, parts: list[Part], codes: list[str], may_go_on: bool) -> Sides:
         stored, side = self.originals.get(file.old_path), REMOVED
         if NO_FILE in (file.old_path, file.new_path):
             stored = ""  # The diff holds the whole file.
@@ -96,8 +100,11 @@ class Colouring:
                 stored, side = self._stored_text(self._spare_blobs, file.new_hash), ADDED
         by_name = self._by_name[file.path]
         language = self._by_text.get(file.path)
+        changed = "" if language else "\n".join(codes[parts[0].start : parts[-1].end]) + "\n"
+        if not language and isinstance(by_name, ScannedLanguage) and not may_go_on and is_all_comment(by_name, changed):
+            language = by_name  # Comments look alike in every dialect.
         if language is None:
-            language = _language_of(by_name, stored or "", "\n".join(codes[parts[0].start : parts[-1].end]) + "\n")
+            language = _language_of(by_name, stored or "", changed)
             if (stored or is_final(language)) and len(self._by_text) < 10_000:
                 self._by_text[file.path] = language
         settings = self._settings

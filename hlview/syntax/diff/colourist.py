@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
 
 from hlview.syntax.diff.batch import Batch
@@ -12,52 +13,65 @@ from hlview.syntax.engine.spans import Spans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hlview.syntax.diff.second_process import SecondProcess
+    from hlview.syntax.diff.helper import Helper
 
 _LINES_ALONE = 2500
+# Colouring is about two thirds of the work.
+_HELPERS = 2
 
 
 class Colourist:
-    """Gives each batch's spans: at once, or in a long diff one batch late, from a second process."""
+    """Gives each batch's spans: at once, or in a long diff a little later, from helpers that take turns."""
 
-    def __init__(self, new_colouring: Callable[[], Colouring], shows_styles: bool) -> None:
-        self._new_colouring = new_colouring
-        self.colouring = new_colouring()
+    def __init__(self, colouring: Colouring, shows_styles: bool) -> None:
+        self.colouring = colouring
         self._shows_styles = shows_styles
-        self._lines_until_fork = _LINES_ALONE
-        self._second: SecondProcess | None = None
-        self._waiting: tuple[Batch, list[Part], list[str]] | None = None
+        self._lines_seen = 0
+        self._last_file = -1
+        # The first is the one whose turn it is.
+        self._helpers: deque[Helper] = deque()
+        self._waiting: deque[tuple[Helper, Batch, list[Part], list[str]]] = deque()
 
-    def add(self, batch: Batch | None) -> Iterator[Spans]:
-        """With no batch, gives whatever is waiting."""
-        waiting, self._waiting = self._waiting, (batch, *batch.to_colour()) if batch else None
-        coloured = self._coloured(*waiting[1:]) if waiting else []
-        if self._waiting and self._second:
-            with suppress(OSError):  # The missing answer will show it.
-                self._second.ask(*self._waiting[1:])
-        if waiting:
-            yield waiting[0].spans(coloured, self._shows_styles)
-        if batch and not self._second:
-            yield from self.add(None)
-            if self._lines_until_fork > 0 >= self._lines_until_fork - len(batch.lines):
-                self._fork()
-            self._lines_until_fork -= len(batch.lines)
+    def add(self, batch: Batch) -> Iterator[Spans]:
+        parts, codes = batch.to_colour()
+        if not self._helpers:
+            yield batch.spans(self.colouring.colour(parts, codes), self._shows_styles)
+            if self._lines_seen < _LINES_ALONE <= self._lines_seen + len(batch.lines):
+                self._start_helpers()
+            self._lines_seen += len(batch.lines)
+            return
+        if parts:  # A file stays with the helper that has its earlier hunks.
+            self._helpers.rotate(parts[0].hunk.file.index != self._last_file)
+            self._last_file = parts[-1].hunk.file.index
+        helper, answered = self._helpers[0], []
+        while any(each is helper for each, *_ in self._waiting):
+            answered.append(self._next_answer())
+        with suppress(OSError):  # The missing answer will show it.
+            helper.ask(parts, codes)
+        self._waiting.append((helper, batch, parts, codes))
+        yield from (each.spans(lines, self._shows_styles) for each, lines in answered)
 
-    def _fork(self) -> None:
-        from hlview.syntax.diff.second_process import SecondProcess, is_worth_having
+    def flush(self) -> Iterator[Spans]:
+        while self._waiting:
+            batch, lines = self._next_answer()
+            yield batch.spans(lines, self._shows_styles)
 
+    def _next_answer(self) -> tuple[Batch, list[str]]:
+        helper, batch, parts, codes = self._waiting.popleft()
+        try:
+            return batch, helper.answer()
+        except (OSError, EOFError):  # It has been killed.
+            return batch, self.colouring.colour(parts, codes)
+
+    def _start_helpers(self) -> None:
+        from hlview.syntax.diff.helper import Helper, is_worth_having
+
+        self.colouring.close()  # Each will start a git of its own.
         with suppress(OSError):
-            self._second = SecondProcess(self.colouring.colour) if is_worth_having() else None
-
-    def _coloured(self, parts: list[Part], codes: list[str]) -> list[str]:
-        if self._second:
-            with suppress(OSError, EOFError):
-                return self._second.answer()
-            self.close()
-            self.colouring, self._second = self._new_colouring(), None
-        return self.colouring.colour(parts, codes)
+            for _ in range(_HELPERS * is_worth_having()):
+                self._helpers.append(Helper(self.colouring.colour))
 
     def close(self) -> None:
-        if self._second:
-            self._second.close()
+        for helper in self._helpers:
+            helper.close()
         self.colouring.close()

@@ -1,6 +1,7 @@
 """Without its file, guesses from a hunk's text whether it starts inside a comment or a long string."""
 
 from hlview.base.patterns import pattern
+from hlview.syntax.c import lexer
 from hlview.syntax.languages.language import Language, ScannedLanguage
 
 _STARTS_IN_COMMENT = r"""(?: [^/*"]++ | /(?![*/]) | \*(?!/) | "[^"\n]*+"? )*+ \*/ (?![*/])"""
@@ -30,6 +31,10 @@ def opener_for(language: Language, text: str) -> str:
         return ""
     in_comment = pattern(_STARTS_IN_COMMENT).match(text) if "*/" in text else pattern(_COMMENT_LINES).fullmatch(text)
     return "/*\n" if in_comment else ""
+
+
+def is_all_comment(language: Language, text: str) -> bool:
+    return pattern(rf"(?: \s++ | {lexer.COMMENT} )*+").fullmatch(opener_for(language, text) + text) is not None
 
 
 def _long_string_opener(text: str) -> str:

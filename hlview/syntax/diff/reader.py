@@ -31,15 +31,15 @@ def diff_spans(
     shows_styles: bool,
 ) -> Iterator[Spans]:
     """`path` is the diff's own, if it has one. With `shows_styles`, colours that say more than ours are kept."""
-    with closing(_Reader(lambda: Colouring(path, settings, dim), shows_styles)) as reader:
+    with closing(_Reader(Colouring(path, settings, dim), shows_styles)) as reader:
         for chunk in chunks:
             yield from reader.read(chunk) if chunk else reader.flush()
         yield from reader.flush()
 
 
 class _Reader:
-    def __init__(self, new_colouring: Callable[[], Colouring], shows_styles: bool) -> None:
-        self._colourist = Colourist(new_colouring, shows_styles)
+    def __init__(self, colouring: Colouring, shows_styles: bool) -> None:
+        self._colourist = Colourist(colouring, shows_styles)
         self._colours = GitColours()
         self._headers = Headers()
         self._graph: Graph | None = None
@@ -72,7 +72,7 @@ class _Reader:
     def flush(self) -> Iterator[Spans]:
         if self._lines:
             yield from self._colourist.add(self._batch(len(self._lines), self._ending))
-        yield from self._colourist.add(None)
+        yield from self._colourist.flush()
 
     def close(self) -> None:
         self._colourist.close()

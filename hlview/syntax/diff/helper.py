@@ -1,4 +1,4 @@
-"""Lets another core colour one batch of a long diff while this process finishes the batch before it."""
+"""A process that colours batches of a long diff while this one finishes those before them."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def is_worth_having() -> bool:
     return cores > 1 and threading.active_count() == 1
 
 
-class SecondProcess:
+class Helper:
     """A fork, which takes `colour` over with all that it has learnt. It ends when this process does.
 
     Each request must be answered before the next is made. If the fork has gone, both raise OSError or EOFError.
