@@ -124,6 +124,12 @@ def test_word_diffs(changed, shell, terminal, option):
     assert result.class_of("__syncthreads") == "gpu.sync"
 
 
+def test_a_theme_that_knows_no_diffs_still_tells_the_words_apart(changed, shell, write):
+    changed("int a = 2;\n", "int a = 3;\n")
+    write("bare.toml", '[styles]\nkeyword = "blue"\n')
+    assert "\x1b[7;31m2" in shell("git diff --color-words | hlview -t bare.toml").out
+
+
 def test_an_indented_word_diff_is_not_taken_for_context(changed, shell):
     changed(BLOCK, BLOCK.replace("[2];", "[2] * a[-1];"))
     for option in ("--word-diff", "--color-words"):

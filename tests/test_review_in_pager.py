@@ -50,6 +50,12 @@ def test_the_list_of_changes(history, page):
     assert session.keys("<ctrl+o>").cursor == 1
 
 
+def test_files_without_hunks_are_listed(repository, shell, page):
+    shell(r"git mv blur.cl 'b lur.cl'; printf '\0' > x.bin; git add x.bin; git diff HEAD > a.diff")
+    session = page("a.diff").keys("o")
+    assert ("blur.cl → b lur.cl" in session.text, "x.bin (new)" in session.text) == (True, True)
+
+
 def test_opening_the_file_and_coming_back(history, page, write):
     write("src/k.cu", "// one\n// two\n" + NEW)
     session = page("log.diff").keys("/__sync", "<enter>")

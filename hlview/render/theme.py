@@ -12,6 +12,11 @@ INTERFACE = (
     "panel.selected", "match", "match.current", "selection", "cursor", "bracket", "moved", "moved.from",
     "moved.from.sign", "moved.from.other", "moved.to", "moved.to.sign", "moved.to.other",
 )  # fmt: skip
+# These take the place of git's own colours, so they have a style even in a theme that gives them none.
+_NEVER_PLAIN = {
+    "added.word": "reverse green", "removed.word": "reverse red", "moved.from.sign": "bold magenta",
+    "moved.to.sign": "bold cyan",
+}  # fmt: skip
 _ATTRIBUTES = ("bold", "dim", "italic", "underline", "reverse", "strike", "on", "not", "none")
 
 
@@ -35,9 +40,10 @@ class Theme:
         palette = {name: colours[depth != terminal.TRUE_COLOUR] for name, colours in self.palette.items()}
 
         def resolve(table: dict[str, str], name: str) -> str:
+            fallback = _NEVER_PLAIN.get(name, "")
             while name and name not in table:
                 name = name.rpartition(".")[0]
-            return " ".join(palette.get(word, word) for word in table.get(name, "").split())
+            return " ".join(palette.get(word, word) for word in table.get(name, fallback).split())
 
         return {name: resolve(self.styles, name) for name in CLASSES}, {
             name: resolve(self.interface, name) for name in INTERFACE

@@ -5,7 +5,7 @@ import codecs
 from hlview.base.patterns import pattern
 from hlview.syntax.diff.line_codes import coded
 from hlview.syntax.engine import kinds as k
-from hlview.syntax.notes import Commit, File, Note
+from hlview.syntax.notes import NO_FILE, Commit, File, Note
 
 HUNK_HEADER = pattern(r"(@@++) [ ] (?: -(\d{1,9}) (?:,(\d{1,9}))? [ ] )++ \+(\d{1,9}) (?:,(\d{1,9}))? [ ] \1")
 COMMIT = pattern(r"( (?: [|/\\ ]*+ \* [-.|/\\ ]*+ )? ) (commit[ ]|From[ ])? ([\da-f]{7,64}) (?![^ \t])")
@@ -60,10 +60,8 @@ class Headers:
         elif line.startswith("+++ "):
             (self._file or self._new_file(index)).new_path, self._has_paths = _unquoted(line[4:]), True
         elif line.startswith(_DETAILS):
-            if self._file and (hashes := _INDEX.match(line)):
-                self._file.old_hash, self._file.new_hash = (each if each.strip("0") else "" for each in hashes.groups())
-            elif self._file and line.startswith(("rename to ", "copy to ")):
-                self._file.new_path = "b/" + _unquoted(line.partition(" to ")[2])
+            if self._file:
+                _read_detail(line, self._file)
             return coded(k.COMMENT, line)
         elif commit := COMMIT.match(line):
             self.notes.append(Commit(index, commit[3]))
@@ -89,6 +87,19 @@ class Headers:
             file.new_path = _unquoted(paths[len(paths) // 2 + 1 :])
         elif file.is_from_git:
             file.new_path = "b/" + _unquoted(paths)
+
+
+def _read_detail(line: str, file: File) -> None:
+    if hashes := _INDEX.match(line):
+        file.old_hash, file.new_hash = (each if each.strip("0") else "" for each in hashes.groups())
+    elif line.startswith(("rename from ", "copy from ")):
+        file.old_path = "a/" + _unquoted(line.partition(" from ")[2])
+    elif line.startswith(("rename to ", "copy to ")):
+        file.new_path = "b/" + _unquoted(line.partition(" to ")[2])
+    elif line.startswith("new file "):
+        file.old_path = NO_FILE
+    elif line.startswith("deleted file "):
+        file.old_path, file.new_path = file.new_path, NO_FILE
 
 
 def _unquoted(path: str) -> str:
