@@ -35,6 +35,11 @@ FAR_CONTEXT = {
     + "".join(f"    Thing p{n},\n" for n in range(9)).replace("p5", "MARK")
     + "int z) {}\n",
     "dialect.h": f"__global__ void k() {{}}\n{FILLER}float4 MARK = make_float4(0);\n",
+    "jit.py": "import triton\nfrom triton.language import exp\n"
+    + "\nx = 1\n" * 50
+    + "\n@triton.jit\ndef k(a):\n"
+    + "    a += 1\n" * 9
+    + "    MARK = exp(a)\n",
     "doc.py": f'def f():\n    """Start.\n\n{PROSE}    """\n' + "    x = 1\n" * 9 + "    return MARK\n",
     'é "q".cu': f"/*\n{PROSE}*/\n",
 }

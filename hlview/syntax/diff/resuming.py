@@ -12,6 +12,7 @@ _RAW_OPENER = r'R" ([^\s()\\"]{0,16}+) \('
 _IS_CODE = r"""(?: [^"'/]++ | " (?:[^"\\]|\\.)*+ " | ' (?:[^'\\]|\\.){1,4} ' | ' | /\* .*? \*/ | / (?!/) )*+"""
 _PYTHON_STRING = r"""\# [^\n]*+ | ("{3}|'{3}) (?: [^"'\\]++ | \\(?s:.) | (?!\1) ["'] )*+ \1?
                    | (["']) (?: [^"'\\\n]++ | \\(?s:.) | (?!\2) ["'] )*+ \2?"""
+_IMPORT = r"(?m: ^ [ \t]*+ ( (?: from [ ] [\w.]++ [ ] )? import [ ] (?: [\w., ]++ | \( [\w,\s]++ \) ) \n ) )"
 _LONGEST_KEPT = 1 << 17
 _FENCES = (('"""', '"""'), ("```", "```"), ("/*", "*/"), ("<!--", "-->"))
 
@@ -45,6 +46,10 @@ class Resumer:
             if (end := self.opened_at(text, place)) < 0:
                 return place
         return 0
+
+    def preamble(self, text: str, end: int) -> str:
+        """The lines before `end` that give names their meaning from afar."""
+        return ""
 
     def shortened(self, text: str) -> str:
         """Less the middle of a very long comment or string that it ends in, or each batch would scan all of that."""
@@ -123,7 +128,7 @@ class _Python(Resumer):
     def __init__(self, has_kernels: bool) -> None:
         self._has_kernels = has_kernels
         self.ending = "\n\n" if has_kernels else "\n"
-        self.farthest_back = 1 << 15
+        self.farthest_back, self.farthest_ahead = 1 << 15, 1 << 11
 
     def opened_at(self, text: str, end: int) -> int:
         last: re.Match[str] | None = None
@@ -135,6 +140,10 @@ class _Python(Resumer):
         if self._has_kernels:
             return text[place : place + 20].lstrip(" ").startswith(("@", "def ", "class "))
         return not text[max(0, place - 40) : place].rstrip().endswith(tuple("([{,=+%\\"))
+
+    def preamble(self, text: str, end: int) -> str:
+        imports = pattern(_IMPORT).findall(text, 0, end) if self._has_kernels else []
+        return "".join(imports)
 
 
 def resumer_for(language: Language) -> Resumer:

@@ -98,6 +98,9 @@ class Sides:
         """`codes` are the batch's lines less their signs."""
         passages = list(self._condensed(parts, codes))
         if not self._has_directives:
+            preamble = self._resumer.preamble(self._stored or "", self._done)
+            for passage in passages:
+                passage.put_first(preamble)
             return iter(passages)
         macros = directives.qualifier_macros(self._stored, self._done) if self._stored else []
         for passage in passages:
