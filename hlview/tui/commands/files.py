@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from hlview.base import terminal
 from hlview.base.settings import NO_END
 from hlview.errors import InputError
+from hlview.render.layout import without_start
 from hlview.source.places import Place
 from hlview.source.reader import Input
 from hlview.structure.excerpts import feature_kinds
@@ -171,9 +172,8 @@ def edit(pager: Pager, _: int) -> Iterator[None]:
 
 
 def describe(pager: Pager, _: int) -> None:
-    pager.say(
-        f"{pager.buffer.source.title}: {len(pager.document.text):,} lines, {pager.document.text.size:,} characters"
-    )
+    size = f": {len(pager.document.text):,} lines, {pager.document.text.size:,} characters"
+    pager.say(without_start(pager.buffer.title, max(12, pager.width - len(size) - 2)) + size)
 
 
 FEATURE = Feature(
