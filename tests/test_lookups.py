@@ -33,6 +33,8 @@ __global__ void k(⟦t⟧T* «p»n, const float (&«r»row)[4]) {
     if (int «e»q = ⟦f⟧f(⟦p⟧n[0])) { } else { use(⟦e⟧q); }
     using «u»U = T;
     ⟦u⟧U «m»min = 0; return a * ⟦m⟧min;
+    if (a > ⟦b⟧b[0]) { ⟦b⟧b[1] = 0; }
+    union { float «v»all[4]; } both; both.⟦v⟧all[0] = 0;
     goto ⟦d⟧done;
 «d»done: ;
 }
@@ -92,6 +94,37 @@ int e() { return ⟦s,f⟧pick(); }
 int «x»gone(int «p»p) { return ⟦p⟧p; }
 #endif
 int g() { return ⟦x⟧gone(1); }
+""",
+    },
+    "constructors, hidden parts and loops": {
+        "s.h": "struct S { struct Impl; std::unique_ptr<Impl> p; S(int); int get();\n};\n",
+        "s.cpp": """\
+#include "s.h"
+struct S::Impl { int «d»data; };
+struct Item { int «i»data; };
+S::«c»S(int) {}
+int S::get() { return p->⟦d⟧data; }
+S make(std::vector<Item> items) { for (auto& each : items) each.⟦i⟧data = 0; return ⟦c⟧S(1); }
+""",
+    },
+    "what macros declare": {
+        "m.h": """\
+typedef struct { int «l»len; } pw_t;
+typedef struct { int len; } other_t;
+#define PARAMS() __global pw_t* pws, int count
+#define LOCALS(x) const int x##0 = 0; { int hidden; }
+#ifdef IS_METAL
+typedef long «m»u64;
+#else
+typedef long long «u»u64;
+#endif
+""",
+        "k.cl": """\
+#include "m.h"
+__kernel void k(«p»PARAMS()) {
+    «n»LOCALS(ne)
+    ⟦u,m⟧u64 a = ⟦p⟧pws[0].⟦l⟧len + ⟦n⟧ne0 + ⟦⟧hidden;
+}
 """,
     },
     "labels in PTX": {
@@ -249,6 +282,12 @@ def test_calls_with_totals(hlview, project):
     assert last == "scale with all that it calls: 2 barriers, 1 atomic, 1 shared declaration"
     lines = hlview("--calls", "scale", "--only", "sync", "--format=json")
     assert rows(lines, "file", "line") == [("src/tiles.cuh", 1), ("src/tiles.cuh", 4)]
+
+
+def test_a_call_that_is_not_followed_is_said(hlview, write):
+    write("r/r.cu", "template <class T> __global__ void k(T t) { t.run(); __syncthreads(); }\n")
+    assert rows(hlview("--calls", "k", "r", "--format=json"), "name", "followed") == [("k", True), ("run", False)]
+    assert "1 call not followed" in hlview("--calls", "k", "r", "--only", "sync").err
 
 
 def test_recursion_ends(hlview, write):

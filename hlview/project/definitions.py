@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from hlview.errors import InputError
 from hlview.project.codebase import Codebase
-from hlview.project.fit import Fit, Question, encloses, fit, is_member, takes
+from hlview.project.fit import Fit, Question, encloses, fit, is_constructor, is_member, takes
 from hlview.project.local_names import (
     Word,
     label_for,
@@ -163,6 +163,9 @@ class Resolver:
             is_built = record.kind == "type" and count >= 0 and record.end > record.line
             named = self._codebase.scanned(record.file, headers=False).named.get(record.name, []) if is_built else []
             inside = [each for each in named if each.is_function and record.line <= each.line <= record.end]
+            if is_built:  # Or they are defined apart from it, in the file at hand.
+                own = (each for each in word.file.named.get(record.name, ()) if each.is_function and not each.depth)
+                inside += [each for each in own if is_constructor(each) and each not in inside]
             constructors = [each for each in inside if not each.is_dead and takes(each, count)]
             yield from [found._replace(symbol=each) for each in constructors] or [found]
 

@@ -88,11 +88,13 @@ def _fit_of_scope(symbol: Symbol, question: Question) -> Fit:
     scopes = [symbol.scope]
     if symbol.kind == "enumerator":  # It is also a name of the scope around its enumeration.
         scopes.append(symbol.scope.rpartition("::")[0])
+    if usage.is_member and not is_member(symbol):
+        return Fit.NONE
     if owners and any(_last(scope) == _last(owner) for scope in scopes for owner in owners):
         is_same = any(owner == scope or "::" not in owner or not symbol.depth for scope in scopes for owner in owners)
         return Fit.EXACT if is_same else Fit.LIKELY
     if usage.is_member:
-        return Fit.POSSIBLE if owners is None and is_member(symbol) and symbol.kind != "type" else Fit.NONE
+        return Fit.POSSIBLE if owners is None and symbol.kind != "type" else Fit.NONE
     if usage.qualifiers:
         wanted = "::" + "::".join(usage.qualifiers)
         if any(("::" + scope).endswith(wanted) for scope in scopes):

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from hlview.project.contents import content_of as content_of
-
 _QUALIFIERS = re.compile(rb"(?:::\s*(?:>[^<>]*<)?\w*)*+\s*+(\w+|.?)", re.DOTALL)  # To match text in reverse.
 _PARENTHESES = rb"\((?:[^();]++|\((?:[^();]++|\([^();]*+\))*+\))*+\)"
 _ARGUMENTS = rb"\s*+(?:<[^;(){}]*>\s*)?" + _PARENTHESES + rb"\s*+"

@@ -11,6 +11,7 @@ from hlview.structure.symbols import Symbol
 from hlview.syntax.engine import kinds as k
 
 _TAG = re.compile(r"\btypedef\s+(?:const\s+)?(?:struct|union|class|enum)\s+(\w+)")
+_FORWARD = re.compile(r"\b(?:struct|union|class) [\w:]+$")
 _DEEPEST = 12
 _MOST_CANDIDATES = 6
 
@@ -71,7 +72,7 @@ class Owners:
         return self._known[symbol]
 
     def _work_out(self, symbol: Symbol) -> list[str] | None:
-        if symbol.kind == "namespace":
+        if symbol.kind == "namespace" or (symbol.kind == "prototype" and _FORWARD.search(symbol.signature)):
             return [symbol.qualified]
         if symbol.stamped_by:
             return self._of_any(self._type_by_macro(symbol)) or None

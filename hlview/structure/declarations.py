@@ -120,6 +120,8 @@ class _Statement:
         if bracket == ">":
             if frames[-1].bracket == "<":
                 frames.pop()
+            else:
+                frames[-1].is_expression = True
             return
         while frames[-1].bracket == "<":
             frames.pop()

@@ -16,8 +16,8 @@ from hlview.source.places import Place
 from tests.benchmarks.inputs import CACHE
 from tests.benchmarks.timing import best_times, header, milliseconds, row
 
-NAMES_A_TREE = 400
-FILES_A_TREE, PLACES_A_FILE = 12, 40
+NAMES_A_TREE = 250
+FILES_A_TREE, PLACES_A_FILE = 8, 40
 CTAGS = ["ctags", "-R", "--languages=C,C++,CUDA", "--map-C++=+.cl", "--map-C++=+.inl"]
 DISTINCTIVE = ("warpgroup_arrive", "make_tma_copy_A_sm90", "fence_view_async_shared")
 
@@ -167,7 +167,7 @@ def first_answer(tree):
 
 def timings(inputs):
     tree, env = trees(inputs)["CUTLASS"], inputs.env
-    ctags = " ".join([*CTAGS, "-f", str(inputs.folder / "tags"), str(tree)])
+    ctags = f"ctags -R -f {inputs.folder / 'tags'} {tree}"
     commands = [
         f"hlview {mode} {name} {tree}" for mode in ("--definition", "--references", "-k") for name in DISTINCTIVE
     ]
