@@ -28,6 +28,7 @@ from tests.benchmarks.timing import best_times, header, milliseconds, row
 
 # Besides ggml, liger-kernel, fla-core and flashinfer.
 MORE_WHEELS = ("mlx-cpu", "flag-gems", "numba-cuda")
+MOST_PYTHON_FILES = 60
 C_SUFFIXES = (".c", ".cc", ".cpp", ".h", ".hpp", ".inl", ".metal", ".comp", ".glsl")
 KERNELS = {
     METAL: r"(?:\bkernel\s+|\[\[kernel\b[^;{]*?)void\s+(\w+)\s*\([^;{]*\{|template\s*\[\[(host_name)\(\"\w+\" *\)",
@@ -131,6 +132,13 @@ def _expected_language(path, text):
     return SYCL if "sycl" in text else None
 
 
+def _sample(languages):
+    """Pygments is slow, so only some of a package's Python files are taken, evenly."""
+    python = [(path, language) for path, language in languages.items() if language in (TRITON, NUMBA)]
+    others = [(path, language) for path, language in languages.items() if language in KERNELS]
+    return others + python[:: 1 + len(python) // MOST_PYTHON_FILES]
+
+
 def accuracy(folders):
     """Gives counts for each language, the misses, and the files of each language."""
     totals, misses, files = defaultdict(Counter), [], defaultdict(list)
@@ -140,9 +148,7 @@ def accuracy(folders):
         has_python = {TRITON, NUMBA} & set(languages.values())
         trees = {path: _parsed(path) for path in paths if has_python and path.suffix == ".py" and "](" in _text(path)}
         launched = launched_names(trees.values())
-        for path, language in languages.items():
-            if not language:
-                continue
+        for path, language in _sample(languages):
             text = _text(path)
             if path.suffix == ".py":
                 counted = counted_in_python(language, trees.get(path) or _parsed(path), launched)
@@ -174,7 +180,8 @@ def changed_without_kernels(folders):
             continue
         count += 1
         text = _text(path)
-        if (language := language_of(by_name, text[: 1 << 18])) not in BARRIERS:
+        has_jit = path.suffix == ".py" and re.search(r"(?m)^ *@(triton|cuda)\.jit", text)
+        if has_jit or (language := language_of(by_name, text[: 1 << 18])) not in BARRIERS:
             continue
         blocks = list(language.stream([text], {}))
         kinds = {each.kind for each in facts_of(blocks).outline()}
@@ -195,7 +202,7 @@ def speed(inputs, files):
         data = b"\n".join(path.read_bytes() for path in files[language] if path.stat().st_size < 80_000)
         path = inputs.write("varied." + language.name, data[: data.rfind(b"\n", 0, SIZE) + 1])
         ours, theirs = best_times(
-            inputs.env, f"hlview -l {language.name} {path}", f"highlight -O truecolor -S cpp {path}", runs=2
+            inputs.env, f"hlview -l {language.name} {path}", f"highlight -O truecolor -S cpp {path}", rounds=2, runs=2
         )
         size = f"{path.stat().st_size / 1e6:.1f} MB"
         row(language.title, size, milliseconds(ours), milliseconds(theirs), f"{theirs / ours:.1f}x")
