@@ -14,7 +14,7 @@ def calls(language, types):
     """For each signature, a function that takes those parameters, makes the call and returns its result."""
     for word, section in words(language).items():
         found = explain(word, language)[0] if section.startswith("gpu") and word[0] not in ".:" else None
-        for signature in found.signature.split("  or  ") if found and section.endswith("()") else ():
+        for signature in re.split(r"(?<=\)) or ", found.signature) if found and section.endswith("()") else ():
             if match := re.fullmatch(rf"(\w[\w *]*?) ?\b{word}\((.*)\)", signature):
                 # Once with what is optional, and once without.
                 for listed in {re.sub(r"[][]| ?= ?[^,]+", "", match[2]), re.sub(r"\[.*|,?[^,]+=.*", "", match[2])}:
@@ -43,8 +43,8 @@ def test_opencl(write):
             "memory_scope scope" if text == "scope" else text,
         )
 
-    # Intel's block reads and writes have a type for each suffix.
-    found = [call for call in calls("opencl", types) if "_block_" not in call[0]]
+    # clang 16's header declares the image of the _ui writes as read_only, by mistake.
+    found = [call for call in calls("opencl", types) if not ("write_ui" in call[0] and "image" in call[2][0])]
     same_type = '_Static_assert(__builtin_types_compatible_p(__typeof__({call}), {result}), "");'
     write("k.cl", source_of(found, "", "void f{number}({parameters}) {{ " + same_type + " }}"))
     command = [

@@ -46,6 +46,9 @@ _OPENING = """.address_size 64
 prototype: .callprototype (.param .b32 _) _ (.param .b32 _);
 label: {late}
 """
+# These pass ptxas's check of the text, but not its making of code: 32-bit addresses are gone, and eight narrow values,
+# which the ISA does not allow, can crash it.
+_MAKES_NO_CODE = re.compile(r"cvta\.\S*u32 |(ld|st)\.\S*v8\.[bus](8|16) ")
 _WANTED_TARGET = re.compile(r"requires \.target sm_(\d+) or higher")
 
 
@@ -63,7 +66,7 @@ def ptx_version():
 
 def complaints(statements, target):
     """What ptxas has against each statement on that target."""
-    found = [[] for _ in statements]
+    found = [["no code can be made"] if _MAKES_NO_CODE.match(each) else [] for each in statements]
     number = int(re.match(r"\d+", str(target))[0])
     late = "targets: .branchtargets label;" * (number >= 30) + " .reg .b128 %r128;"
     opening = f".version {ptx_version()}\n.target sm_{target}\n" + _OPENING.replace("{late}", late)
