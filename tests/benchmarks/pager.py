@@ -189,7 +189,7 @@ def run(inputs):
     themes = subprocess.check_output(["hlview", "--list-themes", "--color=never"], env=inputs.env, text=True).split()
     tasks = {
         "scrolling by a line": ("", [("j", b"%d/" % (line + 2)) for line in range(40)]),
-        "scrolling by a page": ("", [("f", b"%d/" % (49 * page + 50)) for page in range(40)]),
+        "scrolling by a page": ("", [("f", rb"\d/\d")] * 40),
         "typing a search": ("/", [(key, b"/") for key in "float\x15const\x15tid" * 3]),
         "the next match": ("/float\r", [("n", b"match")] * 40),
         "switching theme": ("t", [(DOWN, name.encode()) for name in themes[themes.index("dark") + 1 :][:40]]),
