@@ -190,7 +190,7 @@ def run(inputs):
     tasks = {
         "scrolling by a line": ("", [("j", b"%d/" % (line + 2)) for line in range(40)]),
         "scrolling by a page": ("", [("f", rb"\d/\d")] * 40),
-        "typing a search": ("/", [(key, b"/") for key in "float\x15const\x15tid" * 3]),
+        "typing a search": ("/", [(key, b"\x1b") for key in "float\x15const\x15tid" * 3]),
         "the next match": ("/float\r", [("n", b"match")] * 40),
         "switching theme": ("t", [(DOWN, name.encode()) for name in themes[themes.index("dark") + 1 :][:40]]),
     }
