@@ -1,8 +1,6 @@
 """The characters that a terminal would obey, and what is shown in their place."""
 
-import re
-
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 
 # C0 less tab and line feed; DEL and C1; the marks that reorder text; line and paragraph separators; and the
 # surrogates that stand for a file name's stray bytes.
@@ -16,7 +14,7 @@ def has_controls(text: str) -> bool:
     return pattern(CONTROLS).search(text) is not None
 
 
-def stand_in(control: re.Match[str]) -> str:
+def stand_in(control: Match[str]) -> str:
     code = ord(control[0])
     if code < 0x80:
         return "\u2421" if code == 0x7F else chr(0x2400 + code)
@@ -25,7 +23,7 @@ def stand_in(control: re.Match[str]) -> str:
 
 def visible(text: str) -> str:
     """`text` with a stand-in for each character that a terminal would obey. Tabs and line ends stay."""
-    return re.sub(CONTROLS, stand_in, text) if has_controls(text) else text
+    return pattern(CONTROLS).sub(stand_in, text) if has_controls(text) else text
 
 
 def one_line(text: str) -> str:

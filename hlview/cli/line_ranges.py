@@ -1,7 +1,6 @@
 """Reads the ranges of `-r` and `-H`, in the forms that bat has."""
 
-import re
-
+from hlview.base.patterns import pattern
 from hlview.base.settings import NO_END, LineRange
 from hlview.errors import InputError, UsageError
 from hlview.source.places import places_named
@@ -16,7 +15,7 @@ def parse_ranges(texts: list[str], files: list[str], encoding: str) -> tuple[Lin
 
 
 def _parse(text: str, files: list[str], encoding: str) -> LineRange:
-    parts = re.fullmatch(_RANGE, text)
+    parts = pattern(_RANGE).fullmatch(text)
     first, colon, last, context = parts.groups("") if parts else ("",) * 4
     if not (first or colon) or (first.startswith("-") and text != f"{first}:") or (context and not first):
         raise UsageError(f"'{text}' is not a line range; write {_FORMS}")

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-import re
 
 from hlview.base import terminal
+from hlview.base.patterns import pattern
 from hlview.base.settings import Settings, parse_style
 from hlview.cli.line_ranges import parse_ranges
 from hlview.config.files import load_settings, merged
@@ -82,7 +82,7 @@ def _take_look(options: Options, given: Settings, stored: Settings) -> None:
 
 def _width(text: str) -> int:
     """With a sign, it counts from the terminal's."""
-    width = int(text) if re.fullmatch(r"[-+]?[0-9]{1,9}", text) else 0
+    width = int(text) if pattern(r"[-+]?[0-9]{1,9}").fullmatch(text) else 0
     if width and text[0] in "+-":
         width += terminal.nearest_width()
     if not 1 <= width <= _WIDEST:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
+from hlview.base.patterns import pattern
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import CONTROLS, has_controls, one_line
 from hlview.render.encoder import Encoder
@@ -61,7 +61,7 @@ class ListingFormat(Format):
 def json_escaped(text: str) -> str:
     """The inside of a JSON string, but with line ends kept. No character that a terminal obeys is left raw."""
     text = text.replace("\\", "\\\\").replace('"', '\\"').replace("\t", "\\t")
-    return re.sub(CONTROLS, lambda control: f"\\u{ord(control[0]):04x}", text) if has_controls(text) else text
+    return pattern(CONTROLS).sub(lambda control: f"\\u{ord(control[0]):04x}", text) if has_controls(text) else text
 
 
 def _json_wrappers(kind: str) -> tuple[str, str]:

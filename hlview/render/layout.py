@@ -3,7 +3,6 @@
 The printer and the pager both use this. `painted` is a string with the kind of each character of a text.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
@@ -33,7 +32,7 @@ def width_of(text: str) -> int:
 def _replacements(text: str, tab_width: int) -> Iterator[tuple[int, str]]:
     """The offset of each character that does not show as itself, and what shows instead."""
     done = column = 0
-    for special in re.finditer(rf"\t|{CONTROLS}" if tab_width else CONTROLS, text):
+    for special in pattern(rf"\t|{CONTROLS}" if tab_width else CONTROLS).finditer(text):
         column += width_of(text[done : special.start()])
         shown = " " * (tab_width - column % tab_width) if special[0] == "\t" else stand_in(special)
         column, done = column + len(shown), special.end()

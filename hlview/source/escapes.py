@@ -3,11 +3,10 @@
 Any sequence that is not read here stays in the text, to be shown for what it is.
 """
 
-import re
 from operator import mul
 
 from hlview.base.memo import Memo
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 from hlview.source.input_styles import UNSTYLED, changed_by, letter_of, style_of
 
 _COLOUR = r"\x1b \[ ( [\d;:]{0,200}+ ) m"
@@ -44,7 +43,7 @@ class EscapeReader:
             text = "".join(texts)
         return text, "".join(map(mul, letters, map(len, texts)))
 
-    def _overstrike(self, match: re.Match[str]) -> str:
+    def _overstrike(self, match: Match[str]) -> str:
         return self._struck[match[0]]
 
 

@@ -1,11 +1,11 @@
 """Reads the arguments that name a file and a place in it: `k.cu:26:3`, `k.cu(26)`, `+26`, `+/pattern`."""
 
 import os
-import re
 
+from hlview.base.patterns import pattern as pattern_of
 from hlview.base.settings import NO_END
 
-_PLACE = r"(?s)(.+?)(?::(\d{1,12})(?::(\d{1,12}))?:?|\((\d{1,12})(?:,(\d{1,12}))?\):?)"
+_PLACE = r"((?s:.)+?)(?::(\d{1,12})(?::(\d{1,12}))?:?|\((\d{1,12})(?:,(\d{1,12}))?\):?)"
 
 
 class Place:
@@ -27,9 +27,9 @@ def places_named(arguments: list[str]) -> list[Place]:
             places.append(Place(argument))
         elif argument.startswith("+/"):
             pattern = argument[2:]
-        elif start := re.fullmatch(r"\+(?:(\d{1,12})g?|G)", argument):
+        elif start := pattern_of(r"\+(?:(\d{1,12})g?|G)").fullmatch(argument):
             line = int(start[1] or NO_END)
-        elif (match := re.fullmatch(_PLACE, argument)) and os.path.lexists(match[1]):
+        elif (match := pattern_of(_PLACE).fullmatch(argument)) and os.path.lexists(match[1]):
             places.append(Place(match[1], int(match[2] or match[4]), int(match[3] or match[5] or 0)))
         else:
             places.append(Place(argument))

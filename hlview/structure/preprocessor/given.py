@@ -1,8 +1,8 @@
 """Reads what `-D`, `-U` and `--arch` give."""
 
-import re
 from collections.abc import Iterable
 
+from hlview.base.patterns import pattern
 from hlview.errors import UsageError
 
 _NVIDIA = r"(?:sm_?|compute_)?([1-9]\d{1,2})([af]?)"
@@ -28,9 +28,9 @@ def check_defines(defines: Iterable[str]) -> None:
 
 def plain_arch(text: str) -> str | None:
     """`sm_90a` or `gfx90a`, however it was spelt."""
-    if nvidia := re.fullmatch(_NVIDIA, text.lower(), re.ASCII):
+    if nvidia := pattern(_NVIDIA).fullmatch(text.lower()):
         return f"sm_{nvidia[1]}{nvidia[2]}"
-    return text.lower() if re.fullmatch(_AMD, text.lower(), re.ASCII) else None
+    return text.lower() if pattern(_AMD).fullmatch(text.lower()) else None
 
 
 def check_arch(text: str) -> str:

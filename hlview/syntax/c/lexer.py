@@ -4,10 +4,9 @@ Comments, literals, whole directives and whole launches each count as one word. 
 that is never closed runs to the end of the text; any other literal ends with its line.
 """
 
-import re
 from functools import cache
 
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Pattern, pattern
 
 # Written as what it leaves out, since a set of all letters beyond ASCII is slow to compile and to match.
 _NOT_IN_NAMES = r"\x00-\x23\x25-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\xa0\ufeff"
@@ -74,7 +73,7 @@ def _word_pattern(in_directive: bool, spliced: bool) -> str:
 
 
 @cache
-def _words(in_directive: bool, spliced: bool) -> re.Pattern[str]:
+def _words(in_directive: bool, spliced: bool) -> Pattern[str]:
     return pattern(_word_pattern(in_directive, spliced))
 
 
@@ -99,7 +98,7 @@ def split(text: str, in_directive: bool = False) -> tuple[list[str], list[str]]:
 
 def reopener(word: str) -> str:
     """A line that puts the lexer back inside `word`, which was cut short at a line end."""
-    if raw := re.match(RAW_STRING_OPENER, word, re.VERBOSE):
+    if raw := pattern(RAW_STRING_OPENER).match(word):
         return raw[0] + "\n"
     if word.startswith("("):  # The rest of a macro's argument reads well enough as the host's own code.
         return ""

@@ -1,8 +1,6 @@
 """The insides of comments and strings: tags, escapes and format fields."""
 
-import re
-
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Pattern, pattern
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
@@ -50,7 +48,7 @@ def string_spans(literal: str) -> Spans:
     return _with_marks(k.STRING, literal, _IN_STRING, {"%": k.FORMAT}, k.ESCAPE)
 
 
-def _with_marks(kind: str, text: str, marks: re.Pattern[str], kinds_by_start: dict[str, str], usual: str) -> Spans:
+def _with_marks(kind: str, text: str, marks: Pattern[str], kinds_by_start: dict[str, str], usual: str) -> Spans:
     words, kinds = [], []
     done = 0
     for mark in marks.finditer(text):

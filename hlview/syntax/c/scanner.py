@@ -1,11 +1,10 @@
 """The scanner for C, C++ and the GPU dialects built on them."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import cache
 
 from hlview.base.memo import Memo
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 from hlview.syntax.c import lexer
 from hlview.syntax.c.directives import directive_spans
 from hlview.syntax.c.literals import comment_spans, name_string_spans, string_spans
@@ -80,7 +79,7 @@ class CFamilyScanner(BlockScanner):
             spans = self._with_string_kernels(spans, scanned)
         kinds = spans.kinds
         spans = spans.expand(
-            map(re.Match.start, _COMPOUND.finditer(kinds)),
+            map(Match.start, _COMPOUND.finditer(kinds)),
             lambda index: scanned.get(index) or self._take_apart[kinds[index]](words[index]),
         )
         return spans.broken_at_line_ends() if self._kinds.has_met_splice else spans
@@ -88,7 +87,7 @@ class CFamilyScanner(BlockScanner):
     def _first_kinds(self, words: list[str], scanned: dict[int, Spans]) -> str:
         """Also scans the words that hold code, in order, since a macro counts as a qualifier from its definition on."""
         kinds = "".join(map(self._kinds.__getitem__, words))
-        for index in map(re.Match.start, _HOLDS_CODE.finditer(kinds)):
+        for index in map(Match.start, _HOLDS_CODE.finditer(kinds)):
             spans = scanned[index] = self._inner_code[words[index]]
             at = spans.kinds.find(k.DEFINED_MACRO)
             if at < 0 or len(self._kinds.learned) >= _MOST_LEARNED_MACROS:
@@ -102,7 +101,7 @@ class CFamilyScanner(BlockScanner):
 
     def _with_string_kernels(self, spans: Spans, scanned: dict[int, Spans]) -> Spans:
         """Every kernel has a body, so only the strings around one with a brace are worth a closer look."""
-        strings = map(re.Match.start, _COMPOUND_STRING.finditer(spans.kinds))
+        strings = map(Match.start, _COMPOUND_STRING.finditer(spans.kinds))
         if not (suspects := [index for index in strings if "{" in spans.words[index]]):
             return spans
         from hlview.syntax.c.string_kernels import with_string_kernels

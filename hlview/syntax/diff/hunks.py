@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
-
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 from hlview.syntax.diff import word_diffs
 from hlview.syntax.diff.git_colours import GitColours
 from hlview.syntax.diff.headers import COMMIT, HUNK_HEADER
@@ -37,7 +35,7 @@ class Part:
 class OpenHunk:
     """A hunk whose header has been read, and that may go on in the next batch."""
 
-    def __init__(self, header: re.Match[str], file: File, is_word_diff: bool) -> None:
+    def __init__(self, header: Match[str], file: File, is_word_diff: bool) -> None:
         self._file = file
         self._heading = header.string[header.end() :].strip()
         self._sign_width = len(header[1]) - 1

@@ -3,9 +3,7 @@
 Every text here starts at such a place, and each place is the start of a line.
 """
 
-import re
-
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 from hlview.syntax.languages.language import Language, ScannedLanguage
 
 _RAW_OPENER = r'R" ([^\s()\\"]{0,16}+) \('
@@ -131,7 +129,7 @@ class _Python(Resumer):
         self.farthest_back, self.farthest_ahead = 1 << 15, 1 << 11
 
     def opened_at(self, text: str, end: int) -> int:
-        last: re.Match[str] | None = None
+        last: Match[str] | None = None
         for last in pattern(_PYTHON_STRING).finditer(text, 0, end):  # noqa: B007
             pass
         return last.start() if last and last.end() == end else -1

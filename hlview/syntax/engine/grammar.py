@@ -8,12 +8,11 @@ No rule sees past a semicolon. So the result cannot depend on where the input wa
 shape has been met before, as most have, costs one look-up.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from itertools import accumulate, filterfalse, pairwise, starmap
 
 from hlview.base.memo import Memo
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 from hlview.syntax.engine import signs
 from hlview.syntax.engine.kinds import UNSEEN
 from hlview.syntax.engine.letters import revealed
@@ -42,7 +41,7 @@ class Rule:
         return self.step(shape)
 
 
-def replace(source: str, replacement: str | Callable[[re.Match[str]], str]) -> Step:
+def replace(source: str, replacement: str | Callable[[Match[str]], str]) -> Step:
     """Replaces each match."""
     return lambda shape: pattern(source).sub(replacement, shape)  # Loaded when first needed: `given` may spare it.
 

@@ -4,10 +4,8 @@ Brackets and `; , . : = ? ~ # < >` stand for themselves. Spacing is a good witne
 cannot tell, so `a * b` and `a < b` get other signs than `T* p` and `Box<T>`.
 """
 
-import re
-
 from hlview.base.memo import Memo
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 
 # None of these means anything special in a pattern.
 SCOPE = "@"  # a::b
@@ -45,7 +43,7 @@ _MEANINGS = {
 }  # fmt: skip
 
 
-def _meaning(sign: re.Match[str]) -> str:
+def _meaning(sign: Match[str]) -> str:
     return _MEANINGS.get(sign.lastgroup, sign[0])
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -10,14 +9,14 @@ from itertools import accumulate, pairwise, repeat
 from operator import mul
 
 from hlview.base.memo import Memo
-from hlview.base.patterns import pattern
+from hlview.base.patterns import escaped, pattern
 from hlview.syntax.engine.kinds import OPERATOR, PREPROCESSOR, PUNCTUATION, TEXT
 
 _SIGNS = {PUNCTUATION: "()[]{};,.", OPERATOR: "+-*/%=<>!&|^~?:", PREPROCESSOR: "#\\", "\n": "\n"}
 _SIGN_KINDS = defaultdict(lambda: TEXT, {ord(sign): kind for kind, signs in _SIGNS.items() for sign in signs})
 _painted_gaps = Memo(lambda gap: gap.translate(_SIGN_KINDS))
 _LINE_ENDS = pattern(r"(\n++)")
-_SETS = list(map(re.escape, _SIGNS.values()))
+_SETS = list(map(escaped, _SIGNS.values()))
 GAP_RUN = pattern("".join(f"[{signs}]++ | " for signs in _SETS) + f"[^{''.join(_SETS)}]++")  # Signs of one kind.
 _RUN = pattern(r"(.)\1*+ | \n++")
 

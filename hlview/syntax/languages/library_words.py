@@ -1,9 +1,8 @@
 """The words that are built in only as methods, only in a GPU namespace, or only on a barrier object."""
 
-import re
 from collections.abc import Mapping
 
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 from hlview.syntax.c.words import SECTION_KINDS
 from hlview.syntax.engine import kinds as k
 
@@ -14,7 +13,7 @@ _LONGEST_OBJECT = 24  # In words.
 
 def with_library_words(gaps: list[str], words: list[str], kinds: str, vocabulary: Mapping[str, str]) -> str:
     found: dict[int, str] = {}
-    for index in map(re.Match.start, _CALL.finditer(kinds)):
+    for index in map(Match.start, _CALL.finditer(kinds)):
         if kinds[index] == k.METHOD_CALL:
             section = vocabulary.get("." + words[index])
             if section == "barrier-method":

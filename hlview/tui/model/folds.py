@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
-from hlview.base.patterns import pattern
+from hlview.base.patterns import escaped, pattern
 from hlview.syntax.engine.kinds import SYNC
 from hlview.tui.model.text import Text
 
@@ -49,6 +48,6 @@ class Folds:
     def summary(self, document: Text, first: int) -> tuple[tuple[str, str], ...]:
         """What shows after a fold's first line."""
         last = self.closed[first]
-        barriers = len(pattern(f"{re.escape(SYNC)}+").findall(document.scan.painted.between(first + 1, last + 1)))
+        barriers = len(pattern(f"{escaped(SYNC)}+").findall(document.scan.painted.between(first + 1, last + 1)))
         length = ("gutter.current", f" ⋯ {last - first:,} line{'s' * (last - first > 1)}")
         return (length, ("gpu.sync", f", {barriers} barrier{'s' * (barriers > 1)}")) if barriers else (length,)

@@ -1,8 +1,6 @@
 """Rewrites the odd forms of a function's header into the usual one: a return type, a name, its parameters."""
 
-import re
-
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 from hlview.syntax.c.rules.headers import BODY, DECLARES, LEAD, TAIL
 from hlview.syntax.c.rules.idioms import (
     ARGUMENTS,
@@ -38,7 +36,7 @@ WRAPPED_NAME = rf"""
 _PLAIN_NAME = rf"( {QUALIFIED} ) [{NAMES}] ( {ARGUMENTS} )"
 
 
-def unwrapped_name(match: re.Match[str]) -> str:
+def unwrapped_name(match: Match[str]) -> str:
     outer, before = match["outer"], match.string[match.start() - 1]
     name = pattern(_PLAIN_NAME).fullmatch(match["inner"])
     if outer in CALLED and (before in TYPES + PLAIN + STARS or (before == SCOPE and outer == k.MACRO_CALL)):
@@ -64,7 +62,7 @@ RETURNED_POINTER = rf"""
 """
 
 
-def returned_pointer(match: re.Match[str]) -> str:
+def returned_pointer(match: Match[str]) -> str:
     if match["body"] is None and match["type"] not in TYPES and not pattern(DECLARES).match(match["parameters"]):
         return match[0]
     returned = {k.CALL: k.TYPE, k.MACRO_CALL: k.ALL_CAPS}.get(match["type"], match["type"])
@@ -82,7 +80,7 @@ OLD_STYLE = rf"""
 """
 
 
-def old_style_header(match: re.Match[str]) -> str:
+def old_style_header(match: Match[str]) -> str:
     return k.DECLARED_FUNCTION + pattern(f"[{NAMES}]").sub(k.PARAMETER, match[1]) + BREAK
 
 
@@ -130,6 +128,6 @@ TYPEDEF_IN_PARENTHESES = rf"""
 """
 
 
-def typedef_in_parentheses(match: re.Match[str]) -> str:
+def typedef_in_parentheses(match: Match[str]) -> str:
     returned = names_to_types(match[1].replace(k.CALL, k.TYPE))
     return f"{returned}({match[2]}{k.FUNCTION_POINTER}){as_parameters[match[3]]}"

@@ -1,7 +1,6 @@
 """Functions, kernels and lambdas, where they are declared."""
 
-import re
-
+from hlview.base.patterns import Match
 from hlview.syntax.c.rules import declarators as odd
 from hlview.syntax.c.rules.headers import DECLARES, HEADER, as_header
 from hlview.syntax.c.rules.idioms import (
@@ -58,19 +57,19 @@ _LAMBDA = rf"""
 _CAPTURES = rf"\[ (?<=[(,={KEYWORDS}].) [{NAMES}{k.KEYWORD}{STARS},=]++ \] (?=[({{{SPACES}])"
 
 
-def _kernel_named_by_macro(match: re.Match[str]) -> str:
+def _kernel_named_by_macro(match: Match[str]) -> str:
     return k.KERNEL_QUALIFIER + k.DECLARED_KERNEL + ("" if match[0].endswith(")") else "(")
 
 
-def _function_pointer(match: re.Match[str]) -> str:
+def _function_pointer(match: Match[str]) -> str:
     return match[1].replace(k.CALL, k.TYPE) + match[2] + k.FUNCTION_POINTER + ")" + as_parameters[match[3]]
 
 
-def _hidden(match: re.Match[str]) -> str:
+def _hidden(match: Match[str]) -> str:
     return hide(match[0])
 
 
-def _arguments_hidden(match: re.Match[str]) -> str:
+def _arguments_hidden(match: Match[str]) -> str:
     return match[0][0] + hide(match[0][1:])
 
 

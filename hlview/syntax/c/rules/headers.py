@@ -1,9 +1,7 @@
 """Decides whether what looks like a call is a function's header."""
 
-import re
-
 from hlview.base.memo import Memo
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 from hlview.syntax.c.rules.idioms import (
     ARGUMENTS,
     CALLED,
@@ -70,7 +68,7 @@ _INITIALISERS = rf"""
 _return_type = Memo(names_to_types)
 
 
-def as_header(match: re.Match[str]) -> str:
+def as_header(match: Match[str]) -> str:
     """A match of `HEADER` with its roles given, or unchanged if it is a call or a variable."""
     start, lead, name, arguments, parameters, macros, after = match.groups()
     if macros and after in ":=(":
@@ -96,7 +94,7 @@ def _is_prototype(lead: str, parameters: str) -> bool:
     )
 
 
-def _is_constructor(match: re.Match[str]) -> bool:
+def _is_constructor(match: Match[str]) -> bool:
     """As against a call: it has a body or initialisers, is `= default`, or declares a parameter."""
     _, lead, name, _, parameters, _, after = match.groups()
     if name != k.CALL:  # A macro may take a block, so one in capitals needs its initialisers.

@@ -1,9 +1,7 @@
 """Gives the words of a list of parameters their roles, once a rule has found that it is one."""
 
-import re
-
 from hlview.base.memo import Memo
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 from hlview.syntax.c.rules.idioms import DECLARATOR, HIDDEN_PART, NAMES, PARENTHESES, PLAIN, TYPES
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.grammar import recast, replace
@@ -17,7 +15,7 @@ _pointer_to_parameter = replace(rf"(?<=^\([{POINTER}{TIMES}]) [{NAMES}{k.FUNCTIO
 names_to_types = recast(PLAIN, k.TYPE)
 
 
-def _parameter(match: re.Match[str]) -> str:
+def _parameter(match: Match[str]) -> str:
     opener, declaration, rest = match.groups()
     if named := _NAMED.match(declaration):
         declaration = declaration[: named.start(1)] + k.PARAMETER + declaration[named.end(1) :]
