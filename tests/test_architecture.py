@@ -18,7 +18,7 @@ HOMES = {
     "termios": ("hlview.base.terminal",),
 }
 # The modules that may use a library's private parts. Each has a test that fails when those change.
-GOES_ROUND_A_LIBRARY = {"hlview.base.patterns", "hlview.tui.key_decoder"}
+GOES_ROUND_A_LIBRARY = {"hlview.base.patterns", "hlview.tui.console", "hlview.tui.key_decoder"}
 
 
 class Import(NamedTuple):
@@ -38,8 +38,9 @@ def imports_in(importer, node, is_deferred=False):
     if isinstance(node, ast.Import | ast.ImportFrom):
         prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
         yield from (Import(importer, prefix + alias.name, is_deferred) for alias in node.names)
-    elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
-        for child in ast.iter_child_nodes(node):
+    else:
+        is_for_types = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
+        for child in node.orelse if is_for_types else ast.iter_child_nodes(node):
             yield from imports_in(importer, child, is_deferred or isinstance(node, ast.FunctionDef))
 
 
@@ -106,8 +107,20 @@ def test_private_parts_of_libraries_are_used_in_few_places():
 
 @pytest.mark.parametrize("options", ["", "-n -H $RANDOM"])
 def test_a_usual_run_imports_nothing_heavy(shell, options):
-    shell(f"hlview {options} reduce.cu")
-    report = shell(f"PYTHONPROFILEIMPORTTIME=1 hlview {options} reduce.cu").err
+    # Not through the script, which imports `re` itself if an old pip wrote it.
+    command = f"python -c 'from hlview.__main__ import main; main()' {options} reduce.cu"
+    shell(f"XDG_CACHE_HOME=$PWD/cache {command}")
+    report = shell(f"XDG_CACHE_HOME=$PWD/cache PYTHONPROFILEIMPORTTIME=1 {command}").err
     modules = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert "hlview.cli.print_files" in modules
-    assert not modules & {"typer", "rich", "pygments", "textual", "typing", "tomllib", "dataclasses", "subprocess"}
+    assert not modules & {
+        "typer",
+        "rich",
+        "pygments",
+        "textual",
+        "typing",
+        "tomllib",
+        "dataclasses",
+        "subprocess",
+        "re",
+    }

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 else:
     ModuleSpec = type(__spec__)  # Importing importlib would cost a tenth of the gain.
 
-_FOR_PRINTING = ("hlview.", "webencodings", "encodings.utf_16", "bisect", "contextlib", "signal")
+_FOR_PRINTING = ("hlview.", "webencodings", "encodings.utf_16", "bisect")
 
 
 class _StoredCode:

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import os
-import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from hlview.base import terminal
 from hlview.base.background import Question, wait_for_keyboard
 from hlview.base.output import OutputError, write
 from hlview.errors import UsageError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal
+else:
+    import _signal as signal  # The same calls without the enumerations, which cost the first screen 2 ms.
 
 HUNG_UP = 128 + signal.SIGHUP
 _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGINT)
@@ -37,9 +41,8 @@ class Console:
         self._keeps_screen = keeps_screen
         self._modes: terminal.Modes | None = None
 
-    @contextmanager
-    def taken(self) -> Iterator[None]:
-        """However the block ends, the terminal is then as it was found."""
+    def hold_for(self, work: Callable[[], int]) -> int:
+        """Takes the terminal while `work` runs. However that ends, the terminal is then as it was found."""
         os.dup2(self.keyboard, terminal.STDIN)  # For the editor.
         for number in _ENDING_SIGNALS:
             if signal.getsignal(number) != signal.SIG_IGN:
@@ -52,7 +55,7 @@ class Console:
             self.stop = sys.exit
             if self._early_stops:
                 self.stop(self._early_stops[0])
-            yield
+            return work()
         finally:
             self.stop, self.draw_again = lambda _: None, lambda: None
             self.give_back()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import signal
 
 from hlview.base import terminal
 from hlview.base.background import is_remote
@@ -37,10 +36,13 @@ def run_pager(places: list[Place], inputs: list[Input], settings: Settings) -> i
     places = [place for place, source in zip(places, inputs, strict=True) if source in readable]
     console = Console(settings.mouse, settings.keep_screen)
     problems: dict[str, tuple[str, int]] = {}
+
+    def page() -> int:
+        screen = _draw_first_screen(places, readable, settings, console)
+        return _run_until_quit(places, readable, settings, console, screen, problems)
+
     try:
-        with console.taken():
-            screen = _draw_first_screen(places, readable, settings, console)
-            status = _run_until_quit(places, readable, settings, console, screen, problems) or status
+        status = console.hold_for(page) or status
     except _Quit:
         problems |= {source.title: (source.bad_bytes_notice(), 0) for source in readable if source.had_bad_bytes}
     for name, (problem, its_status) in problems.items():
@@ -86,6 +88,8 @@ def _run_until_quit(
     screen: FirstScreen | None,
     problems: dict[str, tuple[str, int]],
 ) -> int:
+    import signal
+
     def look_for_quit(*_: object) -> None:
         if terminal.is_readable(console.keyboard, 0):
             console.read()

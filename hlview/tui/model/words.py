@@ -1,6 +1,5 @@
 """What the cursor can stand on: words and brackets."""
 
-import re
 from collections.abc import Iterator
 
 from hlview.base.patterns import pattern
@@ -48,6 +47,8 @@ def names_at(document: Text, position: Position) -> list[tuple[str, str]]:
         return []
     text, language = document.text[index], document.scan.language
     start, _ = word_span(text, offset) or (0, 0)
+    import re  # The first screen does without it.
+
     dotted, qualified = (
         next((name for name in each.finditer(text, max(0, start - _REACH), start + _REACH) if name.end() > start), None)
         for each in map(re.compile, _NAMES)
