@@ -120,7 +120,12 @@ def test_bad_inputs_are_reported_and_the_rest_shown(hlview, write):
     os.symlink("loop", "loop")
     result = hlview("gone.cu", write("a.bin", b"\x7fELF\0\0"), ".", "loop", write("k.cu", KERNEL))
     assert (result.status, result.plain) == (1, KERNEL)
-    reasons = ("gone.cu: No such file", "a.bin: binary", ".: is a folder", "loop: Too many levels")
+    reasons = (
+        "gone.cu: No such file",
+        "a.bin: binary file: it is compiled code",
+        ".: is a folder",
+        "loop: Too many levels",
+    )
     assert all(reason in line for reason, line in zip(reasons, result.err.splitlines(), strict=True))
 
 

@@ -3,7 +3,7 @@
 import os
 
 # ELF, an archive, a fat binary and clang's bundles.
-_SIGNATURES = (b"\x7fELF", b"!<arch>\n", b"\x50\xed\x55\xba", b"__CLANG_OFFLOAD_BUNDLE__", b"CCOB")
+SIGNATURES = (b"\x7fELF", b"!<arch>\n", b"\x50\xed\x55\xba", b"__CLANG_OFFLOAD_BUNDLE__", b"CCOB")
 
 
 def is_compiled(path: str) -> bool:
@@ -11,4 +11,4 @@ def is_compiled(path: str) -> bool:
         return False
     with open(path, "rb", 0) as file:
         start = file.read(32)
-    return start.startswith(_SIGNATURES) and not (start.startswith(b"CCOB") and b"\0" not in start)
+    return start.startswith(SIGNATURES) and not (start.startswith(b"CCOB") and b"\0" not in start)

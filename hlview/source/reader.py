@@ -12,6 +12,7 @@ import webencodings
 
 from hlview.base import terminal
 from hlview.errors import InputError, UsageError
+from hlview.source.compiled import SIGNATURES
 
 LONGEST_LINE = 1 << 24
 _READ_SIZE = 1 << 16
@@ -182,6 +183,8 @@ def _decoder(encoding: str, head: bytes) -> Callable[[bytes, bool], str]:
 
 def _why_binary(head: bytes) -> str:
     """Advises an encoding only if that makes text of it."""
+    if head.startswith(SIGNATURES):
+        return "binary file: it is compiled code; name it alone, as `hlview FILE`, to list its kernels"
     if head.startswith(b"PK\3\4") or head[257:262] == b"ustar":
         return "binary file: it is an archive; unpack it first"
     for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):

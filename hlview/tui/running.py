@@ -38,6 +38,7 @@ def run_app(pager: Pager, console: Console) -> int:
     follow_background()
     app = PagerApp(pager, driver_for(console, follow_background))
     gc.freeze()
+    gc.set_threshold(2000, 4, 1000)  # Short collections: one of the size that suits printing would stall a key.
     sys.setswitchinterval(0.001)  # So that a key never waits long for a searching thread.
     app.run(mouse=pager.settings.mouse)
     return app.return_code or 0

@@ -26,7 +26,7 @@ class Terminal:
     def __init__(self, command, env, cwd=None, size=(80, 24), background=None, is_silent=False):
         self.master, self.slave = pty.openpty()
         self.screen = pyte.Screen(*size)
-        self.output = b""
+        self.output = bytearray()  # Adding to bytes would copy them all, and hold the program up.
         self._stream = pyte.ByteStream(self.screen)
         self._drawn = 0
         self._background = background
@@ -62,7 +62,7 @@ class Terminal:
 
     @property
     def lines(self):
-        self._stream.feed(_UNKNOWN_TO_PYTE.sub(b"", self.output[self._drawn :]))
+        self._stream.feed(_UNKNOWN_TO_PYTE.sub(b"", bytes(self.output[self._drawn :])))
         self._drawn = len(self.output)
         rows = (self.screen.buffer[y] for y in range(self.screen.lines))
         return ["".join(row[x].data for x in range(self.screen.columns)).rstrip() for row in rows]
@@ -95,7 +95,7 @@ class Terminal:
 
     def is_as_found(self):
         """Whether the modes, the screen, the cursor and the mouse are back as they were."""
-        switches = dict(re.findall(rb"\x1b\[\?(1049|25|7|100[0-6]|2004)([hl])", self.output))
+        switches = dict(re.findall(rb"\x1b\[\?(1049|25|7|100[0-6]|2004)([hl])", bytes(self.output)))
         restored = all((state == b"h") == (mode in (b"25", b"7")) for mode, state in switches.items())
         return restored and termios.tcgetattr(self.master) == self.modes_before
 

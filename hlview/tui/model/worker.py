@@ -25,7 +25,7 @@ FAILED = "failed"  # Why.
 
 
 def main() -> None:
-    gc.disable()
+    gc.set_threshold(100_000)
     os.nice(3)
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         try:
