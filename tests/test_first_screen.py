@@ -43,7 +43,7 @@ def test_textual_takes_over_unseen(gated, write, shell, command, shows):
     write("long.cu", KERNEL * 400)
     write("other.cu", KERNEL.replace("warp_sum", "warp_total").replace("float", "double"))
     shell("diff -u reduce.cu other.cu > a.diff")
-    screen = gated(command, background="0/0/0").until(shows)
+    screen = gated(command, HLVIEW_THEME="dark").until(shows)
     screen.until(lambda _: re.search(r"\d/\d", screen.lines[-1]))
     first, status, drawn = cells(screen), screen.lines[-1], len(screen.output)
     write("open", "")

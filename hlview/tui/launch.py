@@ -20,7 +20,7 @@ from hlview.tui.drawing.styles import encoded_screen
 from hlview.tui.first_screen import FirstScreen, first_screen
 
 # How long the first screen waits to learn the terminal's background. A later answer changes the theme.
-_PATIENCE, _PATIENCE_OVER_SSH = 0.01, 0.25
+_PATIENCE, _PATIENCE_OVER_SSH = 0.05, 0.25
 _SECONDS_BETWEEN_LOOKS = 0.01
 _FOR_THE_PAGER = ("hlview.", "textual", "rich", "asyncio", "markdown_it", "platformdirs", "email", "concurrent")
 # Quitting, after nothing but keys that move.

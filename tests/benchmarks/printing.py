@@ -22,6 +22,7 @@ def run(inputs):
     header("what", "hlview", "speed, as a multiple of")
     slowly = {"rounds": 2, "runs": 1}
     compare("varied CUDA", f"hlview {cuda}", {"highlight": f"{HIGHLIGHT} {cuda}"})
+    compare("varied CUDA, on one core", f"taskset 1 hlview {cuda}", {"highlight": f"{HIGHLIGHT} {cuda}"})
     compare("varied OpenCL", f"hlview {opencl}", {"highlight": f"{HIGHLIGHT} {opencl}"})
     compare(
         "one 2.4 MB kernel",
@@ -38,11 +39,8 @@ def run(inputs):
         "bat": f"bat -f -l cpp {small}",
     }
     compare("5 KB, no options", f"hlview {small}", starts, runs=15)
-    compare("5 KB, options seen before", f"hlview -n --color=always {small}", starts, runs=15)
-    # The start-up cache is put back as a run without options leaves it.
+    compare("5 KB, with options", f"hlview -n --color=always -H 7 {small}", starts, runs=15)
     cache = inputs.folder / "cache"
-    reset = f"sh -c 'rm -rf {cache}; hlview {small} | cat'"
-    compare("5 KB, new options", f"hlview -n --color=always {small}", starts, runs=5, prepare=reset)
     compare("5 KB, first run ever", f"hlview {small}", starts, runs=5, prepare=f"rm -rf {cache}")
     for options in ("--format json", "--format html", "--format svg", "--outline"):
         compare(f"5 KB, `{options}`", f"hlview {options} {small}", {"pygmentize": starts["pygmentize"]})
