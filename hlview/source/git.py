@@ -7,10 +7,8 @@ So git only hands over stored bytes, with all of those off, and comparisons run 
 from __future__ import annotations
 
 import os
-import signal
 from collections import deque
 from collections.abc import Iterable
-from contextlib import suppress
 
 from hlview.base import terminal
 
@@ -24,6 +22,7 @@ _SECONDS_FOR_A_RUN, _SECONDS_FOR_A_BLOB = 20, 5
 # git stops reading names while its answer waits, so those asked ahead must fit in a pipe.
 _MOST_ASKED = 60
 _HEADER_SIZE = 100
+_SIGKILL = 9  # POSIX fixes the number, and importing `signal` would cost the first screen 2 ms.
 
 
 def run_git(folder: str, *arguments: str) -> CompletedProcess[bytes]:
@@ -81,9 +80,11 @@ class _CatFile:
 
     def stop(self) -> None:
         self._close_pipes()
-        with suppress(OSError):  # In a fork, it is not our child.
-            os.kill(self._process, signal.SIGKILL)
+        try:
+            os.kill(self._process, _SIGKILL)
             os.waitpid(self._process, 0)
+        except OSError:  # In a fork, it is not our child.
+            return
 
     def _close_pipes(self) -> None:
         os.close(self.input)

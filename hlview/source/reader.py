@@ -16,6 +16,7 @@ from hlview.source.compiled import SIGNATURES
 
 LONGEST_LINE = 1 << 24
 _READ_SIZE = 1 << 16
+_FIRST_PIPE_READ = 1 << 14  # The first screen waits while all of it is cleaned.
 _BINARY_PROBE = 8000
 # A pipe counts as slow once it has kept us waiting this long for fewer than this many bytes.
 _STALL_SECONDS, _STALL_BYTES = 0.15, 1 << 12
@@ -226,7 +227,7 @@ def _after_lone_return(piece: str) -> int:
 
 
 def _pipe_reads(descriptor: int) -> Iterator[bytes | None]:
-    waited, received = 0.0, 0
+    waited, received, size = 0.0, 0, _FIRST_PIPE_READ
     while True:
         start = time.monotonic()
         is_ready = terminal.is_readable(descriptor, _STALL_SECONDS - waited)
@@ -234,9 +235,10 @@ def _pipe_reads(descriptor: int) -> Iterator[bytes | None]:
         if not is_ready:
             yield None
             terminal.is_readable(descriptor, 1e9)
-        if not (data := os.read(descriptor, _READ_SIZE)):
+        if not (data := os.read(descriptor, size)):
             return
         yield data
+        size = _READ_SIZE
         received += len(data)
         if received > _STALL_BYTES or not is_ready:
             waited, received = 0.0, 0

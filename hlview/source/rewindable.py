@@ -39,6 +39,16 @@ class Rewindable(Input):
                 return
         self.has_ended = True
 
+    def is_still_written(self) -> bool:
+        """Whether this is standard input from a pipe that its writer has not closed."""
+        if self.path != "-" or self.has_ended or terminal.is_regular_file(self._descriptor):
+            return False
+        import select
+
+        poll = select.poll()
+        poll.register(self._descriptor, select.POLLHUP)
+        return not poll.poll(0)
+
     def _has_more_ready(self) -> bool:
         return self.path == "-" and terminal.is_readable(self._descriptor, _SECONDS_FOR_MORE)
 

@@ -31,6 +31,13 @@ class Annotated(str):
     is_diff = False  # Known to be one, since we made it.
     originals: Mapping[str, str] = {}  # In such a diff, each old file's text by its path.
 
+    def part(self, start: int, end: int) -> Annotated:
+        """Whole lines of a chunk that has no margins."""
+        part = Annotated(self[start:end])
+        vars(part).update(vars(self))
+        part.first_index, part.styles = self.first_index + self.count("\n", 0, start), self.styles[start:end]
+        return part
+
 
 def is_coloured_by_git(head: str) -> bool:
     return pattern(_COLOURED_BY_GIT).match(head) is not None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
@@ -72,7 +71,7 @@ class Hunk(Note):
 
     def changes(self, apart: int) -> list[tuple[int, int]]:
         """The offsets at which each stretch of changes starts and ends. So many unchanged lines part two."""
-        return [found.span() for found in re.finditer(rf"[^ ](?: {{0,{apart - 1}}}[^ ])*+", self.signs)]
+        return [found.span() for found in pattern(rf"[^ ] (?: [ ]{{0,{apart - 1}}} [^ ] )*+").finditer(self.signs)]
 
     def numbers_at(self, index: int) -> tuple[int, int]:
         """The old and the new number of a line. On a side that lacks it, that of the next line there."""

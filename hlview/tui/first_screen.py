@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 # Up to this size an input is read to its end, so that the gutter and the status line know its length.
 _READ_WHOLE, _SECONDS_FOR_A_PIPE = 1 << 18, 0.002
+# A diff's gutter does not depend on its length, so past this size the end of one that is still coming is not awaited.
+_LONG_DIFF = 1 << 13
 # Up to this far down, all above the screen is scanned. Beyond, scanning starts near it, which is nearly always right.
 _SCANNED_FROM_THE_TOP, _LINES_OF_RUN_UP = 1 << 17, 200
 _MOST_READ = 1 << 26
@@ -53,6 +55,7 @@ class FirstScreen:
         self._source, self._settings = source, settings
         self._width, self._height = size
         self._chunks = source.chunks_at_hand()
+        self._reads_as_needed = False
         self._pattern: regex.Pattern[str] | None = None
         self._has_numbers = settings.style is None or settings.shows("numbers")
         self.document = Text(is_loaded=False)
@@ -90,9 +93,27 @@ class FirstScreen:
         text = self.document.text
         while len(text) < number and text.size < _MOST_READ and self._read_more():
             pass
-        deadline = time.monotonic() + (NO_END if self._source.is_regular_file else _SECONDS_FOR_A_PIPE)
+        self._reads_as_needed = self._is_long_diff()
+        if self._reads_as_needed:
+            return
+        deadline = time.monotonic() + (_SECONDS_FOR_A_PIPE if self._source.is_still_written() else NO_END)
         while text.size < _READ_WHOLE and time.monotonic() < deadline and self._read_more():
             pass
+
+    def _is_long_diff(self) -> bool:
+        text, source = self.document.text, self._source
+        if text.size < _LONG_DIFF or source.name or self._settings.language or not source.is_still_written():
+            return False
+        from hlview.syntax.diff.headers import starts_as_diff
+
+        return starts_as_diff(text.chunks[0])
+
+    def _chunks_to_scan(self) -> Iterator[str]:
+        """A change that starts on the screen may end past what has been read, and its end decides the marks."""
+        text = self.document.text
+        yield from text.chunks
+        while text.size < _READ_WHOLE and self._reads_as_needed and self._read_more():
+            yield text.chunks[-1]
 
     def _read_more(self) -> bool:
         chunk = next(self._chunks, "")
@@ -134,7 +155,7 @@ class FirstScreen:
     def _scan_around(self, index: int) -> None:
         text, stop = self.document.text, index + self._height
         highlighter = highlighter_for(self._source.name, self._settings, headers=False)
-        blocks = highlighter.spans(chain.from_iterable(map(_pieces, text.chunks)))
+        blocks = highlighter.spans(chain.from_iterable(map(_pieces, self._chunks_to_scan())))
         first = 0
         if sum(map(len, text.chunks[: text.chunk_of(index)])) >= _SCANNED_FROM_THE_TOP:
             next(blocks, None)  # That settles the language.
@@ -176,13 +197,16 @@ class FirstScreen:
 
 
 def _pieces(chunk: str) -> Iterator[str]:
-    """Small ones, so that scanning can stop soon. A chunk with its own colours stays whole."""
+    """Small ones, so that scanning can stop soon. A blame stays whole, since its margins are noted as one."""
+    if getattr(chunk, "margins", ()):
+        yield chunk
+        return
+    part = getattr(chunk, "part", lambda start, end: chunk[start:end])  # A slice would lose a tool's colours.
     start = 0
-    while type(chunk) is str and (end := chunk.find("\n", start + _PIECE_SIZE) + 1):
-        yield chunk[start:end]
+    while start < len(chunk):
+        end = chunk.find("\n", start + _PIECE_SIZE) + 1 or len(chunk)
+        yield part(start, end)
         start = end
-    if start < len(chunk):
-        yield chunk[start:] if start else chunk
 
 
 def _taken(blocks: Iterator[Spans], lines: int) -> list[Spans]:

@@ -7,7 +7,6 @@ whatever one leaves open.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from itertools import groupby
 
 from hlview.base.memo import Memo
@@ -57,6 +56,8 @@ class Colouring:
         files = [(file, list(same)) for file, same in groupby(parts, lambda part: part.hunk.file)]
         wanted = (file for file, _ in files if file.index != self._file_index and self._needs_blob(file))
         self._blobs.expect(file.old_hash for file in wanted)
+        if files and isinstance(likely := self._by_name[files[0][0].path], ScannedLanguage):
+            self._scanner(likely)  # Made while git starts, and not after its answer.
         passages: list[tuple[Language, Passage]] = []
         for file, its_parts in files:
             if file.index != self._file_index:
@@ -75,11 +76,14 @@ class Colouring:
             else:
                 _store(lines, [passage], self._scanned_alone(language, passage))
         for language, its_passages in together.items():
-            if language not in self._scanners:
-                self._scanners[language] = language.scanner(self._settings.words)
             text = _FENCE.join(passage.text for passage in its_passages)
-            _store(lines, its_passages, coded_lines(self._scanners[language].scan(text)))
+            _store(lines, its_passages, coded_lines(self._scanner(language).scan(text)))
         return lines
+
+    def _scanner(self, language: ScannedLanguage) -> BlockScanner:
+        if language not in self._scanners:
+            self._scanners[language] = language.scanner(self._settings.words)
+        return self._scanners[language]
 
     def _scanned_alone(self, language: Language, passage: Passage) -> list[str]:
         if language is PLAIN:
@@ -112,10 +116,11 @@ class Colouring:
         return Sides(PLAIN if language is DIFF else language, stored, side, follows_macros)
 
     def _stored_text(self, blobs: Blobs, blob_hash: str) -> str | None:
-        if (data := blobs.read(blob_hash)) is not None:
-            with suppress(InputError):
-                return text_of(data, self._settings.encoding)
-        return None
+        data = blobs.read(blob_hash)
+        try:
+            return None if data is None else text_of(data, self._settings.encoding)
+        except InputError:
+            return None
 
 
 def _language_of(by_name: Language | None, stored: str, changed: str) -> Language:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 
 from hlview.syntax.diff.batch import Batch
 from hlview.syntax.diff.colouring import Colouring
@@ -46,8 +45,7 @@ class Colourist:
         helper, answered = self._helpers[0], []
         while any(each is helper for each, *_ in self._waiting):
             answered.append(self._next_answer())
-        with suppress(OSError):  # The missing answer will show it.
-            helper.ask(parts, codes)
+        helper.ask(parts, codes)
         self._waiting.append((helper, batch, parts, codes))
         yield from (each.spans(lines, self._shows_styles) for each, lines in answered)
 
@@ -67,9 +65,11 @@ class Colourist:
         from hlview.syntax.diff.helper import Helper, is_worth_having
 
         self.colouring.close()  # Each will start a git of its own.
-        with suppress(OSError):
+        try:
             for _ in range(_HELPERS * is_worth_having()):
                 self._helpers.append(Helper(self.colouring.colour))
+        except OSError:  # We do with fewer.
+            return
 
     def close(self) -> None:
         for helper in self._helpers:

@@ -23,7 +23,7 @@ def is_worth_having() -> bool:
 class Helper:
     """A fork, which takes `colour` over with all that it has learnt. It ends when this process does.
 
-    Each request must be answered before the next is made. If the fork has gone, both raise OSError or EOFError.
+    Each request must be answered before the next is made. If the fork has gone, that raises OSError or EOFError.
     """
 
     def __init__(self, colour: Colour) -> None:
@@ -43,8 +43,9 @@ class Helper:
         self._requests, self._answers = os.fdopen(our_output, "wb"), os.fdopen(our_input, "rb")
 
     def ask(self, parts: list[Part], codes: list[str]) -> None:
-        pickle.dump((parts, codes), self._requests)
-        self._requests.flush()
+        with suppress(OSError):  # The missing answer will show it.
+            pickle.dump((parts, codes), self._requests)
+            self._requests.flush()
 
     def answer(self) -> list[str]:
         try:

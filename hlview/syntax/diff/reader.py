@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
 
 from hlview.base.settings import Settings
 from hlview.source.tool_output import Annotated
@@ -31,10 +30,13 @@ def diff_spans(
     shows_styles: bool,
 ) -> Iterator[Spans]:
     """`path` is the diff's own, if it has one. With `shows_styles`, colours that say more than ours are kept."""
-    with closing(_Reader(Colouring(path, settings, dim), shows_styles)) as reader:
+    reader = _Reader(Colouring(path, settings, dim), shows_styles)
+    try:
         for chunk in chunks:
             yield from reader.read(chunk) if chunk else reader.flush()
         yield from reader.flush()
+    finally:
+        reader.close()
 
 
 class _Reader:
