@@ -1,8 +1,6 @@
 """Outlines of files and of whole folders."""
 
-import json
 import os
-from typing import NamedTuple
 
 from hlview.base import terminal
 from hlview.base.output import complain
@@ -19,14 +17,12 @@ from hlview.render.markup import Markup
 from hlview.render.outline_table import outline_table
 from hlview.source.reader import Input
 from hlview.structure.outline import outline_of
+from hlview.structure.symbols import Symbol
 
 _FEW_FILES = 4
 
-
-class _Outcome(NamedTuple):
-    text: str
-    notices: list[str]
-    error: HlviewError | None
+# A file's outline, the notices about it, and what kept it from being read.
+_Outcome = tuple[str, list[str], HlviewError | None]
 
 
 def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: Write, several: bool) -> int:
@@ -39,13 +35,12 @@ def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: W
             blocks = spans_of(source, settings, whole_statements=True, report=notices.append)
             symbols = outline_of(blocks, source.name, included_macros(source.path, settings))
         except HlviewError as error:
-            return _Outcome("", notices, error)
+            return "", notices, error
         if source.had_bad_bytes:
             notices.append(f"{source.title}: {source.bad_bytes_notice()}")
         if settings.format == "json":
-            extra = {"file": source.title} if several else {}
-            return _Outcome("".join([json.dumps(symbol.as_json() | extra) + "\n" for symbol in symbols]), notices, None)
-        return _Outcome("".join(outline_table(symbols, markup, columns)) if symbols else "", notices, None)
+            return _json_lines(symbols, {"file": source.title} if several else {}), notices, None
+        return "".join(outline_table(symbols, markup, columns)) if symbols else "", notices, None
 
     progress = Progress(is_wanted=several and not settings.pager)
     is_much = len(inputs) > _FEW_FILES and all(source.path != "-" for source in inputs)
@@ -71,3 +66,9 @@ def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: W
         outcomes.close()
         progress.clear()
     return status
+
+
+def _json_lines(symbols: list[Symbol], extra: dict[str, str]) -> str:
+    import json
+
+    return "".join([json.dumps(symbol.as_json() | extra) + "\n" for symbol in symbols])

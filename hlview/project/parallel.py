@@ -6,19 +6,18 @@
 from __future__ import annotations
 
 import os
-import signal
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING, TypeVar
 
 from hlview.base import cache
 from hlview.errors import HlviewError
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
+    from typing import TypeVar
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+    Item = TypeVar("Item")
+    Result = TypeVar("Result")
 
 _MOST_WORKERS = 16
 # Less text than this is scanned before workers would have started.
@@ -40,6 +39,8 @@ def in_order(
 
 
 def _from_workers(work: Callable[[Item], Result], items: Sequence[Item], count: int) -> Iterator[Result]:
+    import signal
+    from contextlib import suppress
     from multiprocessing.connection import Connection, Pipe, wait
 
     workers: dict[Connection, int] = {}

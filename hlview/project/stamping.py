@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from hlview.base.settings import Settings
 from hlview.errors import InputError
 from hlview.project.contents import content_of
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hlview.project.macro_view import MacroView
     from hlview.structure.preprocessor.expander import Lookup
@@ -18,9 +18,10 @@ if TYPE_CHECKING:
 # A macro that stamps out a file's kernels is not far down its includes, and a tree's outline has no time for the rest.
 _NEAREST_HEADERS = 16
 _MOST_NAMES, _MOST_INNER_MACROS = 200, 8
-_DEFINITION = re.compile(rb"#[ \t]*define[ \t]+(\w+)(\([^()]*+\)(?:[^\\\n]++|\\[ \t\r]*+\n?)*+)")
-_KERNEL_WORD = re.compile(rb"__global__|kernel\s+void|__kernel\b|KERNEL|_GLOBAL\b")
-_STATEMENT_CALL = re.compile(rb"[;)}][\s\\]*+(\w++)\s*+\(")
+# Most outlines never use these, so `re` compiles each when it is first needed.
+_DEFINITION = rb"#[ \t]*define[ \t]+(\w+)(\([^()]*+\)(?:[^\\\n]++|\\[ \t\r]*+\n?)*+)"
+_KERNEL_WORD = rb"__global__|kernel\s+void|__kernel\b|KERNEL|_GLOBAL\b"
+_STATEMENT_CALL = rb"[;)}][\s\\]*+(\w++)\s*+\("
 
 
 class IncludedMacros:
@@ -37,7 +38,7 @@ class IncludedMacros:
         if name not in self._known:
             self._known[name] = False  # A macro may name itself.
             text = next((macros[name] for macros in self._nearest() if name in macros), b"")
-            inner = (each.decode() for each in _STATEMENT_CALL.findall(text)[:_MOST_INNER_MACROS])
+            inner = (each.decode() for each in re.findall(_STATEMENT_CALL, text)[:_MOST_INNER_MACROS])
             self._known[name] = _holds_kernel(text) or (
                 len(self._known) < _MOST_NAMES and any(map(self.may_stamp, inner))
             )
@@ -55,9 +56,9 @@ class IncludedMacros:
 
     @cached_property
     def _unread(self) -> Iterator[str]:
-        from hlview.project.includes import files_included
+        from hlview.project.near_headers import headers_near
 
-        return islice(files_included(self._path, self._settings), _NEAREST_HEADERS)
+        return islice(headers_near(self._path, self._settings), _NEAREST_HEADERS)
 
     @cached_property
     def _view(self) -> "MacroView":
@@ -73,7 +74,7 @@ def included_macros(path: str, settings: Settings) -> IncludedMacros | None:
 def files_that_stamp(paths: Sequence[str], content: Callable[[str], bytes]) -> list[str]:
     """Those that may have a kernel whose name is pasted together, and so is not among their bytes."""
     pasting = (data for data in map(content, paths) if b"##" in data or b"host_name" in data)
-    macros = [macro for data in pasting for macro in _DEFINITION.findall(data)]
+    macros = [macro for data in pasting for macro in re.findall(_DEFINITION, data)]
     stamps = new = {name for name, text in macros if _holds_kernel(text)}
     while new:
         new = {name for name, text in macros if name not in stamps and any(inner in text for inner in new)}
@@ -82,12 +83,12 @@ def files_that_stamp(paths: Sequence[str], content: Callable[[str], bytes]) -> l
 
 
 def _holds_kernel(text: bytes) -> bool:
-    return (b"{" in text and _KERNEL_WORD.search(text) is not None) or b"host_name" in text
+    return (b"{" in text and re.search(_KERNEL_WORD, text) is not None) or b"host_name" in text
 
 
 @lru_cache(4096)
 def _macros_of(path: str, encoding: str) -> dict[str, bytes]:
     try:
-        return {name.decode(): text for name, text in _DEFINITION.findall(content_of(path, encoding))}
+        return {name.decode(): text for name, text in re.findall(_DEFINITION, content_of(path, encoding))}
     except InputError:
         return {}

@@ -49,14 +49,18 @@ def outline_table(symbols: list[Symbol], markup: Markup, columns: int | None) ->
     labels = {kind: markup.styled(style, kind.ljust(11)) for kind, (style, _) in SYMBOL_STYLES.items()}
     wrappers = {kind: markup.wrappers(style) for kind, (_, style) in SYMBOL_STYLES.items()}
     dim, undim = markup.wrappers("gutter")
+    no_end = " " * (digits + 1)
     for symbol in symbols:
-        lines = f"{symbol.line:>{digits}}" + (f"-{symbol.end}" if symbol.end > symbol.line else "").ljust(digits + 1)
-        nesting = "  " * min(symbol.depth, _DEEPEST_INDENT)
+        kind, line, end, depth = symbol.kind, symbol.line, symbol.end, symbol.depth
+        lines = str(line).rjust(digits) + (f"-{end}".ljust(digits + 1) if end > line else no_end)
+        nesting = "  " * (depth if depth < _DEEPEST_INDENT else _DEEPEST_INDENT)
         name = short_name(symbol.mangled) if symbol.mangled else symbol.name
-        name = (name if name.isascii() and name.isidentifier() else one_line(name)).join(wrappers[symbol.kind])
+        name = (name if name.isascii() and name.isidentifier() else one_line(name)).join(wrappers[kind])
         if shows_scopes and symbol.scope and _is_outermost(symbol):
             name = f"{dim}{one_line(symbol.scope)}::{undim}{name}"
-        yield f"{dim}{lines}{undim}  {labels[symbol.kind]}  {nesting}{name}\n"
+        yield f"{dim}{lines}{undim}  {labels[kind]}  {nesting}{name}\n"
+        if kind != "kernel":
+            continue
         for style, text in kernel_details(symbol):
             indent = " " * (2 * digits + 18) + nesting
             for row in _rows(one_line(text), symbol.name, max(20, (columns or _USUAL_COLUMNS) - len(indent))):

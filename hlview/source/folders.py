@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from operator import attrgetter
 
 from hlview.base.user_folders import config_folder
@@ -83,10 +82,13 @@ def _ignores_above(folder: str) -> Ignores:
 
 
 def _rules(base: str, path: str) -> Ignores:
+    if not os.path.isfile(path):
+        return ()
+    from contextlib import suppress
+
     lines = []
-    if os.path.isfile(path):
-        with suppress(OSError), open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-            lines = [line.rstrip("\n") for line in file if line.strip() and not line.startswith("#")]
+    with suppress(OSError), open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
+        lines = [line.rstrip("\n") for line in file if line.strip() and not line.startswith("#")]
     if not lines:
         return ()
     from pathspec import GitIgnoreSpec

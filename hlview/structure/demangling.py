@@ -1,9 +1,9 @@
 """The names that compilers give to C++ functions, as people write them."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from hlview.base.patterns import pattern
+from hlview.structure.records import NamedTuple
 
 # A name that refers back to its own parts can grow exponentially, and none that a person reads is this long.
 _LONGEST_SYMBOL = 1 << 14

@@ -1,8 +1,16 @@
 """What is open at a place in a file: braces, the `#if` groups across them, and the records that await their end."""
 
-from typing import Generic, TypeVar
+from __future__ import annotations
 
 from hlview.structure.symbols import FUNCTION_KINDS, Region, Symbol
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Generic, TypeVar
+
+    Record = TypeVar("Record", bound="Draft | RegionDraft")
+else:  # Spares the import of typing: when the program runs, `Generic[Record]` is plain `object`.
+    Record, Generic = None, {None: object}
 
 MOST_SHARED = _DEEPEST_BRANCH = 64
 _LONGEST_SCOPE = 500
@@ -36,11 +44,11 @@ class Draft:
         self.barriers, self.atomics, self.warp_operations = kernel.barriers, kernel.atomics, kernel.warp_operations
 
     def frozen(self, file: str) -> Symbol:
-        return Symbol(
+        return Symbol._make((
             self.kind, self.name, self.line, self.column, self.start, self.end, self.scope, self.depth, file,
             self.is_dead, self.signature, self.shared, self.barriers, self.atomics, self.warp_operations,
             self.mangled, self.stamped_by, self.parameters, self.body, self.is_conditional,
-        )  # fmt: skip
+        ))  # fmt: skip
 
 
 class RegionDraft:
@@ -56,9 +64,6 @@ class RegionDraft:
 
     def frozen(self) -> Region:
         return Region(self.kind, self.start, self.body, self.end, self.is_dead, self.group)
-
-
-Record = TypeVar("Record", bound=Draft | RegionDraft)
 
 
 class Ledger(Generic[Record]):
@@ -138,8 +143,8 @@ class Nesting:
         self.scope = scope
         # A function that `#if` has left with a doubtful number of braces.
         self.is_unbalanced = False
-        self.symbols = Ledger[Draft]()
-        self.regions = Ledger[RegionDraft]()
+        self.symbols: Ledger[Draft] = Ledger()
+        self.regions: Ledger[RegionDraft] = Ledger()
         # For each open #if: the scope where it began, and the scopes in which its branches ended.
         self._conditionals: list[list[Scope]] = []
 

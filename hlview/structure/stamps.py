@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Protocol
 
 from hlview.base.patterns import pattern
 from hlview.errors import InputError
@@ -16,9 +15,14 @@ from hlview.syntax.languages.detection import language_by_name
 from hlview.syntax.languages.dialect import GPU_DIALECTS, dialect_of_string
 from hlview.syntax.languages.records import CUDA
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Protocol
+
     from hlview.structure.preprocessor.expander import Lookup
     from hlview.structure.preprocessor.macros import Macro
+else:
+    Protocol = object
 
 _MOST_MACROS = 5000
 _MOST_EXPANDED = 1 << 22  # Characters, for one file.

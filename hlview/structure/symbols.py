@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+
+from hlview.structure.records import NamedTuple
 
 FUNCTION_KINDS = ("kernel", "device", "host", "host-device")
 OUTLINE_KINDS = (*FUNCTION_KINDS, "launch", "type", "macro")
