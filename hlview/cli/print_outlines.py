@@ -11,6 +11,7 @@ from hlview.cli.progress import Progress
 from hlview.errors import HlviewError, InputError
 from hlview.project.parallel import in_order
 from hlview.project.reading import spans_of
+from hlview.project.sources import is_passed_over
 from hlview.project.stamping import included_macros
 from hlview.render.look import Look
 from hlview.render.markup import Markup
@@ -32,6 +33,8 @@ def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: W
     def outline(source: Input) -> _Outcome:
         notices: list[str] = []
         try:
+            if is_passed_over(source, settings):
+                return "", notices, None
             blocks = spans_of(source, settings, whole_statements=True, report=notices.append)
             symbols = outline_of(blocks, source.name, included_macros(source.path, settings))
         except HlviewError as error:

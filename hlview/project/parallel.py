@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 
@@ -23,7 +24,7 @@ _MOST_WORKERS = 16
 # Less text than this is scanned before workers would have started.
 WORTH_WORKERS = 1 << 17
 # How many results may wait behind a slow one.
-_MOST_AHEAD = 256
+_MOST_AHEAD = 1024
 
 
 def in_order(
@@ -39,11 +40,13 @@ def in_order(
 
 
 def _from_workers(work: Callable[[Item], Result], items: Sequence[Item], count: int) -> Iterator[Result]:
+    import selectors
     import signal
     from contextlib import suppress
-    from multiprocessing.connection import Connection, Pipe, wait
+    from multiprocessing.connection import Pipe
 
     workers: dict[Connection, int] = {}
+    selector = selectors.PollSelector()
     try:
         for _ in range(count):
             ours, theirs = Pipe()
@@ -51,6 +54,7 @@ def _from_workers(work: Callable[[Item], Result], items: Sequence[Item], count: 
                 _serve(work, items, theirs, unused=[ours, *workers])
             theirs.close()
             workers[ours] = process
+            selector.register(ours, selectors.EVENT_READ, ours)
         done: dict[int, Result | HlviewError] = {}
         idle = [*workers] * 2  # Each has its next item at hand.
         sent = 0
@@ -60,10 +64,9 @@ def _from_workers(work: Callable[[Item], Result], items: Sequence[Item], count: 
                     while idle and sent < min(len(items), wanted + _MOST_AHEAD):
                         idle.pop().send(sent)
                         sent += 1
-                    for worker in wait(workers):
-                        assert isinstance(worker, Connection)
-                        done.update([worker.recv()])
-                        idle.append(worker)
+                    for ready, _ in selector.select():
+                        done.update([ready.data.recv()])
+                        idle.append(ready.data)
                 except (EOFError, OSError):
                     raise HlviewError("a process that was reading the files has stopped, so this is not all") from None
             if isinstance(result := done.pop(wanted), HlviewError):
@@ -79,6 +82,7 @@ def _from_workers(work: Callable[[Item], Result], items: Sequence[Item], count: 
 
 def _serve(work: Callable[[Item], Result], items: Sequence[Item], parent: Connection, unused: list[Connection]) -> None:
     """Runs in a worker until the parent has gone, and never returns into the parent's code."""
+    gc.freeze()  # A collection would walk the parent's objects, and so copy their pages.
     try:
         for connection in unused:
             connection.close()

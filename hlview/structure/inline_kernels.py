@@ -61,7 +61,7 @@ class Shader:
         self._block_size = ""
 
     def note(self, skeleton: Skeleton, start: int, end: int) -> None:
-        if len(self._shared) < MOST_SHARED:
+        if len(self._shared) < MOST_SHARED and skeleton.text.find(k.SHARED_MEMORY, start, end) >= 0:
             self._shared += shared_declarations(skeleton, start, end)
         at = start
         while not self._block_size and (at := skeleton.text.find(k.ATTRIBUTE, at, end) + 1):

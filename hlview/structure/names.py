@@ -109,8 +109,10 @@ def is_interface_block(skeleton: Skeleton, offset: int) -> bool:
 
 def name_after_body(records: list[Draft], skeleton: Skeleton, offset: int) -> None:
     """Gives a record that has no name yet the one that its typedef has after this brace."""
-    nameless = next((record for record in records if not record.name), None)
-    if nameless is None:
+    for nameless in records:
+        if not nameless.name:
+            break
+    else:
         return
     block, end = skeleton.block, skeleton.text.find(";", offset, offset + 40)
     for index in range(skeleton.index(offset), skeleton.index(max(end, offset))):

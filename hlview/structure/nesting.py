@@ -27,7 +27,7 @@ class Draft:
     is_conditional = False
     is_interface = False  # A shader's block, such as `buffer A {…};`, whose members are used bare.
 
-    def __init__(self, kind: str, name: str, line: int, column: int, within: "Scope") -> None:
+    def __init__(self, kind: str, name: str, line: int, column: int, within: Scope) -> None:
         self.kind = kind
         self.name = name
         self.line = self.start = line
@@ -94,7 +94,7 @@ class Ledger(Generic[Record]):
             record.end = record.end or number
             self.ended.append(record)
 
-    def adopt(self, other: "Ledger[Record]") -> None:
+    def adopt(self, other: Ledger[Record]) -> None:
         self.new += other.new
         self.ended += other.ended
         other.new, other.ended = [], []
@@ -108,7 +108,7 @@ class Scope:
 
     __slots__ = ("depth", "function", "is_dead", "kind", "outer", "owners", "path", "regions", "symbols")
 
-    def __init__(self, outer: "Scope | None", kind: str, symbols: list[Draft], path: str | None = None) -> None:
+    def __init__(self, outer: Scope | None, kind: str, symbols: list[Draft], path: str | None = None) -> None:
         self.outer = outer
         self.kind = kind
         self.symbols = symbols  # Several, where branches of `#if` each open the same body.
@@ -123,7 +123,7 @@ class Scope:
         if kind == "type":
             self.function = None
 
-    def detached(self) -> "Scope":
+    def detached(self) -> Scope:
         """The same place, for dead code, which must not close or add to anything around it."""
         twin = Scope(None, self.kind, [], self.path)
         twin.owners, twin.is_dead, twin.function = self.owners, True, twin if self.function else None

@@ -1,6 +1,7 @@
 """Finds functions, launches, types and macros, and where each ends, from the scanner's spans."""
 
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 
 from hlview.base.patterns import pattern
 from hlview.structure import names
@@ -73,8 +74,12 @@ class Outline:
         offset = self._read_to = self._last_event = self._stamped_to = 0
         nesting, in_function = self._nesting, self._event_in_function
         while True:
-            is_plain = nesting.scope.function and not nesting.is_unbalanced and not self._inline
-            event = (EVENT_IN_HEADER if self._header else in_function if is_plain else EVENT).search(text, offset)
+            if self._header:
+                event = EVENT_IN_HEADER.search(text, offset)
+            elif nesting.scope.function and not nesting.is_unbalanced and not self._inline:
+                event = in_function.search(text, offset)
+            else:
+                event = EVENT.search(text, offset)
             if event is None:
                 break
             start, offset = event.span()
@@ -95,7 +100,7 @@ class Outline:
         function = self._nesting.scope.function
         if function and function.symbols and self._describes(function.symbols[0]):
             credit(function.symbols, skeleton, start, end)
-        elif not self._nesting.scope.owners:
+        elif not self._nesting.scope.owners and start < end:
             self._shader.note(skeleton, start, end)
             for first, last, expansion in self._stamps.expansions(skeleton, start, end):
                 self._stamp(skeleton, first, last, expansion)
@@ -154,13 +159,17 @@ class Outline:
                 header.symbols.append(self._draft("type", skeleton, offset))
                 header.names.append(offset)
             return
-        symbol = self._draft("type", skeleton, offset)
-        if not self._describes(symbol) and (alias := _SIMPLE_ALIAS.match(skeleton.text, offset + 1)) and not header:
+        symbol = names.draft("type", skeleton, offset, self._nesting.scope)
+        is_described = self._describes(symbol)
+        if not is_described and not header and (alias := _SIMPLE_ALIAS.match(skeleton.text, offset + 1)):
             symbol.end = symbol.line + alias[0].count("\n")
-            self._symbols.new += [] if self._nesting.scope.function else [symbol]
+            if not self._nesting.scope.function:
+                self._symbols.new.append(symbol)
             return
-        start = statement_start(skeleton, offset) if self._describes(symbol) else offset
-        symbol.start = skeleton.number(start)
+        start = offset
+        if is_described:
+            start = statement_start(skeleton, offset)
+            symbol.start = skeleton.number(start)
         self._header = Header(symbol, start, offset, self._nesting.scope)
         self._header.is_alias = skeleton.text[offset - 1] not in k.RECORD + k.ENUM
         symbol.is_interface = names.is_interface_block(skeleton, offset)
@@ -317,4 +326,4 @@ def outline_of(blocks: Iterable[Spans], file: str = "", headers: HeaderMacros | 
     for block in blocks:
         symbols.update(outline.symbols_in(block))
     symbols.update(outline.last_symbols())
-    return sorted((symbol for symbol in symbols.values() if symbol.name), key=lambda symbol: symbol.line)
+    return sorted([symbol for symbol in symbols.values() if symbol.name], key=attrgetter("line"))

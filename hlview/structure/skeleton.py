@@ -1,6 +1,5 @@
 """A block reduced to what gives code its structure: a kind for each word, and the signs that nest or end things."""
 
-import re
 from functools import cached_property
 from itertools import accumulate, count
 from operator import add
@@ -14,12 +13,12 @@ from hlview.syntax.engine.spans import Spans, interleave
 # What stands among code and is no part of it.
 COMMENTS = k.kinds_of("comment", "inactive") + k.WRAPPING
 FUNCTIONS = k.DECLARED_KERNEL + k.DECLARED_FUNCTION + k.DECLARED_DEVICE_FUNCTION + k.DECLARED_OPERATOR
-_DROPPED = pattern(r"::|[=!<>]=|[^{}();:=\n]")
+_DROPPED = pattern(r"[^{}();:=\n!<>]++ | :: | [=!<>]= | [!<>]")
 _SIGNS = b"{}();:=\n"
 _structure_of_gap = Memo(lambda gap: _DROPPED.sub("", gap))
 # In a directive, only what the outline reports is kept. The rest is blanked, so that its braces do not count.
 BLANK = " "
-_IN_DIRECTIVE = re.compile(f"[^\n{k.DIRECTIVE}{k.DIRECTIVE_END}{k.DEFINED_MACRO}{k.LAUNCHED_KERNEL}]")
+_IN_DIRECTIVE = pattern(f"[^\n{k.DIRECTIVE}{k.DIRECTIVE_END}{k.DEFINED_MACRO}{k.LAUNCHED_KERNEL}]")
 _blanked = Memo(lambda directive: _IN_DIRECTIVE.sub(BLANK, directive))
 _NOT_CODE = pattern(rf"(?: [\n{COMMENTS}]++ | {k.DIRECTIVE} [^{k.DIRECTIVE_END}]*+ {k.DIRECTIVE_END} )*+")
 _UNSEEN = frozenset("\n" + COMMENTS)
@@ -59,10 +58,10 @@ class Skeleton:
 
     def index(self, offset: int) -> int:
         """The word at `offset`, or else the next one. Quick when `offset` is near the last one asked for."""
-        offset = max(0, offset)
-        if offset >= self._counted_to:
+        if offset > self._counted_to:
             self._words_before += len(self._bytes[self._counted_to : offset].translate(None, _SIGNS))
-        else:
+        elif offset < self._counted_to:
+            offset = max(0, offset)
             self._words_before -= len(self._bytes[offset : self._counted_to].translate(None, _SIGNS))
         self._counted_to = offset
         return self._words_before

@@ -4,14 +4,15 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
+from hlview.base.patterns import pattern
 from hlview.structure.records import NamedTuple
 
 FUNCTION_KINDS = ("kernel", "device", "host", "host-device")
 OUTLINE_KINDS = (*FUNCTION_KINDS, "launch", "type", "macro")
-_LAUNCH_BOUNDS = r"""(?ix)
-    (?: \w*launch_bounds\w* | \w*(?:work_group|wg)_size\w* | __cluster_dims__ | __maxnreg__
+_LAUNCH_BOUNDS = r"""(?i:
+    \b (?: (?=\w++\s*+\() \w*? (?: launch_bounds | (?:work_group|wg)_size ) \w*+ | __cluster_dims__ | __maxnreg__
       | max_total_threads_per_threadgroup | layout (?=\s*\([^()]*local_size_) ) \s* \(
-    | \.(?:maxntid|reqntid) [\s\d,]* \d"""
+    | \.(?:maxntid|reqntid) [\s\d,]* \d )"""
 
 
 class Symbol(NamedTuple):
@@ -55,7 +56,7 @@ class Symbol(NamedTuple):
     def launch_bounds(self) -> list[str]:
         """The attributes that bound or fix a kernel's block size, as written."""
         found = []
-        for opener in re.finditer(_LAUNCH_BOUNDS, self.signature):
+        for opener in pattern(_LAUNCH_BOUNDS).finditer(self.signature):
             end, depth = opener.end(), int(opener[0].endswith("("))
             while depth and end < len(self.signature):
                 depth += (self.signature[end] == "(") - (self.signature[end] == ")")
