@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -157,3 +159,13 @@ def test_explain(hlview):
     assert hlview("--explain", "ld.global.nc.v4.f32", "--format=json").objects[0]["language"] == "ptx"
     missing = hlview("--explain", "convert_float4_sat_rte")
     assert (missing.status, "does not exist" in missing.err) == (1, True)
+
+
+def test_an_outline_imports_no_slow_module(tmp_path):
+    (tmp_path / "a.cu").write_text("__global__ void scale(float* v) { v[0] = 1; }\n")
+    command = [sys.executable, "-X", "importtime", "-m", "hlview", "--outline", str(tmp_path / "a.cu")]
+    subprocess.run(command, capture_output=True, check=True)  # Fills the start-up cache.
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "scale" in done.stdout and "hlview.structure.outline" in imported
+    assert not imported & {"typing", "json", "multiprocessing"}

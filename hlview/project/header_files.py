@@ -154,5 +154,5 @@ def _listing(root: str, _period: int) -> dict[str, list[str]]:
     paths = list(islice(files_under(root), MOST_PROJECT_FILES + 1))
     by_name = defaultdict(list)
     for path in paths if len(paths) <= MOST_PROJECT_FILES else ():
-        by_name[os.path.basename(path)].append(path)
+        by_name[path.rpartition("/")[2]].append(path)
     return by_name

@@ -1,7 +1,6 @@
 """The headers of the toolkits and of the system. They define only their own vocabulary, so they need not be found."""
 
-import re
-
+from hlview.base.patterns import pattern
 from hlview.structure.preprocessor.finding import Library
 
 # What these define is in the lists beside `structure/preprocessor/compilers.py`, which are made from them.
@@ -14,7 +13,7 @@ LISTED_HEADERS = """
     sys/epoll sys/file sys/ioctl sys/mman sys/param sys/prctl sys/resource sys/select sys/socket sys/stat
     sys/syscall sys/sysinfo sys/time sys/types sys/uio sys/un sys/utsname sys/wait
 """.split()
-_SYSTEM = re.compile(
+_SYSTEM = pattern(
     r"[a-z_0-9]+|(?:sys|bits|asm|linux|mach|mach-o|netinet|debug|experimental|ext|sanitizer|tr1)/.*|\w*intrin\.h|arm_\w+\.h"
     r"|(?:altivec|riscv_vector|wasm_simd128|cxxabi|stdc-predef|TargetConditionals|crt_externs)\.h"
     r"|(?i:win(?:dows|sock2?|base|evt|nt|reg)|ws2tcpip|psapi|sysinfoapi|shlobj|io|direct|process|sal|tchar|conio|yvals|crtdbg)\.h"
@@ -45,6 +44,6 @@ _TOOLKITS = {
 
 def library_of(header: str) -> Library | None:
     for headers, prefixes in _TOOLKITS.items():
-        if re.fullmatch(headers, header):
+        if pattern(headers).fullmatch(header):
             return Library(tuple(prefixes.split()))
     return Library() if header.removesuffix(".h") in LISTED_HEADERS or _SYSTEM.fullmatch(header) else None

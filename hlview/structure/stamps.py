@@ -7,6 +7,7 @@ from itertools import islice
 
 from hlview.base.patterns import pattern
 from hlview.errors import InputError
+from hlview.structure.records import Protocol
 from hlview.structure.skeleton import COMMENTS, FUNCTIONS, Skeleton
 from hlview.structure.statements import code
 from hlview.syntax.engine import kinds as k
@@ -17,12 +18,8 @@ from hlview.syntax.languages.records import CUDA
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Protocol
-
     from hlview.structure.preprocessor.expander import Lookup
     from hlview.structure.preprocessor.macros import Macro
-else:
-    Protocol = object
 
 _MOST_MACROS = 5000
 _MOST_EXPANDED = 1 << 22  # Characters, for one file.

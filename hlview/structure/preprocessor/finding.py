@@ -1,9 +1,8 @@
 """What the preprocessor asks of whoever knows where a project's files are."""
 
-from typing import NamedTuple, Protocol
-
 from hlview.structure.preprocessor.header_names import HeaderName
 from hlview.structure.preprocessor.headers import Header
+from hlview.structure.records import NamedTuple, Protocol
 
 
 class Library(NamedTuple):

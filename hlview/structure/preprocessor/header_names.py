@@ -1,15 +1,18 @@
 """Reads which header an `#include` names."""
 
-import re
-from typing import NamedTuple
+from __future__ import annotations
 
-from hlview.structure.preprocessor.conditions import MeaningOf
-from hlview.structure.preprocessor.expander import ExpansionError, expand
+from hlview.base.patterns import pattern
 from hlview.structure.preprocessor.macros import Macro, Opaque
 from hlview.structure.preprocessor.tokens import spelling, spliced, tokens_of
+from hlview.structure.records import NamedTuple
 
-_LITERAL = re.compile(r'(?:\s|/\*.*?\*/)*+(?:\\?"([^"\n\0]+?)\\?"|<([^>\n\0]+)>)', re.DOTALL)
-_FILE_NAME = re.compile(r'(?<![\w./+-])[\w./+-]+\.\w+(?=["\s)]*$)')
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlview.structure.preprocessor.conditions import MeaningOf
+
+_LITERAL = pattern(r'(?:(?u:\s)|/\*(?s:.*?)\*/)*+(?:\\?"([^"\n\0]+?)\\?"|<([^>\n\0]+)>)')
+_FILE_NAME = pattern(r'(?u:(?<![\w./+-])[\w./+-]+\.\w+(?=["\s)]*$))')
 _MOST_TOKENS = 2000
 _MOST_WAYS = 16
 
@@ -42,6 +45,8 @@ def _computed(
     operand: str, meaning_of: MeaningOf, chosen: dict[str, Macro], others: list[dict[str, Macro]]
 ) -> HeaderName:
     """Adds to `others` each choice of definitions that it passes by."""
+    from hlview.structure.preprocessor.expander import ExpansionError, expand
+
     written = spelling(tokens_of(operand))
     overridable = set()
 
