@@ -14,6 +14,9 @@ from hlview.tui.model.assembly import Assembly
 page = pilot.page
 WIDE = (160, 50)
 
+# The macro hides this pipe from hlview, which would refuse it.
+HANGING = '#define NEVER "never.h"\n#include NEVER\n'
+
 
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
@@ -174,7 +177,7 @@ def test_a_long_listing_is_paged(terminal, opencl):
 def test_keys_work_while_a_compiler_hangs_and_can_end_it(terminal, opencl, write, folder, keys):
     os.mkfifo("never.h")
     (temporary := folder / "temporary").mkdir()
-    source = write("hung.cl", '#include "never.h"\n' + pilot.NUMBERED)
+    source = write("hung.cl", HANGING + pilot.NUMBERED)
     screen = terminal(["hlview", source], TMPDIR=str(temporary)).until("OpenCL").send("a").until("compiling")
     screen.until(lambda _: compilers.working_in(temporary)).send("G").until("line300").send(keys)
     screen.until(lambda _: not compilers.working_in(temporary) and not list(temporary.iterdir()))

@@ -44,6 +44,9 @@ def _kept_or_run(
 ) -> tuple[Any, ...]:
     if kept := store.load(key):
         return tuple(kept)
+    from hlview.toolchain.special_files import refuse_special_files
+
+    refuse_special_files(request, settings)
     try:
         arguments, stamps = run(request)
     except MissingHeader:
@@ -53,7 +56,9 @@ def _kept_or_run(
         folders = tuple(dict.fromkeys((*request.include, *include_folders(request.path, settings))))
         if folders == request.include:
             raise
-        arguments, stamps = run(request._replace(include=folders))
+        request = request._replace(include=folders)
+        refuse_special_files(request, settings)
+        arguments, stamps = run(request)
     if stamps:
         store.save(key, arguments, stamps)
     return arguments
