@@ -6,6 +6,7 @@ import random
 import signal
 import stat
 import subprocess
+import sys
 import time
 import zlib
 
@@ -18,6 +19,9 @@ from hlview.toolchain.code import Kernel
 from hlview.toolchain.occupancy import occupancy_of
 
 KERNEL = "__global__ void k(int* p) { *p = VALUE; }\n"
+
+# The macro hides this pipe from hlview, which would refuse it.
+HANGING = '#define NEVER "never.h"\n#include NEVER\n'
 
 
 @pytest.fixture
@@ -131,7 +135,7 @@ def wait_until(condition):
 def test_a_hung_compiler_leaves_nothing(cuda, env, write, folder, ending):
     os.mkfifo("never.h")
     (temporary := folder / "temporary").mkdir()
-    command = [HLVIEW, "--resources", write("k.cu", '#include "never.h"\n'), "--compile-timeout"]
+    command = [HLVIEW, "--resources", write("k.cu", HANGING), "--compile-timeout"]
     command.append("1" if ending == "time" else "60")
     process = subprocess.Popen(command, env=env | {"TMPDIR": str(temporary)}, stderr=subprocess.PIPE, text=True)
     if ending != "time":
@@ -239,3 +243,33 @@ def test_a_damaged_elf_is_read_or_refused():
         except InputError:
             refused += 1
     assert 0 < refused < 300
+
+
+@pytest.mark.parametrize("spelling", ['"never.h"', "<never.h>", '"/dev/zero"', "</dev/zero>", '"../inner/never.h"'])
+def test_an_include_of_a_pipe_or_a_device_is_refused(rocm, env, write, folder, spelling):
+    (folder / "inner").mkdir()
+    os.mkfifo("inner/never.h")
+    write("inner/first.h", f'#pragma once\n#include "./first.h"\n#include {spelling}\n')
+    command = [HLVIEW, "--resources", write("k.cl", '#include "first.h"\n'), "-Iinner", "--compile-timeout", "5"]
+    result = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert result.stderr == f"hlview: k.cl: first.h includes {spelling}, which is a pipe or a device, not a file\n"
+
+
+def test_a_pipe_that_no_compiler_would_read_is_no_obstacle(rocm, env, write):
+    os.mkfifo("never.h")
+    write("dead.h", '#include "never.h"\n')
+    unread = '// #include "never.h"\n#if 0\n#include "never.h"\n#include "dead.h"\n#endif\n#include "/dev/null"\n'
+    source = write("k.cl", unread + "kernel void fill(global int* p) { *p = 1; }\n")
+    assert "fill" in subprocess.check_output([HLVIEW, "--resources", source], env=env, text=True)
+
+
+@pytest.mark.parametrize("options", [["--resources"], ["--asm", "gcn"]])
+def test_a_cached_answer_loads_nothing_that_runs_or_reads_a_compiler(rocm, env, write, options):
+    source = write("k.cl", "kernel void fill(global int* p) { *p = 1; }\n")
+    listing = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+    command = [sys.executable, "-c", f"{listing}; from hlview.__main__ import main; main()", *options, source]
+    first, again = (subprocess.run(command, env=env, capture_output=True, text=True, check=True) for _ in range(2))
+    assert again.stdout == first.stdout
+    ours = {f"hlview.toolchain.{name}" for name in ("gcn", "running", "nvidia", "elf", "liveness", "launches")}
+    assert not {*ours, "subprocess", "json"}.intersection(again.stderr.split())

@@ -1,6 +1,5 @@
 """--resources: each kernel's registers, spills, memory and occupancy."""
 
-import json
 import os
 
 from hlview.base import terminal
@@ -33,6 +32,8 @@ def run(subject: str, paths: list[str], settings: Settings) -> int:
                 chosen = watch.at_once(lambda pair: pair[0].measured(pair[1], watch), pairs)
         kernels = [kernel for each in chosen for kernel in each]
         if settings.format == "json":
+            import json
+
             document.add(json.dumps(as_json(kernel, settings.block) | {"file": path}) + "\n" for kernel in kernels)
         else:
             if len(paths) > 1:

@@ -1,13 +1,15 @@
 """The flags that a file is compiled with: a database's, then the project file's, then the options."""
 
 import os
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
-from hlview.project.header_files import Report
 from hlview.project.roots import databases_in, project_root
 from hlview.structure.preprocessor.given import check_arch, name_of
+
+if TYPE_CHECKING:
+    from hlview.project.header_files import Report
 
 
 class Flags(NamedTuple):
@@ -32,7 +34,7 @@ class Flags(NamedTuple):
     borrowed_from: str = ""
 
 
-def flags_for(path: str, settings: Settings, report: Report | None = None) -> Flags:
+def flags_for(path: str, settings: Settings, report: "Report | None" = None) -> Flags:
     """A database that was named must be readable. One that was only found is reported, and left out."""
     settings = settings_for(path, settings)
     flags = Flags()

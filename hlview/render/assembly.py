@@ -1,6 +1,5 @@
 """Instructions under their source lines, for people and as JSON."""
 
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -103,6 +102,7 @@ class AssemblyRows:
 
 def json_rows(kernel: Kernel, listing: Listing, source: str, source_name: str) -> Iterator[str]:
     """`file` and `line` are of the innermost frame in `source`, which is called `source_name`."""
+    import json
 
     @cache
     def place(chain: Chain) -> str:

@@ -1,6 +1,5 @@
 """Kernels' resources as a table for people to read."""
 
-import textwrap
 from collections.abc import Iterator
 from itertools import groupby, starmap
 
@@ -57,7 +56,15 @@ def resource_rows(kernels: list[Kernel], block: int | None, columns: int | None)
         legend.append("spills: bytes stored/loaded")
     if any(kernel.dynamic_shared is None for kernel in kernels):
         legend.append("+? dynamic shared memory, counted as none")
-    yield from ((None, [("gutter", line)]) for line in textwrap.wrap(" · ".join(legend), columns or 1000))
+    yield from ((None, [("gutter", line)]) for line in _wrapped(" · ".join(legend), columns))
+
+
+def _wrapped(text: str, columns: int | None) -> list[str]:
+    if not columns or len(text) <= columns:
+        return [text] if text else []
+    import textwrap
+
+    return textwrap.wrap(text, columns)
 
 
 def _table(entries: list[tuple[str, Kernel, dict[str, str]]], columns: int | None) -> Iterator[Row]:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from hlview.toolchain import gcn
 from hlview.toolchain.build import Build, Rows
 from hlview.toolchain.code import Kernel, Listing
-from hlview.toolchain.liveness import live_counts
 from hlview.toolchain.watch import Watch
+
+if TYPE_CHECKING:
+    from hlview.toolchain.gcn import Module
 
 
 class AmdBuild(Build):
@@ -22,13 +24,17 @@ class AmdBuild(Build):
         self._paths, self._assembly = paths, assembly
 
     @cached_property
-    def _module(self) -> gcn.Module:
-        return gcn.Module(self._assembly, self._paths.__getitem__)
+    def _module(self) -> Module:
+        from hlview.toolchain.gcn import Module
+
+        return Module(self._assembly, self._paths.__getitem__)
 
     def measured(self, kernels: Sequence[Kernel], watch: Watch) -> list[Kernel]:
         return list(kernels)
 
     def _live_registers(self, kernel: Kernel, listing: Listing, watch: Watch) -> list[int]:
+        from hlview.toolchain.liveness import live_counts
+
         return live_counts(listing.lines)
 
     def _listings(self, kernels: Sequence[Kernel], form: str, watch: Watch) -> list[Listing]:

@@ -7,7 +7,6 @@ from typing import Any
 
 from hlview.errors import InputError
 from hlview.structure.demangling import demangled, parts_of, plain_name
-from hlview.structure.symbols import no_such_function
 from hlview.toolchain import store
 from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.watch import Watch
@@ -73,6 +72,8 @@ def chosen_kernels(builds: Sequence[Build], names: Sequence[str]) -> list[list[K
     ]
     for name in names:
         if not any(is_called(kernel, name) for kernels in chosen for kernel in kernels):
+            from hlview.structure.symbols import no_such_function
+
             known = [plain_name(kernel.symbol) for build in builds for kernel in build.kernels]
             raise InputError(no_such_function(name, known).replace("function", "compiled kernel", 1))
     return chosen

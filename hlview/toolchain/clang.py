@@ -6,8 +6,8 @@ import time
 
 from hlview.structure.demangling import demangled
 from hlview.toolchain import gcn, store
+from hlview.toolchain.code import Kernel
 from hlview.toolchain.failures import CompileError, failure
-from hlview.toolchain.launches import with_launches, without_comments
 from hlview.toolchain.request import Request
 from hlview.toolchain.running import workshop
 from hlview.toolchain.tools import hip_root
@@ -43,11 +43,18 @@ def run(request: Request, clang: str, libraries: str, watch: Watch) -> store.Res
             f"calls to {names} were left in the code, so its numbers would be false; "
             "define them, or install the ROCm device libraries that go with this clang"
         )
-    with open(request.path, encoding="latin-1") as file:
-        source = without_comments(file.read()) if request.language == "hip" else ""
-    declares_dynamic_shared = bool(re.search(r"extern\s+__shared__|HIP_DYNAMIC_SHARED", source))
-    rows = list(map(tuple, with_launches(module.kernels(request.language, declares_dynamic_shared), source)))
+    kernels = _hip_kernels(module, request.path) if request.language == "hip" else module.kernels("opencl", False)
+    rows = list(map(tuple, kernels))
     return (store.digest(os.fsencode(assembly), paths), rows, os.path.realpath(request.path), paths, assembly), stamps
+
+
+def _hip_kernels(module: gcn.Module, path: str) -> list[Kernel]:
+    from hlview.toolchain.launches import with_launches, without_comments
+
+    with open(path, encoding="latin-1") as file:
+        source = without_comments(file.read())
+    declares_dynamic_shared = bool(re.search(r"extern\s+__shared__|HIP_DYNAMIC_SHARED", source))
+    return with_launches(module.kernels("hip", declares_dynamic_shared), source)
 
 
 def _target_flags(request: Request) -> list[str]:

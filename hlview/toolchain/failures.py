@@ -6,12 +6,12 @@ import re
 from hlview.errors import InputError
 from hlview.toolchain.tools import advice_for_header
 
-_MISSING_HEADER = re.compile(r"fatal error: (?:'([^'\n]+)' file not found|([^\n]+): No such file or directory)")
-_BAD_ARCH = re.compile(
+_MISSING_HEADER = r"fatal error: (?:'([^'\n]+)' file not found|([^\n]+): No such file or directory)"
+_BAD_ARCH = (
     r"Unsupported gpu architecture|not defined for option 'gpu-name'|invalid target ID|unknown target CPU"
     r"|cannot find ROCm device library for|unsupported HIP gpu architecture"
 )
-_ERROR = re.compile(r"(?m)^.*\b(?:error|fatal)\b.*")
+_ERROR = r"(?m)^.*\b(?:error|fatal)\b.*"
 _MOST_KEPT = 1 << 18
 
 
@@ -30,16 +30,16 @@ class MissingHeader(CompileError):
 def failure(tool: str, arch: str, messages: str) -> CompileError:
     name = os.path.basename(tool)
     messages = "".join(line for line in messages[:_MOST_KEPT].splitlines(True) if not line.startswith("ptxas info"))
-    if missing := _MISSING_HEADER.search(messages):
+    if missing := re.search(_MISSING_HEADER, messages):
         header = missing[1] or missing[2]
         place = messages[messages.rfind("\n", 0, missing.start()) + 1 : missing.start()].rsplit(":", 2)[0]
         return MissingHeader(f"{header} is not found, for {os.path.basename(place)}; {advice_for_header(header)}")
-    if _BAD_ARCH.search(messages):
+    if re.search(_BAD_ARCH, messages):
         advice = "a newer clang and ROCm device libraries may" if arch.startswith("gfx") else "another toolkit may"
         return CompileError(f"this {name} cannot compile for {arch}; {advice}")
     if re.search(r"out of memory|memory exhausted|bad_alloc", messages):
         return CompileError(f"{name} ran out of memory; an include may be of a device, or a macro may grow without end")
-    errors = _ERROR.findall(messages)
+    errors = re.findall(_ERROR, messages)
     if len(errors) == 1 and not re.search(r":\d+|\(\d+\)", errors[0]):
         return CompileError(" ".join(errors[0].split())[:500])
     return CompileError(f"{name} could not compile it for {arch}", messages)

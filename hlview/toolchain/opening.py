@@ -2,7 +2,6 @@
 
 import codecs
 import os
-from mmap import ACCESS_READ, mmap
 
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
@@ -11,7 +10,6 @@ from hlview.source.compiled import is_compiled
 from hlview.source.reader import Input
 from hlview.syntax.languages.detection import head_size, language_by_name, language_of
 from hlview.syntax.languages.registry import language_named
-from hlview.toolchain import elf
 from hlview.toolchain.build import Build
 from hlview.toolchain.compiling import compiled
 from hlview.toolchain.request import Request, checked_arch, requests_for
@@ -96,6 +94,9 @@ def _found_in(path: str, settings: Settings, watch: Watch, form: str) -> list[Bu
 
 
 def _device_code(path: str, archs: list[str], watch: Watch, form: str) -> list[Build]:
+    from mmap import ACCESS_READ, mmap
+
+    from hlview.toolchain import elf
     from hlview.toolchain.amd_binary import AmdBinary, code_objects
     from hlview.toolchain.nvcc import assemble, read_ptx
     from hlview.toolchain.nvidia_binary import NvidiaBinary
