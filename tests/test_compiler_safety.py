@@ -272,4 +272,4 @@ def test_a_cached_answer_loads_nothing_that_runs_or_reads_a_compiler(rocm, env, 
     first, again = (subprocess.run(command, env=env, capture_output=True, text=True, check=True) for _ in range(2))
     assert again.stdout == first.stdout
     ours = {f"hlview.toolchain.{name}" for name in ("gcn", "running", "nvidia", "elf", "liveness", "launches")}
-    assert not {*ours, "subprocess", "json"}.intersection(again.stderr.split())
+    assert not {*ours, "subprocess", "json", "typing"}.intersection(again.stderr.split())

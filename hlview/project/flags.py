@@ -1,13 +1,14 @@
 """The flags that a file is compiled with: a database's, then the project file's, then the options."""
 
 import os
-from typing import TYPE_CHECKING, NamedTuple
 
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.project.roots import databases_in, project_root
 from hlview.structure.preprocessor.given import check_arch, name_of
+from hlview.structure.records import NamedTuple
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hlview.project.header_files import Report
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from hlview.toolchain.build import Build, Rows
 from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.watch import Watch
 
+TYPE_CHECKING = False  # A cached answer does without typing.
 if TYPE_CHECKING:
     from hlview.toolchain.gcn import Module
 

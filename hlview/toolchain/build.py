@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
 
 from hlview.errors import InputError
 from hlview.structure.demangling import demangled, parts_of, plain_name
@@ -11,8 +10,12 @@ from hlview.toolchain import store
 from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.watch import Watch
 
+TYPE_CHECKING = False  # A cached answer does without typing.
+if TYPE_CHECKING:
+    from typing import Any
+
 # Records as the cache holds them.
-Rows = list[tuple[Any, ...]]
+Rows = list[tuple["Any", ...]]
 
 
 class Build:

@@ -1,5 +1,7 @@
 """Compiles OpenCL C and HIP with clang, for AMD's architectures."""
 
+from __future__ import annotations
+
 import os
 import re
 import time

@@ -1,7 +1,10 @@
 """What compiled code is made of, whichever compiler made it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Self
+
+from hlview.structure.records import NamedTuple
 
 # A file's real path and a line number.
 Frame = tuple[str, int]
@@ -62,7 +65,7 @@ class Listing(NamedTuple):
     padding: int = 0
 
     @classmethod
-    def empty(cls, symbol: str) -> Self:
+    def empty(cls, symbol: str) -> Listing:
         return cls(symbol, [], [], [], [])
 
     def add(self, line: str, chain: Chain = (), offset: int = -1, is_spill: bool = False) -> None:

@@ -1,7 +1,8 @@
 """Compiles a request, unless the cache has it. A cached answer loads none of the modules that run and parse."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import Any
 
 from hlview.base.settings import Settings
 from hlview.toolchain import store
@@ -10,6 +11,10 @@ from hlview.toolchain.failures import MissingHeader
 from hlview.toolchain.request import Request
 from hlview.toolchain.tools import device_libraries, host_compiler, llvm_tool, nvidia_tool
 from hlview.toolchain.watch import Watch
+
+TYPE_CHECKING = False  # A cached answer does without typing.
+if TYPE_CHECKING:
+    from typing import Any
 
 
 def compiled(request: Request, settings: Settings, watch: Watch, only_ptx: bool = False) -> Build:

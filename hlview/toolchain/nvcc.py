@@ -1,5 +1,7 @@
 """Compiles CUDA with nvcc, and PTX with ptxas."""
 
+from __future__ import annotations
+
 import os
 import re
 import time

@@ -1,8 +1,8 @@
 """How much of a multiprocessor a kernel can fill, and what stops it filling more."""
 
 import re
-from typing import NamedTuple
 
+from hlview.structure.records import NamedTuple
 from hlview.toolchain.code import Kernel
 
 DEFAULT_BLOCK = 256

@@ -2,11 +2,11 @@
 
 import os
 import re
-from typing import NamedTuple
 
 from hlview.base.settings import Settings
 from hlview.errors import InputError, UsageError
 from hlview.project.flags import flags_for
+from hlview.structure.records import NamedTuple
 
 DEFAULT_NVIDIA, DEFAULT_AMD = "sm_80", "gfx90a"
 _ARCH = re.compile(r"sm_\d{2,3}[af]?|gfx[\da-f]{3,4}", re.ASCII)

@@ -11,11 +11,15 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from threading import Timer
-from typing import IO, NamedTuple
 
 from hlview.errors import InputError
+from hlview.structure.records import NamedTuple
 from hlview.toolchain.tools import path_folders
 from hlview.toolchain.watch import Stopped, Watch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import IO
 
 _LARGEST_FILE = 1 << 31
 _MOST_OUTPUT = 1 << 29

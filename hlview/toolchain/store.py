@@ -13,16 +13,20 @@ import zlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from hashlib import blake2b
-from typing import Any, TypeVar
 
 from hlview.base.cache import code_stamp
 from hlview.base.user_folders import cache_folder
 
-T = TypeVar("T")
 # What changes whenever a file does, or None for a file that is not there.
 Stamp = tuple[int, int, int, int] | None
-# What to keep, and the stamps of the files that it depends on, if those are certain.
-Result = tuple[tuple[Any, ...], dict[str, Stamp] | None]
+
+TYPE_CHECKING = False  # A cached answer does without typing.
+if TYPE_CHECKING:
+    from typing import Any, TypeVar
+
+    T = TypeVar("T")
+    # What to keep, and the stamps of the files that it depends on, if those are certain.
+    Result = tuple[tuple[Any, ...], dict[str, Stamp] | None]
 
 MOST_BYTES = 256 << 20
 _MOST_ENTRIES = 4000

@@ -1,14 +1,20 @@
 """How the one who asked follows work that may take long, and stops it."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
 
 from hlview.errors import InputError
 
-T = TypeVar("T")
-R = TypeVar("R")
+TYPE_CHECKING = False  # A cached answer does without typing.
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    T = TypeVar("T")
+    R = TypeVar("R")
+
 # A compiler can take gigabytes, and a machine with many cores is often shared.
 MOST_AT_ONCE = min(4, os.cpu_count() or 1)
 
