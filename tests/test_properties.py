@@ -5,11 +5,11 @@ import random
 import pytest
 from support import EXAMPLES
 from support.fragments import FRAGMENTS
+from support.preprocessing import evaluate
 
 from hlview.base.settings import Settings
 from hlview.project.reading import highlighter_for
 from hlview.structure.outline import outline_of
-from hlview.structure.preprocessor.conditions import evaluate
 from hlview.syntax.engine import blocks
 from hlview.syntax.engine.spans import Spans
 

@@ -1,8 +1,9 @@
 import pytest
 from rich.color import Color
 
+from hlview.config.theme_files import theme_names
 from hlview.render.look import Look
-from hlview.render.themes import load_theme, theme_names
+from hlview.render.themes import load_theme
 from hlview.syntax.engine.kinds import CLASSES
 
 BLACK, WHITE = Color.parse("#000000"), Color.parse("#ffffff")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hlview.base import terminal
-from hlview.config.theme_files import OWN_FOLDER, own_theme_names, theme_file, theme_named, theme_names
+from hlview.config.theme_files import OWN_FOLDER, theme_file, theme_named, theme_names
 from hlview.config.toml_files import flattened, read_toml
 from hlview.errors import UsageError, suggestion
 from hlview.render.theme import INTERFACE, Theme
@@ -18,9 +18,6 @@ _DEEPEST = 20
 
 def automatic_theme_name(background: str | None, depth: str) -> str:
     return "ansi" if depth == terminal.SIXTEEN else background or "neutral"
-
-
-__all__ = ["own_theme_names", "theme_names"]
 
 
 def load_theme(name: str) -> Theme:

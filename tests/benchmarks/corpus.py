@@ -10,8 +10,8 @@ from hlview.base.settings import Settings
 from hlview.base.stand_ins import visible
 from hlview.project.reading import highlighter_for
 from hlview.render.formats import JsonFormat, ListingFormat
-from hlview.render.listing import Markup
 from hlview.render.look import Look
+from hlview.render.markup import Markup
 from hlview.render.themes import load_theme
 from hlview.source.reader import Input
 from hlview.structure.excerpts import LinePicker

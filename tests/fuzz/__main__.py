@@ -24,11 +24,11 @@ with atheris.instrument_imports(include=["hlview"]):
     from hlview.source.reader import Input
     from hlview.structure.excerpts import Excerpt
     from hlview.structure.outline import outline_of
-    from hlview.structure.preprocessor.conditions import evaluate
     from hlview.structure.preprocessor.expander import expand
     from hlview.structure.preprocessor.macros import parse_macro
     from hlview.syntax.engine.spans import Spans
     from hlview.toolchain import gcn, ptx, sass
+    from tests.support.preprocessing import evaluate
 
 from tests.support.fragments import FRAGMENTS
 

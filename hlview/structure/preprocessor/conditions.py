@@ -3,11 +3,11 @@
 A macro that hlview cannot see counts as one number. One that has several definitions is tried with each.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 
 from hlview.structure.preprocessor.arithmetic import UNKNOWN, Number, Unreadable, truth, value_of
 from hlview.structure.preprocessor.expander import Expander, ExpansionError, Waiting
-from hlview.structure.preprocessor.macros import Choice, Macro, Meaning, Opaque, Undefined, unknown
+from hlview.structure.preprocessor.macros import Choice, Macro, Meaning, Opaque, unknown
 from hlview.structure.preprocessor.tokens import Token, is_name, tokens_of
 
 _MOST_TOKENS = 10_000
@@ -165,14 +165,3 @@ class _Try(Expander):
 
 def _is_number(macro: Macro) -> bool:
     return not macro.takes_arguments and len(macro.body) == 1 and macro.body[0].text[0].isdigit()
-
-
-def evaluate(condition: str, macros: Mapping[str, str | None]) -> bool | None:
-    """With only these macros known: each has its replacement text, or None if it is not defined."""
-
-    def meaning_of(name: str) -> Meaning:
-        if name not in macros:
-            return nothing_known(name)
-        return Meaning(Undefined() if macros[name] is None else Macro(name, f" {macros[name]}"))
-
-    return Condition(condition, meaning_of).truth()

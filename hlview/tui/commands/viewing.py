@@ -1,9 +1,10 @@
 """How the code looks: line numbers, wrapping and themes."""
 
 from hlview.config.files import config_path
+from hlview.config.theme_files import theme_names
 from hlview.errors import UsageError
 from hlview.render.look import Look
-from hlview.render.themes import load_theme, theme_names
+from hlview.render.themes import load_theme
 from hlview.tui.features import Feature, bind
 from hlview.tui.model.picker import Choice, Picker
 from hlview.tui.pager import Pager

@@ -6,9 +6,8 @@ from threading import Condition, Thread
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.errors import InputError
-from hlview.source.reader import Input
+from hlview.source.reader import Input, TextInput
 from hlview.structure.fact_lists import Facts
-from hlview.tui.model.lines import Lines
 from hlview.tui.model.scan import Scan
 from hlview.tui.model.text import Findings, Text
 from hlview.tui.model.watch import Watch
@@ -20,15 +19,12 @@ _LINES_AHEAD, _SIZE_AHEAD = 2000, 1 << 22
 EVERYTHING = 1 << 62
 
 
-class GivenText(Input):
+class GivenText(TextInput):
     """Text that hlview has made, and no file. With `findings`, it needs no scan."""
 
     def __init__(self, title: str, text: str, language: str | None = None, findings: Findings | None = None) -> None:
-        super().__init__("-", name=title)
-        self.text, self.language, self.findings = text, language, findings
-
-    def chunks(self) -> Iterator[str]:
-        return iter(Lines(self.text).chunks)
+        super().__init__(text, title)
+        self.language, self.findings = language, findings
 
 
 class Document(Text):
