@@ -1,9 +1,9 @@
 """bat's options, and the command lines of fzf, ranger and less."""
 
-import shutil
 from pathlib import Path
 
 import pytest
+from support import needs
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_the_less_filter_is_silent_without_colours(hlview, write):
         assert (result.status, result.out, result.err) == (1, "", "")
 
 
-@pytest.mark.skipif(not shutil.which("less"), reason="needs less")
+@needs("less")
 @pytest.mark.parametrize(
     "command", ["LESSOPEN='|hlview --lessopen -- %s' less -R reduce.cu", "hlview --pager less reduce.cu"]
 )

@@ -3,8 +3,7 @@
 import re
 import subprocess
 
-import pytest
-from support import needs, require
+from support import needs, wheel_tool
 
 from hlview.reference import explain
 from hlview.reference.known_names import words
@@ -64,8 +63,7 @@ def test_opencl(write):
 
 @needs("g++")
 def test_cuda(write):
-    nvcc = pytest.importorskip("cuda.pathfinder").find_nvidia_binary_utility("nvcc")
-    require(nvcc, "needs nvcc, from the cuda extra")
+    nvcc = wheel_tool("nvcc")
     # These were removed from sm_70 on, and those take only literal orders and scopes.
     left_out = re.compile(r"__(shfl(_up|_down|_xor)?|all|any|ballot)$|ballot|__nv_atomic")
     found = [

@@ -6,7 +6,7 @@ import shlex
 from contextlib import suppress
 
 import pytest
-from support import HLVIEW, needs, pilot, require
+from support import HLVIEW, needs, pilot, wheel_tool
 
 from hlview.errors import InputError
 from hlview.project.locations import Locator, is_stop
@@ -41,10 +41,7 @@ def broken(write):
 
 @pytest.fixture
 def nvcc():
-    pathfinder = pytest.importorskip("cuda.pathfinder")
-    path = pathfinder.find_nvidia_binary_utility("nvcc")
-    require(path, "needs nvcc, from the cuda extra")
-    return path
+    return wheel_tool("nvcc")
 
 
 def classes(result):

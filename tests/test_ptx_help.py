@@ -4,7 +4,8 @@ import random
 import re
 
 import pytest
-from support import require
+from generators import ptx_forms as generator
+from support import wheel_tool
 
 from hlview.reference import explain, similar_names
 from hlview.reference.catalog import catalog
@@ -102,11 +103,7 @@ def test_a_modifier_from_a_newer_version_gets_no_operands():
 
 
 def test_ptxas_agrees_on_a_sample_of_every_form():
-    try:
-        from generators import ptx_forms as generator
-    except ImportError:
-        generator = None
-    require(generator and generator.ptxas(), "needs ptxas, from the cuda extra")
+    wheel_tool("ptxas")
     chooser = random.Random(1)
     cases = [
         (chooser.choice(opcodes), [chooser.choice(slot) for slot in slots], annotated)

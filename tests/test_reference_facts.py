@@ -7,7 +7,7 @@ import re
 import subprocess
 
 import pytest
-from support import needs, require
+from support import needs, wheel_tool
 
 from hlview.reference import explain
 
@@ -123,8 +123,7 @@ def accepts(*command):
 
 @needs("g++")
 def test_cuda(write):
-    nvcc = pytest.importorskip("cuda.pathfinder").find_nvidia_binary_utility("nvcc")
-    require(nvcc, "needs nvcc, from the cuda extra")
+    nvcc = wheel_tool("nvcc")
     assert [name for name, phrase, *_ in CUDA if phrase not in help_on(name, "cuda")] == []
     # One run for all rows, since these headers are slow to compile.
     codes = [code for *_, accepted, refused in CUDA for code in (accepted, refused)]

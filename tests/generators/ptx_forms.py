@@ -14,10 +14,9 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
-from cuda.pathfinder import find_nvidia_binary_utility
-
 from hlview.reference.ptx_forms import ABSENT, FORMS_FILE, slots_in
 from hlview.reference.ptx_operands import operands_for, type_widths
+from hlview.toolchain.tools import nvidia_tool
 
 GENERAL = (20, 30, 32, 35, 50, 53, 60, 61, 70, 72, 75, 80, 86, 89, 90, 100, 103, 107, 110, 120)
 LAST_WITHOUT_SYNC = 62
@@ -53,7 +52,7 @@ _WANTED_TARGET = re.compile(r"requires \.target sm_(\d+) or higher")
 
 
 def ptxas():
-    return find_nvidia_binary_utility("ptxas")
+    return nvidia_tool("ptxas")
 
 
 @cache

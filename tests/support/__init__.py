@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -38,3 +39,10 @@ def require(is_there, why):
     """As `needs`, from inside a test or a fixture."""
     if not is_there:
         (pytest.fail if TOOLS_ARE_NEEDED else pytest.skip)(why)
+
+
+def wheel_tool(name):
+    """One of NVIDIA's programs, from the `cuda` extra. A toolkit of another release would give other answers."""
+    found = sorted(Path(sysconfig.get_path("purelib")).glob(f"nvidia/cu[0-9]*/bin/{name}"))
+    require(found, f"needs {name}, from the cuda extra")
+    return str(found[-1])
