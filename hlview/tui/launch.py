@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from types import FrameType
 
 from hlview.base import terminal
 from hlview.base.background import is_remote
@@ -22,6 +23,7 @@ from hlview.tui.first_screen import FirstScreen, first_screen
 # How long the first screen waits to learn the terminal's background. A later answer changes the theme.
 _PATIENCE, _PATIENCE_OVER_SSH = 0.05, 0.25
 _SECONDS_BETWEEN_LOOKS = 0.01
+_SECONDS_TO_UNWIND = 0.5  # If quitting has not begun by then, the exception was lost, and is raised again.
 _FOR_THE_PAGER = ("hlview.", "textual", "rich", "asyncio", "markdown_it", "platformdirs", "email", "concurrent")
 # Quitting, after nothing but keys that move.
 _QUIT = r"(?: [jkfbdugG\d\ \r] | \x1b [\[O] [A-D] )*+ [qQ\x03]"
@@ -90,11 +92,14 @@ def _run_until_quit(
 ) -> int:
     import signal
 
-    def look_for_quit(*_: object) -> None:
+    def look_for_quit(_: int = 0, frame: FrameType | None = None) -> None:
         if terminal.is_readable(console.keyboard, 0):
             console.read()
-        if pattern(_QUIT).match(console.question.typed.decode("latin-1")):
-            signal.setitimer(signal.ITIMER_REAL, 0)
+        # An exception in the callbacks of Python's import locks would be dropped, so the next look raises it.
+        is_in_import_system = frame is not None and frame.f_code.co_filename.startswith("<frozen importlib")
+        if not is_in_import_system and pattern(_QUIT).match(console.question.typed.decode("latin-1")):
+            if frame:
+                signal.setitimer(signal.ITIMER_REAL, _SECONDS_TO_UNWIND, _SECONDS_BETWEEN_LOOKS)
             raise _Quit
 
     look_for_quit()
@@ -115,5 +120,6 @@ def _run_until_quit(
             signal.setitimer(signal.ITIMER_REAL, 0)
         return run_app(pager, console)
     finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
         pager.close()
         problems |= pager.problems
