@@ -10,7 +10,7 @@ from hlview.syntax.c.traits import Traits
 from hlview.syntax.engine.kinds import KERNEL_END, KERNEL_START
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.evidence import has_statement
-from hlview.syntax.languages.language import Language, ScannedLanguage, likeliest
+from hlview.syntax.languages.language import NO_TOOLKIT, Language, ScannedLanguage, Toolkit, likeliest
 from hlview.syntax.languages.vocabulary import read_words
 
 TYPE_CHECKING = False
@@ -33,6 +33,8 @@ class Dialect(ScannedLanguage):
     `string_marker`: a string that starts so is in this dialect, whatever else it holds.
     """
 
+    has_directives = True
+
     def __init__(
         self,
         name: str,
@@ -42,6 +44,7 @@ class Dialect(ScannedLanguage):
         *,
         words: str,
         traits: Traits,
+        toolkit: Toolkit = NO_TOOLKIT,
         rules: str = "",
         evidence: Evidence | None = None,
         may_be: Iterable[Language] = (),
@@ -51,7 +54,7 @@ class Dialect(ScannedLanguage):
     ) -> None:
         super().__init__(
             name, title, extensions, aliases,
-            words=words, evidence=evidence, may_be=may_be, is_default=is_default, has_outline=True,
+            words=words, evidence=evidence, may_be=may_be, is_default=is_default, has_outline=True, toolkit=toolkit,
         )  # fmt: skip
         self.traits = traits
         self.rules = rules

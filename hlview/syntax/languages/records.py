@@ -8,7 +8,7 @@ from hlview.syntax.c.traits import Traits
 from hlview.syntax.languages import signs
 from hlview.syntax.languages.dialect import GPU_DIALECTS, Dialect
 from hlview.syntax.languages.evidence import DECISIVE, is_diff, is_lisp, is_python
-from hlview.syntax.languages.language import Language
+from hlview.syntax.languages.language import Diff, Language, Plain, Toolkit, ToolOutput
 from hlview.syntax.languages.library_words import with_library_words
 from hlview.syntax.languages.other_scanners import Assembly, DevicePython, Lexed, Ptx, Python
 
@@ -38,8 +38,28 @@ _CUDA = "c cpp cuda-headers cuda libraries barriers"
 _PLAIN_TRAITS = Traits(revise=with_library_words)
 _HOST_TRAITS = Traits(revise=with_library_words, stringifies=True)
 
+
+def _like_hip(forms: str) -> Toolkit:
+    return Toolkit(
+        forms=forms,
+        clang_flags="-x hip -std=c++17 --cuda-device-only --offload-arch={arch}",
+        clang_options=r"-std=c\+\+\d\d|-O[0-3]|-mwavefrontsize64",
+        fast_math="-ffast-math",
+        most_threads=1024,
+        is_hosted=True,
+        is_cpp=True,
+    )
+
+
 CUDA = Dialect(
-    "cuda", "CUDA", "cu cuh", "cuda-cpp", words=f"{_CUDA_HOST} {_CUDA}", traits=_PLAIN_TRAITS, evidence=signs.CUDA
+    "cuda",
+    "CUDA",
+    "cu cuh",
+    "cuda-cpp",
+    words=f"{_CUDA_HOST} {_CUDA}",
+    traits=_PLAIN_TRAITS,
+    toolkit=_like_hip("sass ptx gcn"),
+    evidence=signs.CUDA,
 )
 OPENCL = Dialect(
     "opencl",
@@ -48,13 +68,28 @@ OPENCL = Dialect(
     "opencl-c",
     words=f"{_OPENCL_HOST} c opencl-headers opencl libraries opencl-libraries",
     traits=Traits(swizzles=True, host_side=False, revise=with_library_words),
+    toolkit=Toolkit(
+        forms="gcn",
+        clang_flags="-x cl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu={arch}",
+        clang_options=r"-cl-std=CL\d\.\d|-O[0-3]|-mwavefrontsize64",
+        fast_math="-cl-fast-relaxed-math",
+        most_threads=256,
+        has_cl_macros=True,
+        has_extensions=True,
+    ),
     evidence=signs.OPENCL,
     may_be=[LISP],
     wraps_itself=True,
     string_marker="//CL//",  # PyOpenCL's.
 )
 HIP = Dialect(
-    "hip", "HIP", "hip", words=f"{_CUDA_HOST} {_HIP_HOST} {_CUDA} hip", traits=_PLAIN_TRAITS, evidence=signs.HIP
+    "hip",
+    "HIP",
+    "hip",
+    words=f"{_CUDA_HOST} {_HIP_HOST} {_CUDA} hip",
+    traits=_PLAIN_TRAITS,
+    toolkit=_like_hip("gcn"),
+    evidence=signs.HIP,
 )
 METAL = Dialect(
     "metal",
@@ -63,6 +98,7 @@ METAL = Dialect(
     "msl",
     words="c cpp metal",
     traits=Traits(swizzles=True, host_side=False),
+    toolkit=Toolkit(is_apples=True, has_cl_macros=True, macro_prefixes="METAL_ HALF_ TARGET_OS_"),
     rules="metal",
     evidence=signs.METAL,
 )
@@ -72,6 +108,7 @@ GLSL = Dialect(
     "comp glsl",
     words="glsl",
     traits=Traits(swizzles=True, host_side=False),
+    toolkit=Toolkit(macro_prefixes="GL_ VULKAN"),
     rules="glsl",
     evidence=signs.GLSL,
     may_be=[GRAPHICS_GLSL, HLSL],
@@ -82,23 +119,42 @@ SYCL = Dialect(
     "sycl",
     words=f"{_HOSTS} c cpp libraries sycl",
     traits=Traits(),
+    toolkit=Toolkit(macro_prefixes="SYCL_ CL_SYCL_"),
     rules="sycl",
     evidence=signs.SYCL,
 )
-C = Dialect("c", "C", "c", words=f"{_HOSTS} c", traits=_HOST_TRAITS, may_be=GPU_DIALECTS, is_default=True)
+C = Dialect(
+    "c",
+    "C",
+    "c",
+    words=f"{_HOSTS} c",
+    traits=_HOST_TRAITS,
+    toolkit=Toolkit(is_hosted=True),
+    may_be=GPU_DIALECTS,
+    is_default=True,
+)
 CPP = Dialect(
     "cpp",
     "C++",
     "cpp cc cxx c++ h hpp hh hxx h++ inc inl ipp tpp tcc",
     words=f"{_HOSTS} c cpp libraries",
     traits=_HOST_TRAITS,
+    toolkit=Toolkit(is_hosted=True, is_cpp=True),
     may_be=GPU_DIALECTS,
     is_default=True,
 )
 
 # Assembly
 
-PTX = Ptx("ptx", "PTX", "ptx", words="ptx", evidence=signs.PTX, has_outline=True)
+PTX = Ptx(
+    "ptx",
+    "PTX",
+    "ptx",
+    words="ptx",
+    toolkit=Toolkit(forms="ptx sass", is_assembly=True),
+    evidence=signs.PTX,
+    has_outline=True,
+)
 SASS = Assembly("sass", "SASS", "sass", words="sass", evidence=signs.SASS, has_outline=True)
 AMDGCN = Assembly("amdgcn", "AMD GCN", "amdgcn gcn isa", words="amdgcn", evidence=signs.AMDGCN, has_outline=True)
 # These two have the extension first, so a listing must show what it is.
@@ -111,7 +167,7 @@ TRITON = DevicePython("triton", "Triton", lexer="python", words="triton", eviden
 NUMBA = DevicePython("numba", "Numba CUDA", lexer="python", words="numba", evidence=signs.NUMBA, has_outline=True)
 PYTHON = Python("python", "Python", "py", lexer="python", evidence=is_python, may_be=[TRITON, NUMBA], is_default=True)
 
-# The pipeline has readers of its own for the first two, since they hold code of other languages.
+# The rest
 
 
 def _is_tool_output(text: str) -> bool:
@@ -120,9 +176,9 @@ def _is_tool_output(text: str) -> bool:
     return is_tool_output(text)
 
 
-DIFF = Language("diff", "Diff", "diff patch", evidence=is_diff)
-LOCATIONS = Language("locations", "Locations", evidence=_is_tool_output)
-PLAIN = Language("text", "Plain text", "", "plain txt", is_default=True)
+DIFF: Language = Diff("diff", "Diff", "diff patch", evidence=is_diff)
+LOCATIONS: Language = ToolOutput("locations", "Locations", evidence=_is_tool_output)
+PLAIN: Language = Plain("text", "Plain text", "", "plain txt", is_default=True)
 
 # In the order that `--list-languages` shows them.
 OWN_LANGUAGES = (CUDA, OPENCL, HIP, METAL, GLSL, SYCL, TRITON, NUMBA, PTX, SASS, AMDGCN, C, CPP, DIFF, LOCATIONS, PLAIN)
