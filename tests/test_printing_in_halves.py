@@ -1,7 +1,6 @@
 """A large file is printed by two processes, and nobody can tell."""
 
 import random
-import sys
 
 import pytest
 from support import EXAMPLES
@@ -12,12 +11,6 @@ from hlview.project.reading import highlighter_for
 from hlview.syntax.c import skimming
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.registry import language_named
-
-# The command, as it runs on a machine with nothing else to do.
-HALVED = (
-    f"{sys.executable} -c 'from hlview.cli import print_in_halves as halves; halves.has_idle_processor = lambda: True;"
-    "from hlview.__main__ import main; main()'"
-)
 
 
 def painted_lines(text, language):
@@ -53,21 +46,21 @@ def large(write):
 
 @pytest.mark.parametrize("options", ["-f", "-fn --terminal-width=40", "--format=json"])
 def test_the_output_is_that_of_one_process(shell, large, options):
-    result = shell(f"{HALVED} {options} {large} | cksum; hlview {options} -r 1: {large} | cksum")
+    result = shell(f"hlview {options} {large} | cksum; hlview {options} -r 1: {large} | cksum")
     together, alone = result.out.splitlines()
     assert (together, result.err) == (alone, "")
 
 
 def test_a_reader_that_leaves_early_is_no_fault(shell, large):
-    result = shell(f"({HALVED} -f {large}; echo $? >&2) | head -c 1")
+    result = shell(f"(hlview -f {large}; echo $? >&2) | head -c 1")
     assert result.err == "0\n"
 
 
 def test_a_full_disk_is_reported_once(shell, large):
-    result = shell(f"{HALVED} -f {large} > /dev/full; echo $?")
+    result = shell(f"hlview -f {large} > /dev/full; echo $?")
     assert (result.out, result.err.count("cannot write the output")) == ("1\n", 1)
 
 
 def test_bad_bytes_are_reported_once(shell, large):
-    result = shell(f"(printf '\\377'; cat {large}) > bad.cu; {HALVED} -f bad.cu > /dev/null")
+    result = shell(f"(printf '\\377'; cat {large}) > bad.cu; hlview -f bad.cu > /dev/null")
     assert result.err.count("not valid") == 1

@@ -6,12 +6,11 @@ A child prints the first lines. Meanwhile this process skims those, and holds it
 from __future__ import annotations
 
 import os
-import signal
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from itertools import chain, islice
 
 from hlview.base import cache, terminal
+from hlview.base.forks import Fork, usable_cores
 from hlview.base.output import OutputError, write
 from hlview.base.settings import NO_END, LineRange, Settings
 from hlview.config.files import settings_for
@@ -21,7 +20,6 @@ from hlview.source.reader import Input
 from hlview.structure.excerpts import Excerpt, LinePicker
 from hlview.syntax.c.skimming import skimmed
 from hlview.syntax.languages.dialect import Dialect
-from hlview.syntax.languages.language import Language
 
 Render = Callable[[Iterable[Excerpt]], Iterator[str]]
 
@@ -34,14 +32,14 @@ _DONE, _FAILED = b"+", b"-"
 def print_in_halves(source: Input, settings: Settings, render: Render) -> bool:
     """For a regular file. Returns False, having printed nothing, where two processes would not do."""
     settings = settings_for(source.name, settings)
-    if not _shows_each_line_alone(settings) or not has_idle_processor():
+    if not _shows_each_line_alone(settings) or usable_cores() < 2:
         return False
     chunks = source.chunks()
     try:
         ahead = list(islice(chunks, _CHUNKS_AHEAD))
     except InputError:
         return False
-    language = _language_of(source, settings, ahead)
+    language = highlighter_for(source.name, settings).language_for(ahead)
     if not isinstance(language, Dialect) or any(type(chunk) is not str for chunk in ahead):
         return False
     settings = settings.but(language=language.name)
@@ -65,24 +63,6 @@ def print_in_halves(source: Input, settings: Settings, render: Render) -> bool:
     return True
 
 
-def _language_of(source: Input, settings: Settings, chunks: list[str]) -> Language:
-    """A highlighter has settled on one by the time that it gives its first spans."""
-    highlighter = highlighter_for(source.name, settings)
-    next(highlighter.spans(chunks), None)
-    return highlighter.language
-
-
-def has_idle_processor() -> bool:
-    """Two processes do a third more work than one, so they must not have to take turns."""
-    processors = os.cpu_count() or 1
-    try:
-        with open("/proc/loadavg", "rb") as file:
-            running = int(file.read().split()[3].partition(b"/")[0])
-    except OSError:  # Only Linux says.
-        return processors > 1
-    return running < processors and len(os.sched_getaffinity(0)) > 1
-
-
 def _shows_each_line_alone(settings: Settings) -> bool:
     picks_lines = settings.ranges or settings.kernels or settings.only or settings.hide_inactive
     return settings.format in ("ansi", "json") and not (picks_lines or has_flags(settings) or settings.shows("header"))
@@ -93,8 +73,8 @@ class _Child:
 
     def __init__(self, pieces: Callable[[], Iterator[str]]) -> None:
         self._outcome, outcome = os.pipe()
-        self._id = os.fork()
-        if not self._id:
+
+        def work() -> None:
             try:
                 for piece in pieces():
                     write(piece)
@@ -102,8 +82,8 @@ class _Child:
                 os.write(outcome, _DONE)
             except OutputError as error:
                 os.write(outcome, _FAILED + str(error).encode())
-            finally:
-                os._exit(0)  # The rest of the program is the parent's to run.
+
+        self._fork = Fork(work)
         os.close(outcome)
 
     def is_done(self) -> bool:
@@ -118,10 +98,7 @@ class _Child:
 
     def end(self) -> None:
         os.close(self._outcome)
-        with suppress(ChildProcessError):  # Where SIGCHLD is ignored, nothing is left to wait for.
-            if not os.waitpid(self._id, os.WNOHANG)[0]:
-                os.kill(self._id, signal.SIGKILL)
-                os.waitpid(self._id, 0)
+        self._fork.end()
 
 
 def _write_after(child: _Child, pieces: Iterator[str]) -> None:

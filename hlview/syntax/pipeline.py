@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import accumulate, chain
 
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import has_controls
@@ -50,6 +50,13 @@ class Highlighter:
                 block = self._annotations.laid_over(block, index) if self._annotations else block
             index += count
             yield block
+
+    def language_for(self, chunks: list[str]) -> Language:
+        """What `spans` would settle on, found without scanning."""
+        if self._settings.language:
+            return self.language
+        head = next((each for each in accumulate(chunks) if len(each) >= head_size(self._by_name)), None)
+        return self._language_of((head or "".join(chunks))[:_LONGEST_HEAD])
 
     def _scan(self, chunks: Iterable[str]) -> Iterator[Spans]:
         settings = self._settings
