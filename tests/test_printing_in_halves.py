@@ -18,19 +18,18 @@ def painted_lines(text, language):
 
 
 @pytest.mark.parametrize("language", ["cuda", "cpp"])
-def test_skimming_the_start_leaves_the_rest_as_it_was(language, monkeypatch):
-    monkeypatch.setattr(skimming, "BLOCK_SIZE", 64)
+def test_skimming_the_start_leaves_the_rest_as_it_was(language):
     generator = random.Random(6)
     lines = [
         "#if 0\n", "#if 1\n", "#else\n", "#endif\n", "#define K __global__\n", "#define K 1\n", "K void f();\n",
         "#define F(a) __global__ a;\n", "F(x) g();\n", "/* a;\n", "*/\n", "x; #if 0\n", 'R"(;\n', ')";\n',
-        "a;\n", "a;\n",
+        "a;\n", "a;\n", "s = STR(kernel void f() {\n", "});\n", "k<<<a,\n", "b>>>();\n", "1'0", "R", "u8",
     ]  # fmt: skip
     shortened = 0
     for _ in range(300):
         text = "".join(generator.choices([*lines * 8, *FRAGMENTS], k=60)) + "\n"
         end = text.rfind("\n", 0, generator.randrange(len(text))) + 1
-        short = skimming.skimmed(text, end, language_named(language).scanner({}))
+        short = skimming.skimmed(text[:end], language_named(language).traits) + text[end:]
         first = text.count("\n", 0, end)
         assert painted_lines(short, language)[first:] == painted_lines(text, language)[first:], text
         shortened += len(short) < len(text)

@@ -24,7 +24,7 @@ from hlview.syntax.languages.dialect import Dialect
 Render = Callable[[Iterable[Excerpt]], Iterator[str]]
 
 _CHUNKS_AHEAD = 64  # Some 4 MB.
-_CHILDS_SHARE = 0.6  # Skimming is not free.
+_CHILDS_SHARE = 0.55  # Skimming is not free.
 _MOST_HELD = 1 << 23
 _DONE, _FAILED = b"+", b"-"
 
@@ -48,16 +48,15 @@ def print_in_halves(source: Input, settings: Settings, render: Render) -> bool:
         blocks = highlighter_for(source.name, settings).spans(chunks)
         return render(LinePicker(settings.but(ranges=(lines,))).excerpts(blocks))
 
-    text = "".join(ahead)
-    middle = text.rfind("\n", 0, int(len(text) * _CHILDS_SHARE)) + 1
-    line_count = text.count("\n", 0, middle)
+    middle = round(len(ahead) * _CHILDS_SHARE)
+    line_count = sum(chunk.count("\n") for chunk in ahead[:middle])
     try:
         child = _Child(lambda: pieces(ahead, (1, line_count)))
     except OSError:
         return False
     try:
-        rest = skimmed(text, middle, language.scanner(settings.words))
-        _write_after(child, pieces(chain([rest], chunks), (line_count + 1, NO_END)))
+        rest = skimmed("".join(ahead[:middle]), language.traits)
+        _write_after(child, pieces(chain([rest], ahead[middle:], chunks), (line_count + 1, NO_END)))
     finally:
         child.end()
     return True

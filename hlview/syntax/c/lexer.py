@@ -46,11 +46,13 @@ def _raw_string(group: str) -> str:
     return rf""" (?P<{group}>{_DELIMITER}) \( (?s: .*? \) (?P={group}) " | .*+ ) """
 
 
-def _word_pattern(in_directive: bool, spliced: bool) -> str:
+def word_pattern(in_directive: bool = False, spliced: bool = False, has_raw_strings: bool = True) -> str:
+    """The groups that raw strings need slow every match by a tenth, so most texts do without."""
+    inner, outer = map(_raw_string, ("inner", "outer")) if has_raw_strings else ("(?!)", "(?!)")
     splices = rf"(?: (?:{SPLICE})++ {NAME_CHARACTER}++ )*" if spliced else ""
     directive = rf"""
         | (?: (?<=\#) (?<![\w\#)]\#) (?!\#) | (?<=%) : (?=[ \t]*+[a-z/\\]) (?<![\w)]%:) )
-          (?> (?: [^\n/"'\\]++ | /{_COMMENT}? | (?<=R)"{_raw_string("inner")} | "{_STRING}
+          (?> (?: [^\n/"'\\]++ | /{_COMMENT}? | (?<=R)"{inner} | "{_STRING}
                 | (?<=\w)'(?=\w\w) | '(?:{_CHARACTER})? | \\(?:{_LINE_END})? )* )
     """
     # Opening with one set lets the engine skip over gaps without trying each branch.
@@ -65,7 +67,7 @@ def _word_pattern(in_directive: bool, spliced: bool) -> str:
             | (?<=\*) / (?![*/])
             | (?<=') {_CHARACTER} {_SUFFIX}
             {"" if in_directive else directive}
-            | (?: (?<=R) | (?<=[uUL]) R | (?<=u) 8R ) " {_raw_string("outer")} {_SUFFIX}
+            | (?: (?<=R) | (?<=[uUL]) R | (?<=u) 8R ) " {outer} {_SUFFIX}
             | (?: (?<=[uUL]) | (?<=u) 8 ) {QUOTED} {_SUFFIX}
             | (?<={NAME_CHARACTER}) {NAME_CHARACTER}*+
         ) )
@@ -73,8 +75,8 @@ def _word_pattern(in_directive: bool, spliced: bool) -> str:
 
 
 @cache
-def _words(in_directive: bool, spliced: bool) -> Pattern[str]:
-    return pattern(_word_pattern(in_directive, spliced))
+def _words(in_directive: bool, spliced: bool, has_raw_strings: bool) -> Pattern[str]:
+    return pattern(word_pattern(in_directive, spliced, has_raw_strings))
 
 
 _SPLICE_IN_WORD = pattern(rf"\\ (?<=\w\\) {_LINE_END} (?=[\w\\])")
@@ -90,7 +92,7 @@ def unspliced(text: str) -> str:
 
 def split(text: str, in_directive: bool = False) -> tuple[list[str], list[str]]:
     """The gaps and the words of `text`. Inside a directive, `#` is only a sign."""
-    words = _words(in_directive, has_spliced_word(text))
+    words = _words(in_directive, has_spliced_word(text), 'R"' in text)
     pieces = words.split(text)
     stride = words.groups + 1
     return pieces[::stride], pieces[1::stride]

@@ -1,39 +1,34 @@
 """Reduces the start of a text to what later lines depend on, for when it will not be shown."""
 
-from itertools import compress, count
-from operator import itemgetter
-
 from hlview.base.patterns import pattern
-from hlview.syntax.engine.blocks import BLOCK_SIZE, LONGEST_STATEMENT, BlockScanner
-from hlview.syntax.engine.spans import interleave
+from hlview.syntax.c import lexer, stringifying
+from hlview.syntax.c.traits import Traits
 
+# Plain code is passed over in one match, up to a sign after which no word can be unfinished.
+_PLAIN_CODE = r"""(?P<plain> [^/"'\#%<\\]* [ ;,(){}\n] )"""
 # A macro that holds a statement is never learnt as a qualifier.
 _LEAVES_NO_TRACE = pattern(r"""\# [ ]*+ (?: include | pragma | define [ ]++ \w++ \( \w [^"'/;]*+ ; )""")
 
 
-def skimmed(text: str, end: int, scanner: BlockScanner) -> str:
-    """`text`, with up to `end` characters of its start replaced by their directives and as many line ends.
+def skimmed(text: str, traits: Traits) -> str:
+    """`text`, with its whole statements replaced by their directives and as many line ends.
 
     Only directives carry anything past a statement's end: qualifier macros, and open conditionals.
     """
+    end = stringifying.first_call(text) if traits.stringifies else len(text)
     kept: list[str] = []
-    done, size = 0, BLOCK_SIZE
-    while size <= LONGEST_STATEMENT:
-        gaps, words = scanner.split(text[done : min(done + size, end)])
-        last = next((index for index in reversed(range(len(gaps))) if ";\n" in gaps[index]), None)
-        if last is None:
-            size *= 2
-            continue
-        directives = list(compress(count(), map("#%".__contains__, map(itemgetter(0), words[:last]))))
-        if not all(_starts_line(gaps[index], index) for index in directives):
-            break  # What it means then is for later stages to say.
-        kept += [words[index] + "\n" for index in directives if not _LEAVES_NO_TRACE.match(words[index])]
-        unread = interleave([gaps[last].rpartition(";\n")[2], *gaps[last + 1 :]], words[last:])
-        done, size = min(done + size, end) - len(unread), BLOCK_SIZE
-    start = "".join(kept)
-    return start + "\n" * (text.count("\n", 0, done) - start.count("\n")) + text[done:]
-
-
-def _starts_line(gap: str, index: int) -> bool:
-    before = gap.rstrip(" \t")
-    return before.endswith("\n") or not (before or index)
+    done = kept_when_done = 0
+    for piece in pattern(f"{_PLAIN_CODE} | {lexer.word_pattern(spliced=True)}").finditer(text, 0, end):
+        start = piece.start()
+        if piece.lastgroup == "plain":
+            if (semicolon := text.rfind(";\n", start, piece.end())) >= 0:
+                done, kept_when_done = semicolon + 2, len(kept)
+        elif text[start] in "#%":
+            if text[text.rfind("\n", 0, start) + 1 : start].strip(" \t"):
+                break  # What it means in the middle of a line is for later stages to say.
+            if not _LEAVES_NO_TRACE.match(text, start):
+                kept.append(piece[0] + "\n")
+        elif text[start] == "<" and "#" in piece[0]:
+            break  # A launch, with directives among its arguments.
+    directives = "".join(kept[:kept_when_done])
+    return directives + "\n" * (text.count("\n", 0, done) - directives.count("\n")) + text[done:]

@@ -56,6 +56,11 @@ def _chains(text: str) -> Iterator[tuple[int, list[Extent], bool]]:
         yield start, extents, call is not None
 
 
+def first_call(text: str) -> int:
+    """Where the first such call may start, or the end of the text."""
+    return next((start for start, _, _ in _chains(text)), len(text))
+
+
 def without_stringified(code: str) -> str:
     """For telling a file's language, of which its strings say nothing. `code` has no comments."""
     arguments = chain.from_iterable(extents for _, extents, _ in _chains(code))
