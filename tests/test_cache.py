@@ -5,9 +5,12 @@ import random
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 from support import ROOT
+
+from hlview.base.core_modules import CORES, core_with
 
 
 @pytest.fixture
@@ -73,3 +76,44 @@ def test_patterns_compile_the_public_way_too(env, hlview):
     program = "from hlview.base import patterns; patterns._CAN_STORE = False; from hlview.__main__ import main; main()"
     public = subprocess.run([sys.executable, "-c", program, "reduce.cu"], env=env, capture_output=True, text=True)
     assert public.stdout == hlview("reduce.cu").out
+
+
+def test_an_edit_of_a_library_shows_at_once(env, write, folder):
+    program = (
+        "from hlview.base.stored_code import use_stored_code; use_stored_code(('library',)); "
+        "from library.part import VALUE; import library; print(VALUE, type(library.__spec__.loader).__name__)"
+    )
+    variables = env | {"PYTHONPATH": str(folder / "site"), "XDG_CACHE_HOME": str(folder / "cache")}
+
+    def value():
+        return subprocess.check_output([sys.executable, "-Bc", program], env=variables, text=True).split()
+
+    write("site/library/__init__.py", "")
+    write("site/library/part.py", "VALUE = 1")
+    assert value() == value() == ["1", "_StoredCode"]
+    write("site/library/part.py", "VALUE = 22")
+    assert value()[0] == "22"
+    os.remove("site/library/part.py")
+    write("site/library/part/__init__.py", "VALUE = 3")
+    assert value()[0] == "3"
+
+
+def test_a_full_disk_leaves_no_draft(shell, hlview, folder):
+    result = shell("ulimit -f 1; PYTHONDONTWRITEBYTECODE=1 XDG_CACHE_HOME=$PWD/cache hlview blur.cl")
+    assert (result.status, result.out, result.err) == (0, hlview("blur.cl").out, "")
+    assert not stored(folder)
+
+
+@pytest.mark.parametrize("public", sorted(CORES.keys() - {"functools"}))
+def test_a_name_from_a_core_module_is_the_public_one(public):
+    core, module = import_module(CORES[public]), import_module(public)
+    names = [name for name in dir(core) if not name.startswith("_") and hasattr(module, name)]
+    assert names and all(getattr(core, name) is getattr(module, name) for name in names)
+
+
+def test_the_light_cache_works_as_that_of_functools():
+    calls = []
+    doubled = core_with("functools", ["lru_cache", "cache", "partial"]).lru_cache(2)(lambda x: calls.append(x) or 2 * x)
+    assert [doubled(x) for x in (1, 1, 2, 3, 1)] == [2, 2, 4, 6, 2]
+    assert calls == [1, 2, 3, 1]
+    assert core_with("functools", ["cache", "wraps"]) is None

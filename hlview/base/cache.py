@@ -1,87 +1,88 @@
 """Remembers the results of slow, pure start-up work from one run to the next.
 
-Compiling patterns, parsing TOML and importing Rich cost more than showing a small file does. Checksums cover each
-value and the code that computed it, so damage or an upgrade only costs a rebuild.
+Compiling patterns, parsing TOML and importing Rich cost more than showing a small file does. Each value's checksum
+also covers the files that it was made from, so damage, an edit or an upgrade only costs a rebuild.
 """
-
-from __future__ import annotations
 
 import atexit
 import marshal
 import os
 import sys
 import time
-import zlib
-from collections.abc import Callable, Hashable, Iterator
-from functools import cache
+from _imp import source_hash  # The hash of `importlib.util`. Loading that or zlib would take longer than all hashing.
 
 from hlview.base.user_folders import cache_folder
 
 TYPE_CHECKING = False  # Importing typing would add a sixth to start-up.
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
     from typing import Any, TypeVar
 
     T = TypeVar("T")
 
-_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _PREFIX = "start-up-"
-_MOST_ENTRIES = 1000
+_MOST_ENTRIES = 1500
 _MOST_FILES = 8
-_WORD = 4
+_WORD = 8
 _LARGEST_INDEX = 1 << 24
 
 
-class _Store:
+class _Shelf:
     """The file is a header, an index and the values. Only the index and the values that are asked for are read."""
 
-    def __init__(self, shelf: str) -> None:
-        self._path = _path(shelf)
-        self._stamp = code_stamp()  # Now, so that an upgrade during this run is not credited with our results.
-        self._index: dict[Hashable, tuple[int, int, int]] = {}  # Each value's offset, size and checksum.
-        self._unsaved: dict[Hashable, bytes] = {}
+    def __init__(self, name: str) -> None:
+        # Each install has files of its own.
+        self._path = os.path.join(cache_folder(), _PREFIX + _digest((PACKAGE, sys.version, name)).hex())
+        # Now, so that an upgrade during this run is not credited with our results.
+        self._stamp = _stamp([__file__]) + _libraries_stamp()
+        self._index: dict[bytes, tuple[int, int, bytes]] = {}  # Each value's offset, size and checksum.
+        self._unsaved: dict[bytes, tuple[bytes, bytes]] = {}  # Each value and its checksum.
         try:
             self._file = os.open(self._path, os.O_RDONLY | os.O_NONBLOCK)
             header = os.read(self._file, 2 * _WORD)
-            checksum, size = int.from_bytes(header[:_WORD]), min(int.from_bytes(header[_WORD:]), _LARGEST_INDEX)
-            index = os.read(self._file, size)
+            index = os.read(self._file, min(int.from_bytes(header[_WORD:]), _LARGEST_INDEX))
         except OSError:
             return
-        if index and checksum == zlib.crc32(index, self._stamp):
-            self._index, self._values_start = marshal.loads(index), len(header) + size
+        if header[:_WORD] == _checksum(index, self._stamp):
+            self._index, self._values_start = marshal.loads(index), len(header) + len(index)
 
-    def get(self, key: Hashable) -> bytes | None:
-        if key in self._unsaved or key not in self._index:
-            return self._unsaved.get(key)
-        offset, size, checksum = self._index[key]
+    def get(self, key: bytes, stamp: int) -> bytes | None:
+        data, checksum = self._unsaved.get(key) or self._read(key)
+        return data if checksum == _checksum(data, stamp) else None
+
+    def _read(self, key: bytes) -> tuple[bytes, bytes]:
         try:
-            data = os.pread(self._file, size, self._values_start + offset)
-        except OSError:
-            return None
-        return data if zlib.crc32(data) == checksum else None
+            offset, size, checksum = self._index[key]
+            return os.pread(self._file, size, self._values_start + offset), checksum
+        except (KeyError, OSError):
+            return b"", b""
 
-    def put(self, key: Hashable, value: Any) -> None:
+    def put(self, key: bytes, stamp: int, value: "Any") -> None:
         try:
             data = marshal.dumps(value)
         except ValueError:  # Such as a date in a TOML file, which is a mistake that the caller will report.
             return
         if not self._unsaved:
             atexit.register(self.save)
-        self._unsaved[key] = data
+        self._unsaved[key] = data, _checksum(data, stamp)
 
     def _contents(self) -> bytes:
-        keys = [*self._index, *self._unsaved] if len(self._index) < _MOST_ENTRIES else list(self._unsaved)
-        values = {key: data for key in keys if (data := self.get(key))}
+        kept = self._index if len(self._index) < _MOST_ENTRIES else ()
+        values = {key: self._read(key) for key in kept} | self._unsaved
         places, offset = {}, 0
-        for key, data in values.items():
-            places[key] = offset, len(data), zlib.crc32(data)
+        for key, (data, checksum) in values.items():
+            places[key] = offset, len(data), checksum
             offset += len(data)
         index = marshal.dumps(places)
-        header = zlib.crc32(index, self._stamp).to_bytes(_WORD) + len(index).to_bytes(_WORD)
-        return b"".join((header, index, *values.values()))
+        header = _checksum(index, self._stamp) + len(index).to_bytes(_WORD)
+        return b"".join((header, index, *(data for data, _ in values.values())))
 
     def save(self) -> None:
         if not self._unsaved:
             return
+        from contextlib import suppress
+
         draft = f"{self._path}.{os.getpid()}"
         try:
             os.makedirs(cache_folder(), mode=0o700, exist_ok=True)
@@ -90,53 +91,84 @@ class _Store:
             os.replace(draft, self._path)
             _remove_leftovers()
         except OSError:
-            if os.path.exists(draft):
+            with suppress(OSError):
                 os.remove(draft)
 
 
-_store = cache(_Store)
+_shelves: dict[str, _Shelf] = {}
+_package_stamp: list[int] = []
 
 
-def remember(key: Hashable, compute: Callable[[], T], shelf: str = "") -> T:
-    """The result of `compute`, which must depend on `key` and the package's files alone.
+def remember(key: object, compute: "Callable[[], T]", made_from: "Iterable[str] | None" = None) -> "T":
+    """The result of `compute`, which must be plain data and hold nothing that the user typed or viewed.
 
-    Both go to disk: they must be plain data, and hold nothing that the user typed or viewed. A `shelf` is a
-    file apart, for what only some runs need.
+    It must depend only on `key`, on the installed libraries, and on the files and folders that it is `made_from`.
+    By default those are the whole package, which takes 2 ms to check.
     """
-    value: Any
-    if data := _store(shelf).get(key):
-        value = marshal.loads(data)
-    else:
+    stamp = code_stamp() if made_from is None else _stamp(made_from)
+    value: Any = recall(key, stamp)
+    if value is None:
         value = compute()
-        _store(shelf).put(key, value)
+        keep(key, stamp, value)
     result: T = value
     return result
 
 
+def recall(key: object, stamp: int, shelf: str = "") -> "Any":
+    """What was kept under this key with this stamp, or None. A `shelf` is a file apart, for what few runs need."""
+    data = _shelf(shelf).get(_digest(key), stamp)
+    return marshal.loads(data) if data else None
+
+
+def keep(key: object, stamp: int, value: object, shelf: str = "") -> None:
+    _shelf(shelf).put(_digest(key), stamp, value)
+
+
 def save() -> None:
     """For a process that will not leave in the usual way."""
-    _store("").save()
+    _shelf("").save()
 
 
-def _path(shelf: str) -> str:
-    """Each install has a file of its own."""
-    return os.path.join(cache_folder(), f"{_PREFIX}{zlib.crc32(os.fsencode(_PACKAGE + sys.version + shelf)):08x}")
+def _shelf(name: str) -> _Shelf:
+    return _shelves.get(name) or _shelves.setdefault(name, _Shelf(name))
 
 
-def _change_times(folder: str) -> Iterator[int]:
-    for entry in os.scandir(folder):
-        if not entry.is_dir():
-            yield entry.stat().st_ctime_ns  # Unlike the time of writing, no installer can set this one back.
-        elif entry.name != "__pycache__":
-            yield from _change_times(entry.path)
+def _digest(key: object) -> bytes:
+    return source_hash(0, (key if isinstance(key, str) else repr(key)).encode("utf-8", "surrogatepass"))
 
 
-@cache
+def _checksum(data: bytes, stamp: int) -> bytes:
+    return source_hash(hash(stamp), data)
+
+
+def change_time(path: str) -> int:
+    """Unlike the time of writing, no installer can set this one back. A missing file gives 0."""
+    try:
+        return os.stat(path).st_ctime_ns
+    except OSError:
+        return 0
+
+
+def _stamp(paths: "Iterable[str]") -> int:
+    """Changes with any of these files, or any file in these folders."""
+    return sum([_folder_stamp(path) if os.path.isdir(path) else change_time(path) for path in paths])
+
+
+def _folder_stamp(folder: str) -> int:
+    entries = [entry for entry in os.scandir(folder) if entry.name != "__pycache__"]
+    return sum([_folder_stamp(entry.path) if entry.is_dir() else change_time(entry.path) for entry in entries])
+
+
+def _libraries_stamp() -> int:
+    """Changes when a library is installed, upgraded or removed."""
+    return sum(map(change_time, {path for path in sys.path if path.endswith("-packages")}))
+
+
 def code_stamp() -> int:
-    """Changes with any file of the package, and when a library is installed or upgraded."""
-    libraries = [path for path in sys.path if path.endswith("-packages") and os.path.isdir(path)]
-    times = sum(_change_times(_PACKAGE)) + sum(os.stat(path).st_ctime_ns for path in set(libraries))
-    return zlib.crc32(f"{times} {sys.version}".encode())
+    """Changes with any file of the package, with Python, and with the installed libraries."""
+    if not _package_stamp:
+        _package_stamp.append(int.from_bytes(_digest((_folder_stamp(PACKAGE), _libraries_stamp(), sys.version))))
+    return _package_stamp[0]
 
 
 def _remove_leftovers() -> None:

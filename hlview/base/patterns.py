@@ -9,12 +9,13 @@ import _sre  # type: ignore[import-not-found,unused-ignore]
 import sys
 from functools import cache
 
-from hlview.base.cache import remember
+from hlview.base.cache import change_time, keep, recall
 
 __all__ = ["Match", "Pattern", "escaped", "pattern"]
 
 # `re` has no public way to store a compiled pattern; its private one is the same in these releases.
 _CAN_STORE = sys.implementation.name == "cpython" and sys.version_info < (3, 15)
+_STAMP = change_time(__file__)
 
 
 @cache
@@ -23,7 +24,9 @@ def pattern(source: str) -> Pattern[str]:
         import re
 
         return re.compile(source, re.VERBOSE | re.ASCII)
-    flags, code, groups, named = remember(source, lambda: _program(source))
+    if not (stored := recall(source, _STAMP)):
+        keep(source, _STAMP, stored := _program(source))
+    flags, code, groups, named = stored
     names = {number: name for name, number in named.items()}
     numbered = tuple(map(names.get, range(groups)))
     program = memoryview(code).cast("I").tolist()

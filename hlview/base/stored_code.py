@@ -1,25 +1,29 @@
-"""Loads the modules that showing a file needs from the start-up cache.
+"""Loads modules from the start-up cache.
 
-There are some ninety small ones. Finding, checking and opening each one's `.pyc` file is a sixth of the run, and the
-cache has checked the package and the libraries already.
+Showing a file needs some hundred small ones, and Python's way to find, open and register each would be a third of the
+run. Each module is still checked against its source file, so an edit or an upgrade shows at once.
 """
 
-from __future__ import annotations
-
+import builtins
+import os
 import sys
-import zlib
-from types import CodeType, ModuleType
 
-from hlview.base.cache import remember
+from hlview.base.cache import change_time, keep, recall
+from hlview.base.core_modules import CORES, core_with
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from importlib.machinery import ModuleSpec
+    from types import CodeType, ModuleType
+    from typing import Any
 else:
-    ModuleSpec = type(__spec__)  # Importing importlib would cost a tenth of the gain.
+    ModuleSpec, ModuleType = type(__spec__), type(sys)  # Importing these would cost a tenth of the gain.
 
-_FOR_PRINTING = ("hlview.", "webencodings", "encodings.utf_16", "bisect")
+_OURS = "hlview."
+_FOR_PRINTING = (_OURS, "webencodings", "encodings.utf_", "__future__")
+# Python's profile of imports lists only what it has loaded itself.
+_IS_PROFILED = "importtime" in sys._xoptions or "PYTHONPROFILEIMPORTTIME" in os.environ
 
 
 class _StoredCode:
@@ -27,15 +31,21 @@ class _StoredCode:
 
     def __init__(self, prefixes: tuple[str, ...], shelf: str) -> None:
         self._prefixes, self._shelf = prefixes, shelf
-        self._search_path = zlib.crc32(ascii(sys.path[1:]).encode())
+        # The first place on the path is the script's or the working folder, and nothing from there may be kept.
+        self._search_path = sys.path[1:]
+        self._builtins = vars(builtins) | {"__import__": self._import}
 
-    def find_spec(self, name: str, path: Sequence[str] | None, _: object = None) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: "Sequence[str] | None", _: object = None) -> ModuleSpec | None:
         if not name.startswith(self._prefixes):
             return None
-        found = remember((name, self._search_path), lambda: _compiled(name, path), self._shelf)
-        if not found:
-            return None
-        origin, folders, code = found
+        path = path or self._search_path
+        key = "\0".join((name, *path))
+        found = recall(key, 0, self._shelf)
+        if not found or change_time(found[0]) != found[1]:
+            if not (found := _compiled(name, path)):
+                return None
+            keep(key, 0, found, self._shelf)
+        origin, _, folders, code = found
         spec = ModuleSpec(name, self, origin=origin, loader_state=code)  # type: ignore[arg-type]
         spec.submodule_search_locations = folders
         return spec
@@ -46,19 +56,49 @@ class _StoredCode:
     def exec_module(self, module: ModuleType) -> None:
         assert module.__spec__ is not None
         module.__file__ = module.__spec__.origin
+        if module.__name__.startswith(_OURS):
+            vars(module)["__builtins__"] = self._builtins
         exec(module.__spec__.loader_state, vars(module))
 
+    def _import(self, name: str, scope: "Any" = None, _: "Any" = None, names: "Any" = (), level: int = 0) -> object:
+        """The import statement of our own modules. Until there may be threads, it needs none of Python's locks."""
+        if names and name not in sys.modules:
+            if name in CORES and (core := core_with(name, names)):
+                return core
+            if name.startswith(_OURS) and "threading" not in sys.modules and not _IS_PROFILED:
+                self._load(name)
+        return __import__(name, scope, None, names, level)
 
-def _compiled(name: str, path: Sequence[str] | None) -> tuple[str, list[str] | None, CodeType] | None:
-    """The module as Python itself would find it."""
+    def _load(self, name: str) -> None:
+        """What it cannot load is left to Python, which has the words for it."""
+        parent, _, child = name.rpartition(".")
+        if parent not in sys.modules:
+            self._load(parent)
+        folders = getattr(sys.modules.get(parent), "__path__", None)
+        if not folders or name in sys.modules or not (spec := self.find_spec(name, folders)):
+            return
+        module = sys.modules[name] = ModuleType(name)
+        module.__spec__, module.__package__ = spec, spec.parent
+        if spec.submodule_search_locations:
+            module.__path__ = spec.submodule_search_locations
+        try:
+            self.exec_module(module)
+        except BaseException:
+            del sys.modules[name]
+            raise
+        setattr(sys.modules[parent], child, module)
+
+
+def _compiled(name: str, path: "Sequence[str]") -> "tuple[str, int, list[str] | None, CodeType] | None":
+    """The module as Python itself would find it: its file, when that changed, its folders and its code."""
     from importlib.machinery import PathFinder, SourceFileLoader
 
-    # The first place on the path is the script's or the working folder, and nothing from there may be kept.
-    spec = PathFinder.find_spec(name, path or sys.path[1:])
+    spec = PathFinder.find_spec(name, path)
     if spec is None or not isinstance(spec.loader, SourceFileLoader):
         return None
+    changed = change_time(spec.loader.path)
     code = spec.loader.get_code(name)
-    return code and (spec.loader.path, spec.submodule_search_locations, code)
+    return code and (spec.loader.path, changed, spec.submodule_search_locations, code)
 
 
 def use_stored_code(prefixes: tuple[str, ...] = _FOR_PRINTING, shelf: str = "") -> None:

@@ -8,7 +8,6 @@ from functools import partial
 from hlview.base import terminal
 from hlview.base.settings import Settings
 from hlview.cli.destination import Write, deliver
-from hlview.cli.print_files import print_inputs
 from hlview.errors import UsageError
 from hlview.render.look import Look
 from hlview.source.compiled import is_compiled
@@ -46,6 +45,8 @@ def input_for(path: str, settings: Settings) -> Input:
 
 
 def _print(places: list[Place], settings: Settings, several: bool, look: Look, write: Write) -> int:
+    from hlview.cli.print_files import print_inputs
+
     inputs = [input_for(place.path, settings) for place in places]
     if settings.outline or settings.only or settings.kernels:
         from hlview.cli.print_outlines import print_outlines

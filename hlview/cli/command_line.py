@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 from types import SimpleNamespace
 
-from hlview.base.cache import remember
+from hlview.base.cache import PACKAGE, remember
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from hlview.cli.options import Options
 
     Flags = dict[str, tuple[str, str, tuple[Any, ...]]]
+
+_DEFINITIONS = [f"{PACKAGE}/{name}.py" for name in ("cli/options", "cli/typer_app", "base/settings")]
 
 
 def read_options(arguments: list[str]) -> Options | int:
@@ -33,7 +35,7 @@ def read_options(arguments: list[str]) -> Options | int:
 def read_plain_options(arguments: list[str]) -> Options | None:
     if "_HLVIEW_COMPLETE" in os.environ:
         return None
-    defaults, flags = remember("options", _table)
+    defaults, flags = remember("options", _table, made_from=_DEFINITIONS)
     values = dict(defaults)
     files: list[str] = []
     try:

@@ -12,7 +12,6 @@ from hlview.render.formats import ListingFormat
 from hlview.render.markup import Markup
 from hlview.source.reader import Input
 from hlview.structure.excerpts import LinePicker
-from hlview.syntax.languages.registry import PLAIN
 
 
 def print_for_less(source: Input, settings: Settings) -> int:
@@ -26,7 +25,7 @@ def print_for_less(source: Input, settings: Settings) -> int:
         first = next(blocks, None)
     except InputError:
         return 1
-    if first is None or highlighter.language is PLAIN:
+    if first is None or highlighter.language.is_plain:
         return 1
     listing = ListingFormat(Markup(look), settings, None, has_headers=False, on_terminal=False)
     for piece in listing.file(source.title, LinePicker(settings).excerpts(chain([first], blocks)), {}):

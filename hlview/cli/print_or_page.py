@@ -9,7 +9,6 @@ from hlview.base import terminal
 from hlview.base.background import background
 from hlview.base.output import write
 from hlview.base.settings import NO_END, Settings, in_ranges
-from hlview.cli.print_files import print_inputs
 from hlview.errors import InputError
 from hlview.project.reading import spans_of
 from hlview.render import layout
@@ -17,7 +16,6 @@ from hlview.render.choice import look_for
 from hlview.render.gutter import PRINTED_DIGITS
 from hlview.source.places import Place
 from hlview.source.rewindable import Rewindable
-from hlview.structure.excerpts import LinePicker
 
 
 class _TooLong(Exception):
@@ -99,6 +97,8 @@ def _print_if_it_fits(inputs: list[_Measured], settings: Settings) -> int:
             if source is inputs[0]:
                 _measure(source, _Screen(settings, len(inputs)))
             source.screen = screen
+    from hlview.cli.print_files import print_inputs
+
     look = look_for(settings, background)
     return print_inputs(list(inputs), settings, look, write, len(inputs) > 1)
 
@@ -115,6 +115,8 @@ def _measure(source: _Measured, screen: _Screen) -> None:
 
 
 def _measure_function(source: _Measured, settings: Settings, screen: _Screen) -> None:
+    from hlview.structure.excerpts import LinePicker
+
     try:
         for excerpt in LinePicker(settings).excerpts(spans_of(source, settings, whole_statements=True)):
             screen.take(excerpt.spans.text().removesuffix("\n").split("\n"))

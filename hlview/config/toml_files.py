@@ -20,7 +20,7 @@ def read_toml(path: str) -> dict[str, object]:
         raise UsageError(f"{path}: {error}") from None
     if any(key in text for key in _MAY_HOLD_SECRETS):
         return _parse(text, path)
-    return remember(("toml", text), lambda: _parse(text, path))
+    return remember("toml:" + text, lambda: _parse(text, path), made_from=[__file__])
 
 
 def _parse(text: str, path: str) -> dict[str, object]:

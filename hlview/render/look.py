@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hlview.base.cache import remember
+from hlview.base.cache import PACKAGE, remember
 from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
 from hlview.render.theme import Theme
@@ -26,6 +26,7 @@ _SIGN = f"[{''.join(TINTS)}]"
 _SIGN_STYLES = {kind: tint.removesuffix(".other") + ".sign" for kind, tint in TINTS.items()}
 _CHANGES = ("", "added.word", "removed.word")
 _WIDEST_GRAPH = 400
+_MAKERS_OF_CODES = [f"{PACKAGE}/{name}.py" for name in ("render/look", "render/theme", "syntax/engine/kinds")]
 
 
 def tint_of(painted: str) -> str:
@@ -40,11 +41,11 @@ class Look:
     def __init__(self, theme: Theme | None, depth: str) -> None:
         self.theme = theme
         self.depth = depth
-        classes, interface = theme.resolved(depth) if theme else ({}, {})
-        self._specs = classes | interface
+        self._specs: dict[str, str] = {}
         self._codes: dict[str, str] = {}
         if theme:
-            self._codes = remember((depth, repr((theme.palette, theme.styles, theme.interface))), self._all_codes)
+            key = depth, theme.palette, theme.styles, theme.interface
+            self._codes = remember(key, self._all_codes, made_from=_MAKERS_OF_CODES)
         self.styles = Memo(self._style)
 
     @staticmethod
@@ -74,7 +75,7 @@ class Look:
         from rich.color import ColorSystem
         from rich.style import Style
 
-        spec = self._specs.get(name, "")
+        spec = self._all_specs().get(name, "")
         if name.startswith(INPUT_STYLE) and self.theme:
             from hlview.render.input_colours import spec_of
 
@@ -93,7 +94,13 @@ class Look:
             strike=parsed.strike,
         )
 
+    def _all_specs(self) -> dict[str, str]:
+        if self.theme and not self._specs:
+            classes, interface = self.theme.resolved(self.depth)
+            self._specs = classes | interface
+        return self._specs
+
     def _all_codes(self) -> dict[str, str]:
         assert self.theme is not None
         self.theme.check()
-        return {name: self._rendered(name) for name in self._specs}
+        return {name: self._rendered(name) for name in self._all_specs()}

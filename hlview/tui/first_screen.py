@@ -15,7 +15,6 @@ from hlview.project.reading import highlighter_for
 from hlview.source.places import Place
 from hlview.source.rewindable import Rewindable
 from hlview.syntax.engine.spans import Spans
-from hlview.syntax.languages.registry import LOCATIONS
 from hlview.tui.drawing.rows import Mark, code_rows
 from hlview.tui.drawing.status import status_row
 from hlview.tui.model.annotated import Annotated
@@ -47,7 +46,7 @@ def first_screen(place: Place, source: Rewindable, settings: Settings) -> FirstS
     except (HlviewError, TimeoutError):  # The pager will say what is wrong, or search for longer.
         return None
     # A list of locations opens with a second pane.
-    return screen if screen.is_placed and screen.document.scan.language != LOCATIONS.name else None
+    return screen if screen.is_placed and not screen.document.scan.traits.is_tool_output else None
 
 
 class FirstScreen:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from types import FrameType
 
 from hlview.base import terminal
 from hlview.base.background import is_remote
@@ -19,6 +18,10 @@ from hlview.source.rewindable import Rewindable
 from hlview.tui.console import Console
 from hlview.tui.drawing.styles import encoded_screen
 from hlview.tui.first_screen import FirstScreen, first_screen
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
 
 # How long the first screen waits to learn the terminal's background. A later answer changes the theme.
 _PATIENCE, _PATIENCE_OVER_SSH = 0.05, 0.25

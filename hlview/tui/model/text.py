@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from hlview.syntax.engine.kinds import TEXT
+from hlview.syntax.languages.registry import language_named
 from hlview.tui.model.lines import Lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hlview.structure.fact_lists import Facts
     from hlview.structure.symbols import Symbol
+    from hlview.syntax.languages.language import Language
     from hlview.syntax.notes import Note
 
 # A line's index, and an offset in it.
@@ -31,6 +33,10 @@ class Findings:
         self.notes: list[Note] = []
         self.error = self.notice = ""
         self.is_done = True
+
+    @property
+    def traits(self) -> Language:
+        return language_named(self.language or "text")
 
     def function_at(self, number: int) -> Symbol | None:
         return self.facts.function_at(number) if self.facts else None
