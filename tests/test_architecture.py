@@ -18,7 +18,13 @@ HOMES = {
     "termios": ("hlview.base.terminal",),
 }
 # The modules that may use a library's private parts. Each has a test that fails when those change.
-GOES_ROUND_A_LIBRARY = {"hlview.base.patterns", "hlview.tui.console", "hlview.tui.key_decoder"}
+GOES_ROUND_A_LIBRARY = {
+    "hlview.base.cache",
+    "hlview.base.core_modules",
+    "hlview.base.patterns",
+    "hlview.tui.console",
+    "hlview.tui.key_decoder",
+}
 
 
 class Import(NamedTuple):
@@ -123,4 +129,8 @@ def test_a_usual_run_imports_nothing_heavy(shell, options):
         "dataclasses",
         "subprocess",
         "re",
+        "collections",
+        "functools",
+        "zlib",
+        "importlib",
     }

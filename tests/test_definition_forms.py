@@ -107,6 +107,8 @@ SPECIAL_MEMBERS = [
     ("struct S { template <class T> explicit(sizeof(T) > 1) S(T t) { } };", "S"),
     ("struct S { template <class T> S(T t) requires Small<T> { } };", "S"),
     ("struct S { int (&operator[](int i))[4] { return table[i]; } };", "operator[]"),
+    ('int operator "" _hf(long double x) { return x; }', 'operator"" _hf'),
+    ('int operator""h(long double x) { return x; }', 'operator""h'),
     ("struct S { bool operator<(S) const throw() { return 0; } };", "operator<"),
 ]
 TYPES = [

@@ -34,6 +34,8 @@ class Highlighter:
         self._settings = settings
         self._by_name = None if settings.language else language_by_name(name, settings.languages)
         self._has_controls = self._is_blame = False
+        # An outline sets this, to leave out text that it does not need.
+        self.shorten: Callable[[Language, Iterable[str]], Iterable[str]] | None = None
         self._annotations: Annotations | None = None
         # Classes and outlines need our own kinds, which the input's styles would cover.
         self._shows_styles = not (settings.format == "json" or settings.outline or settings.kernels or settings.only)
@@ -60,6 +62,8 @@ class Highlighter:
 
     def _scan(self, chunks: Iterable[str]) -> Iterator[Spans]:
         settings = self._settings
+        if self.shorten:
+            chunks = self.shorten(self.language, chunks)
         if self.language is DIFF:
             from hlview.syntax.diff.reader import diff_spans
 

@@ -43,9 +43,10 @@ _SMALL_MACRO_IN_FRONT = rf"""
 _NEXT_HEADER = rf"\) (?= [{SPACES}{k.VOID}] | {hide(BREAK)} | [{k.BUILTIN_TYPE}{k.SPECIFIER}] [{_IN_DECLARATION}] )"
 _KERNEL = rf"{k.KERNEL_QUALIFIER} (?: (?!{k.KERNEL_QUALIFIER}) [{DECLARATOR}] ){{0,2048}}+ [{CALLED}]"
 _OTHER_KERNEL_NAMES = rf"{k.DECLARED_KERNEL} {PARENTHESES} (?> (?: {k.CALL} {PARENTHESES} )+ ) (?=\{{)"
-_CONVERSION = (
-    rf"{k.OPERATOR_WORD} (?: {k.STRING} | [{k.NEW}{k.KEYWORD}] (?:\[\])? | [{DECLARATOR}{k.CALL}]{{1,64}}+ ) (?=\()"
-)
+_CONVERSION = rf"""
+    {k.OPERATOR_WORD}
+    (?: {k.STRING} [{CALLED}]? | [{k.NEW}{k.KEYWORD}] (?:\[\])? | [{DECLARATOR}{k.CALL}]{{1,64}}+ ) (?=\()
+"""
 _FUNCTION_POINTER = rf"""
     ( [{TYPES}{k.CALL}{k.MACRO_CALL}{POINTER}] ) (?<![={OTHER}].)
     ( \( [{k.ALL_CAPS}{k.SPECIFIER}]? [{POINTER}{TIMES}] {k.CV}? ) [{NAMES}] \) ( {PARENTHESES} )
