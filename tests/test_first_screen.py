@@ -36,11 +36,12 @@ def cells(screen):
         ("hlview reduce.cu", "warp_sum"), ("hlview reduce.cu:40:9", "atomicAdd"), ("hlview +G reduce.cu", "main"),
         ("hlview +/atomicAdd reduce.cu", "atomicAdd"), ("cat reduce.cu | hlview", "warp_sum"),
         ("hlview -t light -S -p -H 30 reduce.cu", "__shared__"), ("NO_COLOR=1 hlview reduce.cu", "warp_sum"),
-        ("hlview long.cu", "warp_sum"), ("hlview long.cu:11001", "warp_sum"), ("hlview a.diff", "warp_total"),
+        ("hlview long.cu", "warp_sum"), ("hlview long.cu:11001", "#elif"), ("hlview a.diff", "warp_total"),
+        ("hlview +G long.cu", "main"), ("hlview long.cu:11035", "__shared__"), ("hlview -r 30: reduce.cu", "main"),
     ],
 )  # fmt: skip
 def test_textual_takes_over_unseen(gated, write, shell, command, shows):
-    write("long.cu", KERNEL * 400)
+    write("long.cu", "#ifdef FAST\n#elif defined(A) && \\\n  defined(B)\n" + KERNEL * 400 + "#endif\n")
     write("other.cu", KERNEL.replace("warp_sum", "warp_total").replace("float", "double"))
     shell("diff -u reduce.cu other.cu > a.diff")
     screen = gated(command, HLVIEW_THEME="dark").until(shows)
@@ -48,8 +49,7 @@ def test_textual_takes_over_unseen(gated, write, shell, command, shows):
     first, status, drawn = cells(screen), screen.lines[-1], len(screen.output)
     write("open", "")
     screen.until(lambda _: len(screen.output) > drawn + 2000 and "%" in screen.lines[-1])
-    covered = 3 * (":11001" in command)  # That far down, the pinned lines are found later, and cover the top rows.
-    assert cells(screen)[covered:] == first[covered:]
+    assert cells(screen) == first
     assert "long.cu" in command or screen.lines[-1][-24:] == status[-24:]
     # Each of Textual's frames so far has the text too, so none was blank.
     assert b"\x1b[2J" not in screen.output and screen.output.count(b"\x1b[?1049h") == 1

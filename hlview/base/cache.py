@@ -35,7 +35,7 @@ class _Shelf:
         # Each install has files of its own.
         self._path = os.path.join(cache_folder(), _PREFIX + _digest((PACKAGE, sys.version, name)).hex())
         # Now, so that an upgrade during this run is not credited with our results.
-        self._stamp = _stamp([__file__]) + _libraries_stamp()
+        self._stamp = stamp_of([__file__]) + _libraries_stamp()
         self._index: dict[bytes, tuple[int, int, bytes]] = {}  # Each value's offset, size and checksum.
         self._unsaved: dict[bytes, tuple[bytes, bytes]] = {}  # Each value and its checksum.
         try:
@@ -105,7 +105,7 @@ def remember(key: object, compute: "Callable[[], T]", made_from: "Iterable[str] 
     It must depend only on `key`, on the installed libraries, and on the files and folders that it is `made_from`.
     By default those are the whole package, which takes 2 ms to check.
     """
-    stamp = code_stamp() if made_from is None else _stamp(made_from)
+    stamp = code_stamp() if made_from is None else stamp_of(made_from)
     value: Any = recall(key, stamp)
     if value is None:
         value = compute()
@@ -149,7 +149,7 @@ def change_time(path: str) -> int:
         return 0
 
 
-def _stamp(paths: "Iterable[str]") -> int:
+def stamp_of(paths: "Iterable[str]") -> int:
     """Changes with any of these files, or any file in these folders."""
     return sum([_folder_stamp(path) if os.path.isdir(path) else change_time(path) for path in paths])
 

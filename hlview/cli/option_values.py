@@ -120,7 +120,8 @@ def _take_paging(options: Options, given: Settings) -> None:
 
 
 def _check(settings: Settings) -> None:
-    encoding_named(settings.encoding)
+    if settings.encoding != Settings.encoding:
+        encoding_named(settings.encoding)
     feature_kinds(settings.only)
     check_defines(settings.defines + settings.undefines)
     for arch in settings.archs:

@@ -29,13 +29,13 @@ class _Screen:
         columns, rows = terminal.size()
         gutter_width = (PRINTED_DIGITS + 2) * (settings.shows("numbers") or settings.side_by_side)
         self._columns = max(2, columns // (1 + settings.side_by_side) - gutter_width)
-        self._rows_left = rows - 1 - (2 * files - 1) * (files > 1 or settings.shows("header"))
+        self.rows_left = rows - 1 - (2 * files - 1) * (files > 1 or settings.shows("header"))
 
     def take(self, lines: Iterable[str]) -> None:
         for line in lines:
             width = layout.width_of(line[: self._columns * 400].expandtabs(layout.TAB_WIDTH))
-            self._rows_left -= max(1, -(-width // self._columns))
-            if self._rows_left < 0:
+            self.rows_left -= max(1, -(-width // self._columns))
+            if self.rows_left < 0:
                 raise _TooLong
 
 
@@ -61,7 +61,7 @@ class _Measured(Rewindable):
                 yield from held
                 held = []
                 continue
-            lines = chunk.removesuffix("\n").split("\n")
+            lines = chunk.removesuffix("\n").split("\n", -1 if self._ranges else self.screen.rows_left + 1)
             self.screen.take(
                 line for at, line in enumerate(lines, number) if not self._ranges or in_ranges(at, self._ranges)
             )

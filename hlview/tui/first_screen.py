@@ -5,20 +5,19 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterator
-from itertools import chain
 
 from hlview.base import terminal
 from hlview.base.settings import NO_END, Settings
 from hlview.config.files import settings_for
 from hlview.errors import HlviewError
-from hlview.project.reading import highlighter_for
 from hlview.source.places import Place
 from hlview.source.rewindable import Rewindable
-from hlview.syntax.engine.spans import Spans
 from hlview.tui.drawing.rows import Mark, code_rows
 from hlview.tui.drawing.status import status_row
+from hlview.tui.early_scan import EarlyScan
 from hlview.tui.model.annotated import Annotated
-from hlview.tui.model.text import Findings, Position, Styled, Text
+from hlview.tui.model.arrival import go_to_place, line_asked_for
+from hlview.tui.model.text import Position, Styled, Text
 from hlview.tui.model.viewport import Viewport
 
 TYPE_CHECKING = False
@@ -29,11 +28,8 @@ if TYPE_CHECKING:
 _READ_WHOLE, _SECONDS_FOR_A_PIPE = 1 << 18, 0.002
 # A diff's gutter does not depend on its length, so past this size the end of one that is still coming is not awaited.
 _LONG_DIFF = 1 << 13
-# Up to this far down, all above the screen is scanned. Beyond, scanning starts near it, which is nearly always right.
-_SCANNED_FROM_THE_TOP, _LINES_OF_RUN_UP = 1 << 17, 200
 _MOST_READ = 1 << 26
-_PIECE_SIZE = 1 << 11
-_DIGITS_FOR_A_PIPE = 6
+_DIGITS_FOR_A_PIPE, _SHORT_LINE = 6, 25
 _SECONDS_TO_SEARCH = 0.1
 
 
@@ -42,58 +38,54 @@ def first_screen(place: Place, source: Rewindable, settings: Settings) -> FirstS
     if settings.only or settings.kernels or settings.hide_inactive or settings.side_by_side:
         return None
     try:
-        screen = FirstScreen(place, source, settings_for(source.name, settings), terminal.size())
+        screen = FirstScreen(source, settings_for(source.name, settings), terminal.size())
+        return screen if screen.open_at(place) else None
     except (HlviewError, TimeoutError):  # The pager will say what is wrong, or search for longer.
         return None
-    # A list of locations opens with a second pane.
-    return screen if screen.is_placed and not screen.document.scan.traits.is_tool_output else None
 
 
 class FirstScreen:
-    def __init__(self, place: Place, source: Rewindable, settings: Settings, size: tuple[int, int]) -> None:
+    def __init__(self, source: Rewindable, settings: Settings, size: tuple[int, int]) -> None:
         self._source, self._settings = source, settings
         self._width, self._height = size
         self._chunks = source.chunks_at_hand()
+        self._file_size = os.path.getsize(source.path) if source.is_regular_file else 0
         self._reads_as_needed = False
         self._pattern: regex.Pattern[str] | None = None
         self._has_numbers = settings.style is None or settings.shows("numbers")
         self.document = Text(is_loaded=False)
         self.buffer = Annotated(self.document, source.title)
         self.view = Viewport(self.buffer, settings, settings.ranges)
-        # The index of the first line that has been scanned, and the kinds of each line from there.
-        self.kinds: tuple[int, list[str]] = 0, []
 
-        target = self._target(place)
-        self.is_placed = target is not None and len(self.document.text) > 0
-        if target is not None and self.is_placed:
-            self._reserve_digits()
-            first = min((start - 1 for start, _ in settings.ranges), default=0)
-            self._scan_around(min(max(target[0], first), len(self.document.text) - 1))
-            self._show(target, place)
+    def open_at(self, place: Place) -> bool:
+        """Returns whether the place is in the text that is at hand."""
+        text = self.document.text
+        number = max(line_asked_for(place, self._settings), min(self._settings.ranges, default=(0, 0))[0])
+        self._read_to(number + self._height)
+        if not len(text) or (not self.document.is_loaded and number > len(text)):
+            return False
+        index, match = max(0, min(number, len(text)) - 1), None
+        if place.pattern:
+            if not (match := self._first_match(place.pattern, index)):
+                return False
+            index = match[0]
+            self._read_to(index + self._height)
+        self._reserve_digits()
+        if is_settled := self._scan_around(index):
+            self._show(place, match)
+        return is_settled
 
     def rows(self, theme: str) -> list[Styled]:
         rows = code_rows(self.view, self._matches)
         rows += [[("", " " * self._width)]] * (self._height - 1 - len(rows))
         return [*rows, status_row(self.view, self._width, theme, [self._settings.arch or ""])]
 
-    def _target(self, place: Place) -> Position | None:
-        """Where the cursor starts, with the text read to a screen past it. None if that is not at hand."""
-        number = place.line or next((first for first, last in self._settings.highlighted if last), 0)
-        first_shown = min((first for first, _ in self._settings.ranges), default=0)
-        self._read_to(max(number, first_shown) + self._height)
-        if not self.document.is_loaded and max(number, first_shown) > len(self.document.text):
-            return None
-        target: Position | None = max(0, number - 1), max(0, place.column - 1)
-        if place.pattern and (target := self._first_match(place.pattern, max(0, number - 1))):
-            self._read_to(target[0] + self._height)
-        return target
-
     def _read_to(self, number: int) -> None:
         text = self.document.text
         while len(text) < number and text.size < _MOST_READ and self._read_more():
             pass
         self._reads_as_needed = self._is_long_diff()
-        if self._reads_as_needed:
+        if self._reads_as_needed or self._file_size > _READ_WHOLE:
             return
         deadline = time.monotonic() + (_SECONDS_FOR_A_PIPE if self._source.is_still_written() else NO_END)
         while text.size < _READ_WHOLE and time.monotonic() < deadline and self._read_more():
@@ -108,10 +100,10 @@ class FirstScreen:
         return starts_as_diff(text.chunks[0])
 
     def _chunks_to_scan(self) -> Iterator[str]:
-        """A change that starts on the screen may end past what has been read, and its end decides the marks."""
+        """The language, or the marks of a change that starts on the screen, may depend on text that is not yet read."""
         text = self.document.text
         yield from text.chunks
-        while text.size < _READ_WHOLE and self._reads_as_needed and self._read_more():
+        while text.size < _READ_WHOLE and (self._reads_as_needed or self._file_size) and self._read_more():
             yield text.chunks[-1]
 
     def _read_more(self) -> bool:
@@ -146,73 +138,33 @@ class FirstScreen:
     def _reserve_digits(self) -> None:
         """So that the code does not move when the last line's number becomes known. The guess errs on the wide side."""
         text = self.document.text
-        if not self.document.is_loaded and self._source.is_regular_file:
-            self.buffer.least_digits = len(str(2 * len(text) * os.path.getsize(self._source.path) // text.size))
+        if not self.document.is_loaded and self._file_size:
+            line_size = min(text.size / len(text) / 2, _SHORT_LINE)
+            self.buffer.least_digits = len(str(int(self._file_size / line_size)))
         elif not self.document.is_loaded:
             self.buffer.least_digits = _DIGITS_FOR_A_PIPE
 
-    def _scan_around(self, index: int) -> None:
-        text, stop = self.document.text, index + self._height
-        highlighter = highlighter_for(self._source.name, self._settings, headers=False)
-        blocks = highlighter.spans(chain.from_iterable(map(_pieces, self._chunks_to_scan())))
-        first = 0
-        if sum(map(len, text.chunks[: text.chunk_of(index)])) >= _SCANNED_FROM_THE_TOP:
-            next(blocks, None)  # That settles the language.
-            first = self._place_to_start(index - self._height)
-            settings = self._settings.but(language=highlighter.language.name)
-            lines = text.between(first, stop + _LINES_OF_RUN_UP) + "\n"
-            blocks = highlighter_for(self._source.name, settings, headers=False).spans(_pieces(lines))
-        scanned = _taken(blocks, stop - first)
-        self.document.scan = Findings("", highlighter.language.name, highlighter.language.title)
-        self.kinds = first, "".join(block.painted() for block in scanned).split("\n")
-        self.document.paint_early(*self.kinds)
-        if notes := [note for block in scanned if not first for note in getattr(block, "notes", ())]:
+    def _scan_around(self, index: int) -> bool:
+        """Returns whether that has settled the layout."""
+        document = self.document
+        wanted = range(max(0, index - self._height), index + self._height)
+        scan = EarlyScan(self._source.name, self._settings, document.text, self._chunks_to_scan(), wanted)
+        document.scan = scan.findings(with_facts=index > 0)  # The top of a file has no pinned lines.
+        document.early_kinds, document.early_findings = scan.kinds, document.scan
+        if document.scan.notes:
             from hlview.tui.model.review import annotate
 
-            annotate(self.buffer, notes)
-        elif index and not first:  # For the pinned lines, of which the top of a file has none.
-            from hlview.structure.facts import facts_of
+            annotate(self.buffer, document.scan.notes)
+        # A list of locations opens with a second pane, and a diff's line numbers follow from its hunks.
+        traits = document.scan.traits
+        return not traits.is_tool_output and (scan.is_from_the_top or not traits.is_diff)
 
-            self.document.scan.facts = facts_of(scanned)
-
-    def _place_to_start(self, index: int) -> int:
-        """A line after one that ends a statement is seldom inside a comment or a macro."""
-        text = self.document.text
-        above = range(max(0, index), max(0, index - _LINES_OF_RUN_UP), -1)
-        return next((at for at in above if text[at - 1].endswith((";", "}"))), max(0, index))
-
-    def _show(self, target: Position, place: Place) -> None:
+    def _show(self, place: Place, match: Position | None) -> None:
         view = self.view
         self.buffer.marked = self._settings.highlighted
         view.fit(self._width, self._height - 1, self._has_numbers)
-        if place.line == NO_END and not place.pattern:
-            view.go_to_end()
-        elif any(target) or place.line:
-            view.go_to(target, view.height // 2)
-        if 0 < place.line < NO_END:
-            number = min(place.line, len(self.document.text))
-            self.buffer.marked += ((number, number),)
+        if number := line_asked_for(place, self._settings):
+            go_to_place(view, place, number)
+        if match:
+            view.go_to(match, view.height // 2)
         view.settle()
-
-
-def _pieces(chunk: str) -> Iterator[str]:
-    """Small ones, so that scanning can stop soon. A blame stays whole, since its margins are noted as one."""
-    if getattr(chunk, "margins", ()):
-        yield chunk
-        return
-    part = getattr(chunk, "part", lambda start, end: chunk[start:end])  # A slice would lose a tool's colours.
-    start = 0
-    while start < len(chunk):
-        end = chunk.find("\n", start + _PIECE_SIZE) + 1 or len(chunk)
-        yield part(start, end)
-        start = end
-
-
-def _taken(blocks: Iterator[Spans], lines: int) -> list[Spans]:
-    taken = []
-    for block in blocks:
-        taken.append(block)
-        lines -= block.line_count()
-        if lines <= 0:
-            break
-    return taken

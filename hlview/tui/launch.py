@@ -114,7 +114,8 @@ def _run_until_quit(
     try:
         if screen:
             pager.buffer.least_digits = screen.buffer.least_digits
-            pager.document.paint_early(*screen.kinds)
+            pager.document.early_kinds = screen.document.early_kinds
+            pager.document.early_findings = screen.document.early_findings
         signal.signal(signal.SIGALRM, look_for_quit)
         signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS)
         try:

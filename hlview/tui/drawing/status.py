@@ -55,7 +55,7 @@ def _whereabouts(view: Viewport, room: int, among: str) -> Styled:
         return _squeezed([("", " "), *pieces], room - 1)
     room -= len(among) + 2
     inside: Styled = []
-    if function := view.document.scan.function_at(view.cursor[0] + 1):
+    if function := view.document.findings_at(view.cursor[0]).function_at(view.cursor[0] + 1):
         for_name = room - len(function.kind) - 3 - min(len(buffer.title), max(12, room // 3))
         inside = [("", f"  {function.kind} "), ("status.accent", without_middle(function.name, max(1, for_name)))]
     title = without_start(one_line(buffer.title), max(8, room - total_width(inside)))

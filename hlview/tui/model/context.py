@@ -15,7 +15,7 @@ _KINDS = ("function", "loop", "branch", "block", "type")
 
 def pinned_lines(document: Text, top: int, height: int) -> list[int]:
     """The indexes of the lines to pin above the line `top`, in a view of that height."""
-    facts = document.scan.facts
+    facts = document.findings_at(top).facts
     if facts is None or not 0 < top < len(document.text):
         return []
     around = [region for region in reversed(facts.regions_at(top + 1)) if region.kind in _KINDS]
@@ -37,7 +37,7 @@ def pinned_lines(document: Text, top: int, height: int) -> list[int]:
 
 def header_line(document: Text, region: Region) -> int:
     """The index of the line that says most about a region: the one with its name, not `template <…>`."""
-    if region.kind == "function" and (function := document.scan.function_at(region.body)):
+    if region.kind == "function" and (function := document.findings_at(region.body - 1).function_at(region.body)):
         return max(region.start, min(function.line, region.body)) - 1
     if region.kind == "type":
         for index in reversed(range(region.start - 1, min(region.body, len(document.text)))):

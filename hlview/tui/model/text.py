@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from hlview.syntax.engine.kinds import TEXT
 from hlview.syntax.languages.registry import language_named
 from hlview.tui.model.lines import Lines
@@ -52,19 +50,20 @@ class Text:
         self.is_loaded = is_loaded
         # The signs of the lines that differ from git's, by number.
         self.changes: dict[int, str] = {}
-        self._early_kinds: dict[int, str] = {}
+        # What the first screen found in a few lines, which serves until the scan gets there. The kinds are by index.
+        self.early_kinds: dict[int, str] = {}
+        self.early_findings = self.scan
 
-    def paint_early(self, first: int, painted: Sequence[str]) -> None:
-        """Gives the kinds of some lines, from the index `first` on, to serve until the scan gets there."""
-        self._early_kinds = dict(enumerate(painted, first))
+    def findings_at(self, index: int) -> Findings:
+        return self.early_findings if index in self.early_kinds and index >= len(self.scan.painted) else self.scan
 
     def is_painted(self, index: int) -> bool:
         """Whether the line has its kinds, or never will."""
-        return index < len(self.scan.painted) or index in self._early_kinds or self.scan.is_done
+        return index < len(self.scan.painted) or index in self.early_kinds or self.scan.is_done
 
     def painted(self, index: int) -> str:
         """The kinds of a line, which are plain until they are known."""
         if index < len(self.scan.painted):
             return self.scan.painted[index]
-        early, length = self._early_kinds.get(index, ""), len(self.text[index])
+        early, length = self.early_kinds.get(index, ""), len(self.text[index])
         return early if len(early) == length else TEXT * length
