@@ -8,7 +8,6 @@ from support.fragments import FRAGMENTS
 
 from hlview.base.settings import Settings
 from hlview.project.reading import highlighter_for
-from hlview.syntax.c import skimming
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.registry import language_named
 
@@ -17,7 +16,7 @@ def painted_lines(text, language):
     return Spans.join(highlighter_for("", Settings(language=language)).spans([text])).painted().split("\n")
 
 
-@pytest.mark.parametrize("language", ["cuda", "cpp"])
+@pytest.mark.parametrize("language", ["cuda", "cpp", "metal", "ptx"])
 def test_skimming_the_start_leaves_the_rest_as_it_was(language):
     generator = random.Random(6)
     lines = [
@@ -29,7 +28,7 @@ def test_skimming_the_start_leaves_the_rest_as_it_was(language):
     for _ in range(300):
         text = "".join(generator.choices([*lines * 8, *FRAGMENTS], k=60)) + "\n"
         end = text.rfind("\n", 0, generator.randrange(len(text))) + 1
-        short = skimming.skimmed(text[:end], language_named(language).traits) + text[end:]
+        short = language_named(language).scanner({}).skimmed(text[:end]) + text[end:]
         first = text.count("\n", 0, end)
         assert painted_lines(short, language)[first:] == painted_lines(text, language)[first:], text
         shortened += len(short) < len(text)

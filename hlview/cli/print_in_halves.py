@@ -1,4 +1,4 @@
-"""Prints a large file of the C family with two processes, in about two thirds of the time.
+"""Prints a large file of the C family, or of PTX, with two processes.
 
 A child prints the first lines. Meanwhile this process skims those, and holds its own back until the child is done.
 """
@@ -18,8 +18,7 @@ from hlview.errors import InputError
 from hlview.project.reading import has_flags, highlighter_for
 from hlview.source.reader import Input
 from hlview.structure.excerpts import Excerpt, LinePicker
-from hlview.syntax.c.skimming import skimmed
-from hlview.syntax.languages.dialect import Dialect
+from hlview.syntax.languages.language import ScannedLanguage
 
 Render = Callable[[Iterable[Excerpt]], Iterator[str]]
 
@@ -40,7 +39,7 @@ def print_in_halves(source: Input, settings: Settings, render: Render) -> bool:
     except InputError:
         return False
     language = highlighter_for(source.name, settings).language_for(ahead)
-    if not isinstance(language, Dialect) or any(type(chunk) is not str for chunk in ahead):
+    if not isinstance(language, ScannedLanguage) or any(type(chunk) is not str for chunk in ahead):
         return False
     settings = settings.but(language=language.name)
 
@@ -55,7 +54,7 @@ def print_in_halves(source: Input, settings: Settings, render: Render) -> bool:
     except OSError:
         return False
     try:
-        rest = skimmed("".join(ahead[:middle]), language.traits)
+        rest = language.scanner(settings.words).skimmed("".join(ahead[:middle]))
         _write_after(child, pieces(chain([rest], ahead[middle:], chunks), (line_count + 1, NO_END)))
     finally:
         child.end()

@@ -25,6 +25,8 @@ _CODE = rf"""
 _IN_FILE = pattern(rf"""( (?=[\w$%./"\#]) (?: {_CODE} | {lexer.COMMENT} | "[^"\n]*+"? | \#[a-z]++ ) )""")
 _IN_STRING = pattern(rf"""( {ESCAPE} | {_CODE} | //(?:[^\\\n]|\\[^n\n])*+ | /\*[^*\\\n]*+\*/ )""")
 _QUOTES = pattern(rf"""({lexer.RAW_STRING_OPENER} | \w*+") ((?s:.*?)) ( (?(delimiter) \) (?P=delimiter) ) " | ) \Z""")
+# Two lines, so that the second cannot be the rest of a line comment.
+_THROUGH_LAST_STATEMENT = r"""(?s:.*) \n [^\n\\]*+ \n [^\n/";]*+ ; \n"""
 _COMPOUND = pattern(k.COMPOUND_COMMENT)
 
 _OPCODES = k.INSTRUCTION + k.SYNC + k.WARP + k.ATOMIC
@@ -67,6 +69,13 @@ class PtxScanner(BlockScanner):
     def split(self, text: str) -> tuple[list[str], list[str]]:
         pieces = _IN_FILE.split(text)
         return pieces[::2], pieces[1::2]
+
+    def skimmed(self, text: str) -> str:
+        """Only a block comment outlasts a statement, so all before the first of those can go."""
+        before_comment = text.partition("/*")[0]
+        statements = pattern(_THROUGH_LAST_STATEMENT).match(before_comment)
+        done = statements.end() if statements else 0
+        return "\n" * text.count("\n", 0, done) + text[done:]
 
     def classify(self, gaps: list[str], words: list[str]) -> Spans:
         kinds = _GRAMMAR.refine(

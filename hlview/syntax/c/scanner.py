@@ -64,6 +64,11 @@ class CFamilyScanner(BlockScanner):
 
         return stringifying.split(text, lambda code: self._scan_embedded(code) is not None)
 
+    def skimmed(self, text: str) -> str:
+        from hlview.syntax.c.skimming import skimmed
+
+        return skimmed(text, self._traits)
+
     def classify(self, gaps: list[str], words: list[str]) -> Spans:
         scanned: dict[int, Spans] = {}
         kinds = self._first_kinds(words, scanned)

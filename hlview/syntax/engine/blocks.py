@@ -23,6 +23,10 @@ class BlockScanner:
     def classify(self, gaps: list[str], words: list[str]) -> Spans:
         raise NotImplementedError
 
+    def skimmed(self, text: str) -> str:
+        """A quicker text to scan, with as many lines, after which any more text reads as it would after `text`."""
+        raise NotImplementedError
+
     def scan(self, text: str) -> Spans:
         """The spans of a text that is known to be whole."""
         return self.classify(*self.split(text))
