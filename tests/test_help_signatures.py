@@ -6,12 +6,12 @@ import subprocess
 from support import needs, wheel_tool
 
 from hlview.reference import explain
-from hlview.reference.known_names import words
+from hlview.reference.manuals import MANUALS
 
 
 def calls(language, types):
     """For each signature, a function that takes those parameters, makes the call and returns its result."""
-    for word, section in words(language).items():
+    for word, section in MANUALS[language].words.items():
         found = explain(word, language)[0] if section.startswith("gpu") and word[0] not in ".:" else None
         for signature in re.split(r"(?<=\)) or ", found.signature) if found and section.endswith("()") else ():
             if match := re.fullmatch(rf"(\w[\w *]*?) ?\b{word}\((.*)\)", signature):
@@ -42,8 +42,9 @@ def test_opencl(write):
             "memory_scope scope" if text == "scope" else text,
         )
 
-    # clang 16's header declares the image of the _ui writes as read_only, by mistake.
+    # clang 16's header declares the image of the _ui writes as read_only, by mistake, and lacks _uc and _ul.
     found = [call for call in calls("opencl", types) if not ("write_ui" in call[0] and "image" in call[2][0])]
+    found = [call for call in found if not re.search("_u[cl]", call[0])]
     same_type = '_Static_assert(__builtin_types_compatible_p(__typeof__({call}), {result}), "");'
     write("k.cl", source_of(found, "", "void f{number}({parameters}) {{ " + same_type + " }}"))
     command = [

@@ -53,7 +53,6 @@ def test_operands_follow_the_modifiers(word, operands):
         "ld.global.v8.f64",
         "ld.global.v8.u8",
         "st.shared.v8.b16",
-        "cvta.to.shared.u32",
         "cp.async.cs",
         "cp.async.ca.global.shared",
         "add.rn.s32",
@@ -62,6 +61,12 @@ def test_operands_follow_the_modifiers(word, operands):
 )
 def test_a_combination_that_cannot_exist_is_not_explained(word):
     assert explain(word) == []
+
+
+def test_a_form_that_the_isa_has_and_ptxas_has_dropped_says_so():
+    (found,) = explain("cvta.to.shared.u32")
+    assert found.signature == "cvta.to.shared.u32 d, a"
+    assert "CUDA 13's ptxas refuses" in found.summary
 
 
 def test_a_wrong_shape_is_answered_with_real_ones():

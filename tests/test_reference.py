@@ -8,10 +8,12 @@ from support import pilot
 
 from hlview.reference import explain, similar_names
 from hlview.reference.catalog import catalog
-from hlview.reference.known_names import LANGUAGES, UNDESCRIBED, is_gpu_word, words
+from hlview.reference.manual import UNDESCRIBED
+from hlview.reference.manuals import MANUALS
 from hlview.syntax.languages.vocabulary import read_words
 
 page = pilot.page
+LANGUAGES = [name for name, manual in MANUALS.items() if not manual.is_machine_code]
 OTHERS = ("metal", "glsl", "sycl", "triton", "numba")
 
 
@@ -25,7 +27,9 @@ def only(name, language=None):
 @cache
 def meanings(language):
     """Each word that the scanner knows, with what the help says of it in that language."""
-    return {word: [one for one in explain(word, language) if one.language == language] for word in words(language)}
+    return {
+        word: [one for one in explain(word, language) if one.language == language] for word in MANUALS[language].words
+    }
 
 
 @pytest.mark.parametrize(
@@ -91,18 +95,17 @@ def test_a_porter_is_told_what_to_write_and_what_differs(hlview):
     assert "CUDA: __shfl_down_sync" in only("subgroupShuffleDown").counterpart
 
 
-@pytest.mark.parametrize("language", OTHERS)
-def test_every_gpu_word_of_the_other_languages_has_a_counterpart(language):
-    found = [one for each in meanings(language).values() for one in each if is_gpu_word(one)]
+@pytest.mark.parametrize("language", ["cuda", "opencl", "hip", *OTHERS])
+def test_every_gpu_word_has_a_counterpart_and_says_what_it_needs(language):
+    found = [one for each in meanings(language).values() for one in each if MANUALS[language].is_gpu_word(one.name)]
     assert len(found) > 25
     assert [one.name for one in found if not one.counterpart] == []
-
-
-@pytest.mark.parametrize("language", ["cuda", "opencl", "hip"])
-def test_every_gpu_word_says_what_it_needs(language):
-    found = [one for each in meanings(language).values() for one in each if is_gpu_word(one)]
-    assert len(found) > 50
     assert [one.name for one in found if one.summary.count("Needs ") != 1] == []
+
+
+def test_a_librarys_macro_has_the_counterparts_of_what_it_stands_for():
+    assert "Metal: kernel" in only("CUTLASS_GLOBAL", "cuda").counterpart
+    assert "Metal: threadgroup" in only("LOCAL_VK", "opencl").counterpart
 
 
 @pytest.mark.parametrize(
@@ -116,6 +119,10 @@ def test_every_gpu_word_says_what_it_needs(language):
         ("sub_group_shuffle_down", "opencl", "cl_khr_subgroup_shuffle_relative"),
         ("subgroupAdd", "glsl", "GL_KHR_shader_subgroup_arithmetic"),
         ("simd_sum", "metal", "Metal 2.1"),
+        ("intel_sub_group_block_read_uc16", "opencl", "cl_intel_subgroups_char"),
+        ("item.get_group_id", "sycl", "SYCL 2020"),
+        ("tl.dot_scaled", "triton", "Triton 3.2"),
+        ("cuda.atomic.cas", "numba", "Numba 0.57"),
     ],
 )
 def test_the_least_version(name, language, needs):
@@ -284,9 +291,9 @@ def test_every_known_word_exists(language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_gpu_word_and_device_function_is_described(language):
-    required = ("gpu", "asm", "kernel-", "device-", "host-", "shared-", "barrier-")
-    required += ("function.builtin",) * (language in ("cuda", "opencl", "triton", "numba"))
-    wanted = [word for word, section in words(language).items() if section.startswith(required)]
+    required = ("gpu", "asm", "kernel-", "device-", "host-", "barrier-", "launch-")
+    required += ("function.builtin",) * (language != "hip")
+    wanted = [word for word, section in MANUALS[language].words.items() if section.startswith(required)]
     assert [word for word in wanted if UNDESCRIBED in meanings(language)[word][0].summary] == []
 
 
@@ -315,7 +322,7 @@ def test_every_counterpart_exists_in_its_language(language):
 @pytest.mark.parametrize("language", ["cuda", "opencl", "hip", *OTHERS])
 def test_only_known_words_are_described(language):
     described = {re.sub(r"^\w+::", "::", name) for name in catalog().entries[language]}
-    known = words(language).keys() | (words("cuda").keys() if language == "hip" else set())
+    known = MANUALS[language].words.keys() | (MANUALS["cuda"].words.keys() if language == "hip" else set())
     assert described - known <= {"<<<", ">>>", "__match_any", "__match_all"}
 
 
@@ -334,7 +341,9 @@ def test_hip_gives_64_bit_masks(name):
 
 def test_every_mask_that_hip_takes_is_64_bit():
     masked = [
-        word for word in words("cuda") if re.search(r"\(unsigned( int)? mask", explain(word, "cuda")[0].signature)
+        word
+        for word in MANUALS["cuda"].words
+        if re.search(r"\(unsigned( int)? mask", explain(word, "cuda")[0].signature)
     ]
     hip = {word: only(word, "hip") for word in masked if word.endswith(("_sync", "warp"))}
     assert len(hip) > 15

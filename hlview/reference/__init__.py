@@ -1,4 +1,4 @@
-"""Offline help on the built-in names of CUDA, OpenCL, HIP and PTX."""
+"""Offline help on the built-in names of the GPU languages, and on their instructions."""
 
 from hlview.reference.explanation import Explanation
 from hlview.reference.lookup import explain, similar_names

@@ -20,6 +20,7 @@ The first entry that fits a name wins, and plain names come before families.
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -165,6 +166,12 @@ class Catalog:
                     self.families.setdefault(language, []).append(Family(name, entry))
                 else:
                     self.entries.setdefault(language, {})[name] = entry
+
+
+def fits(name: str, glob: str) -> bool:
+    """Looks at both ends first, since compiling every pattern would cost more than all the rest of a look-up."""
+    start, end = re.split(r"[*?[]", glob, maxsplit=1)[0], re.split(r"[]*?]", glob)[-1]
+    return name.startswith(start) and name.endswith(end) and fnmatchcase(name, glob)
 
 
 def paragraphs_in(path: Path) -> list[list[str]]:

@@ -3,7 +3,8 @@
 Each paragraph there is one job. A line is a language's title, what to write, and after a comma how it behaves. Its
 first word is the one that the line is about, unless the line ends in `=` and a list of such words, which may be empty.
 A paragraph that starts with `for: TABLE` stands for one job for each row. A line that needs an empty cell is left out,
-and `-` is a cell that adds nothing. A word belongs to the first job that names it.
+and `-` is a cell that adds nothing. A word belongs to the first job that names it or, failing that, to the first with
+a pattern that fits it. `@section` stands for the macros that a word list has under that heading.
 """
 
 import re
@@ -11,8 +12,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from hlview.reference.catalog import Row, Tables, catalog, paragraphs_in
+from hlview.reference.catalog import Row, Tables, catalog, fits, paragraphs_in
 from hlview.reference.explanation import SEPARATOR, Explanation
+from hlview.reference.manual import Manual
 
 Job = dict[str, str]
 
@@ -20,10 +22,9 @@ _ORDER = ("CUDA", "HIP", "OpenCL", "Metal", "GLSL", "SYCL", "Triton", "Numba", "
 _FIRST_WORD = re.compile(r"[^\s,(]+")
 
 
-def with_counterparts(found: Explanation) -> Explanation:
+def with_counterparts(manual: Manual, found: Explanation) -> Explanation:
     """Adds to the counterparts that the word's own entry has, and overrides those in the same languages."""
-    jobs = _jobs()
-    job = jobs.get((found.language, found.name)) or (found.language == "hip" and jobs.get(("cuda", found.name)))
+    job = _job_of(manual, found.name)
     if not job:
         return found
     lines = dict(each.split(": ", 1) for each in found.counterparts) | job
@@ -31,17 +32,25 @@ def with_counterparts(found: Explanation) -> Explanation:
     return found._replace(counterpart=SEPARATOR.join(f"{title}: {lines[title]}" for title in titles))
 
 
+def _job_of(manual: Manual, name: str) -> Job | None:
+    jobs = _jobs().get(manual.name, {})
+    job = jobs.get(name) or (jobs.get("@" + manual.section_of(name)) if name.isupper() else None)
+    if not job and manual.is_gpu_word(name):
+        job = next((job for glob, job in jobs.items() if "*" in glob and fits(name, glob)), None)
+    return job or (manual.base and _job_of(manual.base, name))
+
+
 @cache
-def _jobs() -> dict[tuple[str, str], Job]:
+def _jobs() -> dict[str, dict[str, Job]]:
     """By language and word."""
-    jobs: dict[tuple[str, str], Job] = {}
+    jobs: dict[str, dict[str, Job]] = {}
     for lines in _spelt_out(paragraphs_in(Path(__file__).with_suffix(".txt"))):
         job: Job = {}
         for line in lines:
             title, _, rest = line.partition(": ")
             job[title], is_listed, names = rest.partition(" =")
             for name in names.split() if is_listed else _FIRST_WORD.findall(rest)[:1]:
-                jobs.setdefault((title.lower(), name), job)
+                jobs.setdefault(title.lower(), {}).setdefault(name, job)
     return jobs
 
 

@@ -1,38 +1,29 @@
 """The least version or architecture that a word needs, from `needs.txt`."""
 
 import re
-from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
 from hlview.reference import ptx
-from hlview.reference.catalog import paragraphs_in
+from hlview.reference.catalog import fits, paragraphs_in
 from hlview.reference.explanation import Explanation
+from hlview.reference.manual import Manual
 
 _EVERY_GPU_WORD = "*"
 
 
-def with_needs(found: Explanation, is_gpu_word: bool) -> Explanation:
-    needs = _listed(found)
+def with_needs(manual: Manual, found: Explanation) -> Explanation:
+    rules = _rules(manual.name)
+    listed = (needs for glob, needs in rules.items() if glob != _EVERY_GPU_WORD and fits(found.name, glob))
+    needs, is_gpu_word = next(listed, ""), manual.is_gpu_word(found.name)
     if not needs and (is_gpu_word or found.name.startswith("ptx::")):
-        needs = _of_instruction(found) or _rules(found.language).get(_EVERY_GPU_WORD, "") * is_gpu_word
+        needs = (manual.wraps_ptx and _of_instruction(found)) or rules.get(_EVERY_GPU_WORD, "") * is_gpu_word
     return found._replace(summary=f"{found.summary} Needs {needs}.") if needs else found
-
-
-def _listed(found: Explanation) -> str:
-    rules = _rules(found.language).items()
-    return next((needs for glob, needs in rules if glob != _EVERY_GPU_WORD and _fits(found.name, glob)), "")
-
-
-def _fits(name: str, glob: str) -> bool:
-    """Compiling every pattern would cost more than all the rest of a look-up."""
-    start = re.split(r"[*?[]", glob, maxsplit=1)[0]
-    return name.startswith(start) and name.endswith(re.split(r"[]*?]", glob)[-1]) and fnmatchcase(name, glob)
 
 
 def _of_instruction(found: Explanation) -> str:
     """A wrapper of one instruction needs what that does."""
-    wrapped = re.fullmatch(r"PTX: ([a-z][\w.:]*)", found.counterpart) if found.language == "cuda" else None
+    wrapped = re.fullmatch(r"PTX: ([a-z][\w.:]*)", found.counterpart)
     return ptx.least_architecture(wrapped[1]) if wrapped else ""
 
 

@@ -11,7 +11,8 @@ from functools import cache
 from hlview.base.settings import Settings
 from hlview.project.reading import highlighter_for
 from hlview.reference import explain
-from hlview.reference.known_names import LANGUAGES, UNDESCRIBED, words
+from hlview.reference.manual import UNDESCRIBED
+from hlview.reference.manuals import MANUALS
 from hlview.syntax.engine.kinds import kinds_of
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.vocabulary import read_words
@@ -30,7 +31,9 @@ _IF_LISTED = set(kinds_of("type.builtin", "constant", "macro", "attribute"))
 
 @cache
 def _listed():
-    listed = {word.removeprefix("::") for language in LANGUAGES for word in words(language)}
+    listed = {
+        word.removeprefix("::") for manual in MANUALS.values() if not manual.is_machine_code for word in manual.words
+    }
     return listed - read_words("c", "cpp").keys()
 
 

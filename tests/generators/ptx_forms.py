@@ -45,9 +45,8 @@ _OPENING = """.address_size 64
 prototype: .callprototype (.param .b32 _) _ (.param .b32 _);
 label: {late}
 """
-# These pass ptxas's check of the text, but not its making of code: 32-bit addresses are gone, and eight narrow values,
-# which the ISA does not allow, can crash it.
-_MAKES_NO_CODE = re.compile(r"cvta\.\S*u32 |(ld|st)\.\S*v8\.[bus](8|16) ")
+# Eight narrow values pass ptxas's check of the text, but the ISA does not allow them, and they can crash it.
+_MAKES_NO_CODE = re.compile(r"(ld|st)\.\S*v8\.[bus](8|16) ")
 _WANTED_TARGET = re.compile(r"requires \.target sm_(\d+) or higher")
 
 

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from hlview.syntax.engine.blocks import BlockScanner
     from hlview.syntax.engine.spans import Spans
 
+_WITH_C_COMMENTS = (
+    "rust go java javascript typescript swift kotlin scala csharp css objective-c objective-c++ glsl hlsl wgsl"
+)
+
 
 class Ptx(ScannedLanguage):
     def scanner(self, extra_words: Mapping[str, str]) -> BlockScanner:
@@ -40,6 +44,10 @@ class Assembly(Language):
 class Lexed(Language):
     """Goes through a Pygments lexer."""
 
+    @property
+    def has_c_comments(self) -> bool:  # type: ignore[override]
+        return self.lexer in _WITH_C_COMMENTS.split()
+
     def stream(self, chunks: Iterable[str], extra_words: Mapping[str, str]) -> Iterator[Spans]:
         from hlview.syntax.foreign.pieces import lexed_pieces
 
@@ -51,7 +59,7 @@ class Lexed(Language):
 
 
 class Python(Lexed):
-    holds_kernels = True
+    holds_kernels = has_directives = has_triple_quotes = True
 
     def refined(self, text: str, blocks: Iterator[Spans], extra_words: Mapping[str, str]) -> Iterator[Spans]:
         from hlview.syntax.foreign.python_kernels import with_embedded_kernels
