@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import marshal
 from functools import cache
 
 from hlview.base.cache import remember
@@ -11,7 +10,7 @@ from hlview.syntax.engine.kinds import KERNEL_END, KERNEL_START
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.evidence import has_statement
 from hlview.syntax.languages.language import NO_TOOLKIT, Language, ScannedLanguage, Toolkit, likeliest
-from hlview.syntax.languages.vocabulary import read_words
+from hlview.syntax.languages.vocabulary import FOLDER, read_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,9 +66,13 @@ class Dialect(ScannedLanguage):
         def scan_embedded(text: str) -> Spans | None:
             return None if embedded else scan_kernel(text, extra_words, self if self.wraps_itself else None)
 
-        vocabulary = _vocabulary(*self.words)
         scanner, traits = _with_rules(self.traits, self.rules)
-        return scanner({**vocabulary, **extra_words} if extra_words else vocabulary, traits, scan_embedded)
+        return scanner(self.vocabulary(extra_words), traits, scan_embedded)
+
+    def vocabulary(self, extra_words: Mapping[str, str]) -> Mapping[str, str]:
+        """Each word with its section."""
+        words = _vocabulary(*self.words)
+        return {**words, **extra_words} if extra_words else words
 
 
 @cache
@@ -78,18 +81,14 @@ def _with_rules(traits: Traits, rules: str) -> tuple[type[CFamilyScanner], Trait
 
     if not rules:
         return CFamilyScanner, traits
-    from importlib import import_module
-
-    own = vars(import_module("hlview.syntax.languages.dialects." + rules))
+    own = vars(__import__("hlview.syntax.languages.dialects." + rules, fromlist=["RULES"]))  # importlib takes 1 ms.
     traits.extra_rules, traits.revise = lambda: own.get("RULES", {}), own.get("revise", traits.revise)
     return own.get("Scanner", CFamilyScanner), traits
 
 
 @cache
 def _vocabulary(*word_lists: str) -> dict[str, str]:
-    # Kept as bytes, so that a run unpacks only the dialect that it needs.
-    words: dict[str, str] = marshal.loads(remember(word_lists, lambda: marshal.dumps(read_words(*word_lists))))
-    return words
+    return remember(word_lists, lambda: read_words(*word_lists), made_from=[FOLDER])
 
 
 def dialect_of_string(text: str) -> Language | None:

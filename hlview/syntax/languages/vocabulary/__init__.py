@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterable
 from itertools import product
 
-_FOLDER = os.path.dirname(__file__)
+FOLDER = os.path.dirname(__file__)
 
 
 def _family(pattern: str) -> Iterable[str]:
@@ -18,7 +18,7 @@ def _family(pattern: str) -> Iterable[str]:
 
 def read_sections(name: str) -> list[tuple[str, list[str]]]:
     """The sections of `name`.txt in order, each with its words."""
-    with open(os.path.join(_FOLDER, name + ".txt"), encoding="utf-8") as file:
+    with open(os.path.join(FOLDER, name + ".txt"), encoding="utf-8") as file:
         lines = file.read().split("\n")
     sections: list[tuple[str, list[str]]] = []
     for line in lines:
