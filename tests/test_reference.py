@@ -327,7 +327,7 @@ def test_only_known_words_are_described(language):
 
 
 def test_ptx_instructions_take_only_tables_that_exist():
-    taken = {slot for entry in catalog().entries["ptx"].values() for slot in " ".join(entry.takes).split()}
+    taken = {slot for entry in catalog().entries["ptx"].values() for slot in entry.takes}
     assert {"." + slot.rstrip("+") for slot in taken} <= catalog().tables.keys()
 
 

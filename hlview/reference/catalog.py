@@ -17,18 +17,19 @@ only row is `-` holds sentences that any entry may use.
 The first entry that fits a name wins, and plain names come before families.
 """
 
+import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
-from pathlib import Path
 
 from hlview.reference.explanation import SEPARATOR, Explanation
 
 Row = dict[str, str]
 Table = dict[str, Row]
 
+_FOLDER = os.path.dirname(__file__)
+_LABELS = ("use: ", "twin: ", "takes: ")
 _SLOT = re.compile(r"<(?:(\w+):)?(\w+)>")
 _CELL_BORDER = re.compile(r"(?<= )\|(?= |$)")
 _PLACEHOLDER = re.compile(r"<[\w.]+>")
@@ -63,13 +64,20 @@ class Tables(Mapping[str, Table]):
         self.lines[name] = lines
 
 
-@dataclass
 class Entry:
-    language: str
-    summary: list[str] = field(default_factory=list)
-    use: list[str] = field(default_factory=list)
-    twin: list[str] = field(default_factory=list)
-    takes: list[str] = field(default_factory=list)
+    """Keeps its indented lines as they are, since a look-up reads only a few entries."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.lines: list[str] = []
+
+    def field(self, label: str) -> list[str]:
+        start = label + ": "
+        return [line.removeprefix(start) for line in map(str.strip, self.lines) if line.startswith(start)]
+
+    @property
+    def takes(self) -> list[str]:
+        return " ".join(self.field("takes")).split()
 
     def explain(self, name: str, parts: Row) -> Explanation:
         values = {"<name>": name, **parts}
@@ -79,8 +87,9 @@ class Entry:
             return " ".join(text.split())
 
         # An empty cell means that this member of the family has no such counterpart.
-        twins = [twin for twin in self.twin if all(values.get(slot) != "" for slot in _cells_in(twin))]
-        return Explanation(name, self.language, fill(self.use), fill(self.summary), fill([SEPARATOR.join(twins)]))
+        twins = [twin for twin in self.field("twin") if all(values.get(slot) != "" for slot in _cells_in(twin))]
+        summary = [line for line in self.lines if not line.lstrip().startswith(_LABELS)]
+        return Explanation(name, self.language, fill(self.field("use")), fill(summary), fill([SEPARATOR.join(twins)]))
 
 
 def _shared(placeholder: str) -> str:
@@ -92,10 +101,10 @@ def _cells_in(template: str) -> list[str]:
     return [slot for slot in _PLACEHOLDER.findall(template) if "." in slot]
 
 
-@dataclass
 class Family:
-    pattern: str
-    entry: Entry
+    def __init__(self, pattern: str, entry: Entry) -> None:
+        self.pattern = pattern
+        self.entry = entry
 
     @cached_property
     def _tables(self) -> dict[str, Table]:
@@ -129,11 +138,11 @@ class Family:
         return parts
 
 
-@dataclass
 class Catalog:
-    tables: Tables = field(default_factory=lambda: Tables({}))
-    entries: dict[str, dict[str, Entry]] = field(default_factory=dict)
-    families: dict[str, list[Family]] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.tables = Tables({})
+        self.entries: dict[str, dict[str, Entry]] = {}
+        self.families: dict[str, list[Family]] = {}
 
     def describe(self, name: str, language: str) -> Explanation | None:
         """Families fit loosely, so whether the name exists is for the caller to check."""
@@ -153,19 +162,18 @@ class Catalog:
 
     def add_entries(self, language: str, lines: list[str]) -> None:
         entry = Entry(language)
+        entries, families = self.entries.setdefault(language, {}), self.families.setdefault(language, [])
         for line in lines:
-            if line.startswith(" "):
-                label, _, text = line.strip().partition(": ")
-                fields = {"use": entry.use, "twin": entry.twin, "takes": entry.takes}
-                fields.get(label, entry.summary).append(text if label in fields else line)
+            if line[0] == " ":
+                entry.lines.append(line)
                 continue
-            if entry.summary:
+            if entry.lines:
                 entry = Entry(language)
             for name in line.split():
-                if _SLOT.search(name) or "*" in name:
-                    self.families.setdefault(language, []).append(Family(name, entry))
+                if "*" in name or ("<" in name and name != "<<<"):
+                    families.append(Family(name, entry))
                 else:
-                    self.entries.setdefault(language, {})[name] = entry
+                    entries[name] = entry
 
 
 def fits(name: str, glob: str) -> bool:
@@ -174,19 +182,24 @@ def fits(name: str, glob: str) -> bool:
     return name.startswith(start) and name.endswith(end) and fnmatchcase(name, glob)
 
 
-def paragraphs_in(path: Path) -> list[list[str]]:
-    """Less comments."""
-    paragraphs = (paragraph.split("\n") for paragraph in path.read_text(encoding="utf-8").split("\n\n"))
-    return [kept for lines in paragraphs if (kept := [line for line in lines if line and not line.startswith("#")])]
+def files_in(folder: str) -> list[str]:
+    return sorted(os.listdir(os.path.join(_FOLDER, folder)))
+
+
+def paragraphs_in(name: str) -> list[list[str]]:
+    """Those of one of the help's files, less comments."""
+    with open(os.path.join(_FOLDER, name), encoding="utf-8") as file:
+        paragraphs = (paragraph.split("\n") for paragraph in file.read().split("\n\n"))
+    return [kept for lines in paragraphs if (kept := [line for line in lines if line and line[0] != "#"])]
 
 
 @cache
 def catalog() -> Catalog:
     result = Catalog()
-    for path in sorted(Path(__file__).with_name("descriptions").glob("*.txt")):
-        for lines in paragraphs_in(path):
+    for name in files_in("descriptions"):
+        for lines in paragraphs_in("descriptions/" + name):
             if lines[0].startswith("["):
                 result.tables.add(lines)
             else:
-                result.add_entries(path.stem.partition("-")[0], lines)
+                result.add_entries(name.partition("-")[0], lines)
     return result

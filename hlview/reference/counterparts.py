@@ -10,7 +10,6 @@ a pattern that fits it. `@section` stands for the macros that a word list has un
 import re
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 
 from hlview.reference.catalog import Row, Tables, catalog, fits, paragraphs_in
 from hlview.reference.explanation import SEPARATOR, Explanation
@@ -37,14 +36,14 @@ def _job_of(manual: Manual, name: str) -> Job | None:
     job = jobs.get(name) or (jobs.get("@" + manual.section_of(name)) if name.isupper() else None)
     if not job and manual.is_gpu_word(name):
         job = next((job for glob, job in jobs.items() if "*" in glob and fits(name, glob)), None)
-    return job or (manual.base and _job_of(manual.base, name))
+    return _job_of(manual.base, name) if manual.base and not job else job
 
 
 @cache
 def _jobs() -> dict[str, dict[str, Job]]:
     """By language and word."""
     jobs: dict[str, dict[str, Job]] = {}
-    for lines in _spelt_out(paragraphs_in(Path(__file__).with_suffix(".txt"))):
+    for lines in _spelt_out(paragraphs_in("counterparts.txt")):
         job: Job = {}
         for line in lines:
             title, _, rest = line.partition(": ")

@@ -1,6 +1,6 @@
 """What the help says about one name."""
 
-from typing import NamedTuple
+from hlview.structure.records import NamedTuple
 
 SEPARATOR = "; "
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from difflib import get_close_matches
 from functools import cache
 
 from hlview.reference import ptx
@@ -37,6 +36,8 @@ def explain(name: str, language: str | None = None) -> list[Explanation]:
 
 def similar_names(name: str) -> list[str]:
     """Up to five real names that `name` may have been meant as, the nearest first."""
+    from difflib import get_close_matches
+
     word = _word_in(name)
     names = _names_by_lower_case()
     near = [names[match] for match in get_close_matches(word.lower(), names, n=6, cutoff=0.7)]

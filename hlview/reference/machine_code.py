@@ -20,7 +20,7 @@ def explain_sass(word: str) -> list[Explanation]:
     entry = catalog().entry_for(opcode[is_uniform:], "sass")
     if entry is None or found is None or not all(map(str.isalnum, (each.replace("_", "") for each in modifiers))):
         return []
-    tables = [f"sass.{table}" for table in " ".join(entry.takes).split()]
+    tables = [f"sass.{table}" for table in entry.takes]
     known = {each: next((text for table in tables for text in meanings(each, table)), "") for each in modifiers}
     summary = f"{found.summary} {_UNIFORM}" if is_uniform else found.summary
     summary = with_parts(summary, [f".{each}: {meaning}" for each, meaning in known.items() if meaning])

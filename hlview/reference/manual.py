@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
+from hlview.reference.catalog import files_in, paragraphs_in
 from hlview.reference.explanation import Explanation
 from hlview.syntax.languages.registry import language_named
 from hlview.syntax.languages.vocabulary import read_words
@@ -31,7 +30,6 @@ _SECTIONS_BEYOND_C = ("gpu", "function", "type", "constant", "attribute")
 _OF_C = ("bool", "int", "float", "double", "true", "false")
 
 
-@dataclass(frozen=True, eq=False)
 class Manual:
     """The records are in `manuals`. `name` is that of the language, and of its files in `descriptions/`.
 
@@ -47,18 +45,27 @@ class Manual:
     `stands_alone`: it is not built on C++, so it has no namespaces or methods, and its list repeats C's words.
     """
 
-    name: str
-    read: Callable[[Manual, str], list[Explanation]]
-    more_lists: tuple[str, ...] = ()
-    origins: tuple[tuple[str, str], ...] = ()
-    base: Manual | None = None
-    lacks: str = ""
-    model: Manual | None = None
-    module: str = ""
-    wraps_ptx: bool = False
-    is_embedded: bool = False
-    is_machine_code: bool = False
-    stands_alone: bool = False
+    def __init__(
+        self,
+        name: str,
+        read: Callable[[Manual, str], list[Explanation]],
+        *,
+        more_lists: tuple[str, ...] = (),
+        origins: tuple[tuple[str, str], ...] = (),
+        base: Manual | None = None,
+        lacks: str = "",
+        model: Manual | None = None,
+        module: str = "",
+        wraps_ptx: bool = False,
+        is_embedded: bool = False,
+        is_machine_code: bool = False,
+        stands_alone: bool = False,
+    ) -> None:
+        self.name, self.read = name, read
+        self.more_lists, self.origins = more_lists, origins
+        self.base, self.lacks, self.model, self.module = base, lacks, model, module
+        self.wraps_ptx, self.stands_alone = wraps_ptx, stands_alone
+        self.is_embedded, self.is_machine_code = is_embedded, is_machine_code
 
     @cached_property
     def words(self) -> dict[str, str]:
@@ -71,9 +78,9 @@ class Manual:
 
     @cached_property
     def signatures(self) -> dict[str, str]:
-        paths = Path(__file__).with_name("signatures").glob(f"{self.name}*.txt")
-        lines = (line for path in paths for line in path.read_text(encoding="utf-8").split("\n"))
-        return {match[1]: line for line in lines if (match := re.match(r"[^#(]*\b(\w+)\(", line))}
+        files = (paragraphs_in("signatures/" + name) for name in files_in("signatures") if name.startswith(self.name))
+        lines = (line for paragraphs in files for paragraph in paragraphs for line in paragraph)
+        return {line.partition("(")[0].rpartition(" ")[2].lstrip("*&"): line for line in lines}
 
     def section_of(self, name: str) -> str:
         """`name` is as an explanation has it, with its namespace."""

@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from pathlib import Path
 
 from hlview.reference import ptx
 from hlview.reference.catalog import fits, paragraphs_in
@@ -29,7 +28,7 @@ def _of_instruction(found: Explanation) -> str:
 
 @cache
 def _rules(language: str) -> dict[str, str]:
-    sections = paragraphs_in(Path(__file__).with_suffix(".txt"))
+    sections = paragraphs_in("needs.txt")
     rules: dict[str, str] = {}
     for line in next((lines[1:] for lines in sections if lines[0] == f"[{language}]"), ()):
         globs, _, needs = line.partition(" | ")

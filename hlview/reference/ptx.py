@@ -1,7 +1,6 @@
 """Explains PTX: an instruction is decoded into its opcode and modifiers."""
 
 import re
-from difflib import get_close_matches
 from itertools import islice
 
 from hlview.reference.catalog import catalog
@@ -63,6 +62,8 @@ def least_architecture(word: str) -> str:
 
 def nearest_spellings(word: str) -> list[str]:
     """Real instructions that differ from `word` in one modifier, or failing that the longest real start of it."""
+    from difflib import get_close_matches
+
     opcode, modifiers = _parts(word)
     others = dict.fromkeys(
         value for form in forms_of(opcode) for variant in form.variants for slot in variant.slots for value in slot
@@ -87,7 +88,7 @@ def _instruction(word: str) -> Explanation | None:
     if not opcode:
         return None
     entry = catalog().entries["ptx"][opcode]
-    takes = " ".join(entry.takes).split()
+    takes = entry.takes
     decoded = _decode(modifiers, [*takes, "undescribed+"])
     if decoded is None:
         return None

@@ -7,11 +7,12 @@ its other lines is a variant: slots for modifiers, where `a|b` is a choice and `
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
-from pathlib import Path
-from typing import NamedTuple
+
+from hlview.reference.catalog import paragraphs_in
+from hlview.structure.records import NamedTuple
 
 ABSENT = ""
-FORMS_FILE = Path(__file__).with_name("forms") / "ptx.txt"
+FORMS_FILE = "forms/ptx.txt"
 
 Slot = tuple[str, ...]
 
@@ -46,8 +47,7 @@ def slots_in(text: str) -> tuple[Slot, ...]:
 @cache
 def _paragraphs() -> dict[str, list[tuple[str, list[str]]]]:
     by_opcode: dict[str, list[tuple[str, list[str]]]] = {}
-    for paragraph in FORMS_FILE.read_text(encoding="utf-8").split("\n\n")[1:]:
-        heading, *lines = paragraph.splitlines()
+    for heading, *lines in paragraphs_in(FORMS_FILE):
         opcodes, _, operands = heading.partition(" ")
         for opcode in opcodes.split("|"):
             by_opcode.setdefault(opcode, []).append((operands, lines))

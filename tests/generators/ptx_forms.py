@@ -223,7 +223,7 @@ def main(arguments):
         f"\n\n{'|'.join(opcodes)} {without_annotations(forms[number][2])}".rstrip(" ") + f"\n{lines}"
         for (number, lines), opcodes in paragraphs.items()
     )
-    print(text) if wanted else FORMS_FILE.write_text(text + "\n")
+    print(text) if wanted else (Path(__file__).parents[2] / "hlview/reference" / FORMS_FILE).write_text(text + "\n")
     print(f"ptxas accepted {sum(map(bool, answers))} of {len(answers)} spellings", file=sys.stderr)
     if "--refused" in arguments:
         examples = {(keys[index][1], re.sub(r"'[^']*'", "_", text)): index for index, text in reasons.items()}
