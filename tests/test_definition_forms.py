@@ -16,6 +16,8 @@ PRELUDE = """
 #define __acquires(lock)
 #define __section(name)
 #define __wur
+#define RETURNS(type) CONDITION
+#define CONDITION(holds)
 #define API
 #define CALLCONV
 struct Box { int n; int get(); int (*pick(int))(int); Box(int); ~Box(); };
@@ -24,6 +26,9 @@ template <class T> concept Small = sizeof(T) < 8;
 int table[4][4];
 """
 FUNCTIONS = [
+    "struct S { Box def API() const { return 0; } };",
+    "template <class T> auto def(T a) RETURNS(Box)(Small<T>) { return a; }",
+    "template <class T> auto def(T a) noexcept(true) RETURNS(Box)(::Small<T>) { return a; }",
     "int def() try { return 0; } catch (...) { return 1; }",
     "int def(Box b) noexcept(true) try { return 0; } catch (Box& e) { return 1; }",
     "struct S { int def() const & throw() { return 0; } };",
@@ -185,6 +190,10 @@ def test_a_kernel(code):
 @pytest.mark.parametrize(("code", "name"), SPECIAL_MEMBERS)
 def test_a_member(code, name):
     assert [each.name for each in outline(code) if each.is_function] == [name]
+
+
+def test_a_macro_after_the_parameters_names_no_function():
+    assert scanned("auto f(T a) RETURNS(Box)(Small<T>) { }").kinds.count(k.DECLARED_FUNCTION) == 1
 
 
 @pytest.mark.parametrize("code", TYPES)

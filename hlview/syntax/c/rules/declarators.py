@@ -33,11 +33,15 @@ WRAPPED_NAME = rf"""
     \( (?P<inner> {QUALIFIED} [{NAMES}] {ARGUMENTS} | (?<=[{CALLED}].) [^();{{}}]*+ ) \)
     (?= {_PARAMETERS} | \(\) (?: (?<=[{TYPES}]\(.\)\(\)) | (?<=[{TYPES}].\(.\)\(\)) ) )
 """
+_ENDS_HEADER = ")" + hide(")") + k.CV + k.NOEXCEPT
+_STARTS_PARAMETER = SPECIFIERS + k.BUILTIN_TYPE + k.VOID + k.ALL_CAPS
 _PLAIN_NAME = rf"( {QUALIFIED} ) [{NAMES}] ( {ARGUMENTS} )"
 
 
 def unwrapped_name(match: Match[str]) -> str:
     outer, before = match["outer"], match.string[match.start() - 1]
+    if outer == k.MACRO_CALL and before in _ENDS_HEADER and match.string[match.end() + 1] not in _STARTS_PARAMETER:
+        return match[0]  # `auto f(T a) REQUIRES(Box)(small<T>) {`
     name = pattern(_PLAIN_NAME).fullmatch(match["inner"])
     if outer in CALLED and (before in TYPES + PLAIN + STARS or (before == SCOPE and outer == k.MACRO_CALL)):
         if name is None:  # The macro pastes several things together, so it has to stand for the name itself.

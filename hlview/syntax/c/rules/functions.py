@@ -36,6 +36,7 @@ _MACRO_IN_FRONT = rf"""
     {k.MACRO_CALL} {PARENTHESES} (?=[{_IN_DECLARATION}{SCOPES}{HIDDEN}])
     (?! {k.CV} [{k.CV}{k.NOEXCEPT}{k.CONTEXTUAL}{HIDDEN}]*+ [{{;={RETURNS}] )
 """
+_MACRO_AFTER_NAME = rf"{k.NAME}{k.MACRO_CALL} (?<=[{TYPES}{PLAIN}]..) (?=\(\))"
 _SMALL_MACRO_IN_FRONT = rf"""
     {k.CALL} \( (?: [{k.NUMBER}{k.STRING}{k.ALL_CAPS}] [^();]*+ | [{PLAIN}] (?<=[{TYPES}]...) ) \)
     (?<![{NAMES}{STARS}][{NAMES}].) (?= [{DECLARATOR}]*+ [{CALLED}] (?: {DECLARES} | \(\) \{{ ) )
@@ -64,6 +65,11 @@ def _kernel_named_by_macro(match: Match[str]) -> str:
 
 def _function_pointer(match: Match[str]) -> str:
     return match[1].replace(k.CALL, k.TYPE) + match[2] + k.FUNCTION_POINTER + ")" + as_parameters[match[3]]
+
+
+def _operator_words_hidden(match: Match[str]) -> str:
+    words = match[0][1:]
+    return k.OPERATOR_WORD + hide(words if words[0] == k.STRING else words.replace(k.CALL, k.TYPE))
 
 
 def _hidden(match: Match[str]) -> str:
@@ -95,6 +101,8 @@ RULES = (
          in_statements_with(r"\)\(", replace(odd.WRAPPED_NAME, odd.unwrapped_name))),
     Rule("a function that returns a pointer to a function or an array", "int (*`pick`(int n))[4];", k.DECLARED_FUNCTION,
          in_statements_with(odd.CLOSES_POINTER, replace(odd.RETURNED_POINTER, odd.returned_pointer))),
+    Rule("a macro between a name and its parameters is hidden", "Box `max` NOT_A_MACRO() const;", k.DECLARED_FUNCTION,
+         given(k.NAME + k.MACRO_CALL, replace(_MACRO_AFTER_NAME, k.CALL + hide(k.ALL_CAPS)))),
     Rule("a macro call in front of a declaration is hidden", "SINCE(2) Box `f`();", k.DECLARED_FUNCTION,
          replace(_MACRO_IN_FRONT, _hidden)),
     Rule("so is one in small letters, if it declares nothing", "void __section(1) `f`(int a);", k.DECLARED_FUNCTION,
@@ -117,7 +125,7 @@ RULES = (
          "#if A\nBox `f`(int a,\n#else\nBox g(float a,\n#endif\nint b) {}", k.DECLARED_FUNCTION,
          repeated(odd.with_stray_headers_started, times=4)),
     Rule("the words after operator are part of its name", "`operator` bool() const {}", k.DECLARED_OPERATOR,
-         replace(_CONVERSION, lambda match: k.OPERATOR_WORD + hide(match[0][1:].replace(k.CALL, k.TYPE)))),
+         replace(_CONVERSION, _operator_words_hidden)),
     Rule("a built-in word that is being defined", "`half`(float f) {}", k.DECLARED_FUNCTION,
          replace(odd.REDEFINED_WORD, k.CALL)),
     Rule("a pointer to a function", "void (*`done`)(int code);", k.FUNCTION_POINTER,
