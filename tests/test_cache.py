@@ -10,7 +10,7 @@ from importlib import import_module
 import pytest
 from support import ROOT
 
-from hlview.base.core_modules import CORES, core_with
+from hlview.base.core_modules import CORES, core_of
 
 
 @pytest.fixture
@@ -113,7 +113,6 @@ def test_a_name_from_a_core_module_is_the_public_one(public):
 
 def test_the_light_cache_works_as_that_of_functools():
     calls = []
-    doubled = core_with("functools", ["lru_cache", "cache", "partial"]).lru_cache(2)(lambda x: calls.append(x) or 2 * x)
+    doubled = core_of("functools").lru_cache(2)(lambda x: calls.append(x) or 2 * x)
     assert [doubled(x) for x in (1, 1, 2, 3, 1)] == [2, 2, 4, 6, 2]
     assert calls == [1, 2, 3, 1]
-    assert core_with("functools", ["cache", "wraps"]) is None

@@ -9,7 +9,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable
     from types import ModuleType
     from typing import Any
 
@@ -20,10 +20,9 @@ CORES = {
 } if sys.version_info < (3, 15) else {}  # fmt: skip
 
 
-def core_with(public: str, names: "Iterable[str]") -> "ModuleType | None":
-    """What stands in for that module, if it has all these names."""
-    core = sys.modules.get(CORES[public]) or __import__(CORES[public])
-    return core if all(hasattr(core, name) for name in names) else None
+def core_of(public: str) -> "ModuleType | None":
+    """The module that has the commonest of that one's names."""
+    return sys.modules.get(CORES[public]) or __import__(CORES[public]) if public in CORES else None
 
 
 def lru_cache(maxsize: int | None = 128) -> "Callable[[Any], Any]":

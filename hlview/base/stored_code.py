@@ -9,7 +9,7 @@ import os
 import sys
 
 from hlview.base.cache import change_time, keep, recall
-from hlview.base.core_modules import CORES, core_with
+from hlview.base.core_modules import core_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,11 +62,12 @@ class _StoredCode:
 
     def _import(self, name: str, scope: "Any" = None, _: "Any" = None, names: "Any" = (), level: int = 0) -> object:
         """The import statement of our own modules. Until there may be threads, it needs none of Python's locks."""
-        if names and name not in sys.modules:
-            if name in CORES and (core := core_with(name, names)):
-                return core
-            if name.startswith(_OURS) and "threading" not in sys.modules and not _IS_PROFILED:
+        if names and "threading" not in sys.modules:
+            if name not in sys.modules and name.startswith(_OURS) and not _IS_PROFILED:
                 self._load(name)
+            module = sys.modules.get(name) or core_of(name)
+            if module and all(map(vars(module).__contains__, names)):
+                return module
         return __import__(name, scope, None, names, level)
 
     def _load(self, name: str) -> None:
