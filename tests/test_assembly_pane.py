@@ -7,15 +7,13 @@ import shutil
 
 import pytest
 from support import compilers, pilot, require
+from support.hanging import hanging_tools
 
 from hlview.toolchain.comparing import essence
 from hlview.tui.model.assembly import Assembly
 
 page = pilot.page
 WIDE = (160, 50)
-
-# The macro hides this pipe from hlview, which would refuse it.
-HANGING = '#define NEVER "never.h"\n#include NEVER\n'
 
 
 @pytest.fixture(scope="module")
@@ -175,10 +173,10 @@ def test_a_long_listing_is_paged(terminal, opencl):
 
 @pytest.mark.parametrize("keys", ["\x1b", "q"])
 def test_keys_work_while_a_compiler_hangs_and_can_end_it(terminal, opencl, write, folder, keys):
-    os.mkfifo("never.h")
     (temporary := folder / "temporary").mkdir()
-    source = write("hung.cl", HANGING + pilot.NUMBERED)
-    screen = terminal(["hlview", source], TMPDIR=str(temporary)).until("OpenCL").send("a").until("compiling")
+    source = write("hung.cl", pilot.NUMBERED)
+    variables = hanging_tools(folder) | {"TMPDIR": str(temporary)}
+    screen = terminal(["hlview", source], **variables).until("OpenCL").send("a").until("compiling")
     screen.until(lambda _: compilers.working_in(temporary)).send("G").until("line300").send(keys)
     screen.until(lambda _: not compilers.working_in(temporary) and not list(temporary.iterdir()))
 

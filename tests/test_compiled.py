@@ -188,7 +188,7 @@ def test_waves_are_reckoned_as_clang_does(rocm, arch):
         for number in range(40)
     )
     flags = "-x", "cl", "-target", "amdgcn-amd-amdhsa", f"-mcpu={arch}", "-nogpulib", "-O2", "-S", "-o", "-", "-"
-    kernels = gcn.Module(compilers.run([tools.llvm_tool("clang"), *flags], rocm.folder, source), str).kernels("opencl")
+    kernels = gcn.Module(compilers.run([tools.llvm_tool("clang"), *flags], rocm.folder, source), str).kernels(256)
     assert [occupancy_of(each._replace(waves=0), None).resident for each in kernels] == [each.waves for each in kernels]
     assert len({kernel.waves for kernel in kernels}) > 3
 
@@ -239,7 +239,7 @@ def test_errors_name_the_real_files(cuda, rocm, hlview, write):
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ("#include <nvjpeg.h>\n", "pip install 'cuda-toolkit[nvjpeg]'"),
+        ("#include <nvjpeg.h>\n", "pip install 'cuda-toolkit[nvcc,cccl,nvdisasm,cuobjdump,nvjpeg]'"),
         ('#include "mine.h"\n', "mine.h is not found, for k.cu:1; name its folder with -I"),
         ("template <int> __global__ void k() {}\n", "a template needs an instantiation"),
         ("__global__ void k() {}\n".encode("utf-16"), "save it as UTF-8"),

@@ -3,15 +3,16 @@
 import json
 import os
 import random
+import resource
 import signal
 import stat
 import subprocess
 import sys
 import time
-import zlib
 
 import pytest
 from support import HLVIEW, compilers, require
+from support.hanging import hanging_tools
 
 from hlview.errors import InputError
 from hlview.toolchain import elf, gcn, launches, ptx, sass, store, tools
@@ -19,9 +20,6 @@ from hlview.toolchain.code import Kernel
 from hlview.toolchain.occupancy import occupancy_of
 
 KERNEL = "__global__ void k(int* p) { *p = VALUE; }\n"
-
-# The macro hides this pipe from hlview, which would refuse it.
-HANGING = '#define NEVER "never.h"\n#include NEVER\n'
 
 
 @pytest.fixture
@@ -133,11 +131,11 @@ def wait_until(condition):
 
 @pytest.mark.parametrize("ending", ["time", "compiler", signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_hung_compiler_leaves_nothing(cuda, env, write, folder, ending):
-    os.mkfifo("never.h")
     (temporary := folder / "temporary").mkdir()
-    command = [HLVIEW, "--resources", write("k.cu", HANGING), "--compile-timeout"]
+    command = [HLVIEW, "--resources", write("k.cu", KERNEL), "--compile-timeout"]
     command.append("1" if ending == "time" else "60")
-    process = subprocess.Popen(command, env=env | {"TMPDIR": str(temporary)}, stderr=subprocess.PIPE, text=True)
+    env = env | hanging_tools(folder) | {"TMPDIR": str(temporary)}
+    process = subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True)
     if ending != "time":
         wait_until(lambda: len(compilers.working_in(temporary)) >= 3)
         if ending == "compiler":
@@ -179,7 +177,7 @@ def test_the_cache_follows_every_file(rocm, hlview, write, folder, env):
     entries = list((cache / "hlview" / "compiled").iterdir())
     assert {stat.S_IMODE(path.stat().st_mode) for path in (*entries, entries[0].parent)} == {0o600, 0o700}
     for entry in entries:
-        assert b"s3cr3t" not in zlib.decompress(entry.read_bytes())
+        assert b"s3cr3t" not in entry.read_bytes()
         entry.write_bytes(entry.read_bytes()[:-9])
     assert ask() == ("extra", 6)
     cache = folder / "k.cl"  # Nothing can be written below a file.
@@ -192,6 +190,17 @@ def test_the_cache_is_bounded(monkeypatch, folder):
     for number in range(20):
         store.save(number, random.Random(number).randbytes(10_000), {})
     assert 0 < sum(path.stat().st_size for path in folder.glob("own-cache/hlview/compiled/*")) <= 50_000
+
+
+def test_a_full_disk_leaves_nothing_in_the_cache(monkeypatch, folder):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder / "own-cache"))
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, usual[1]))
+    try:
+        store.save("key", bytes(100_000), {})
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert store.load("key") is None and not list(folder.glob("own-cache/hlview/compiled/*"))
 
 
 def test_a_file_edited_while_it_compiles_is_not_cached(write):
@@ -219,7 +228,7 @@ def test_any_text_can_be_parsed():
     for _ in range(1500):
         text = "".join(generator.choices(_FRAGMENTS, k=generator.randrange(60)))
         for module in (ptx.Module(text, os.path.realpath), gcn.Module(text, os.path.realpath)):
-            for kernel in module.kernels("hip"):
+            for kernel in module.kernels("sm_90" if isinstance(module, ptx.Module) else 1024):
                 listing = module.listing(kernel.symbol)
                 assert len(listing.lines) == len(listing.chains) and "\n" not in "".join(listing.lines)
                 occupancy = occupancy_of(kernel, None)
@@ -256,6 +265,17 @@ def test_an_include_of_a_pipe_or_a_device_is_refused(rocm, env, write, folder, s
     assert result.stderr == f"hlview: k.cl: first.h includes {spelling}, which is a pipe or a device, not a file\n"
 
 
+@pytest.mark.parametrize(("name", "header"), [("k.cl", "never.h"), ("k.cu", "never.h"), ("k.cu", "/dev/ptmx")])
+def test_a_pipe_that_a_macro_names_is_not_waited_for(cuda, rocm, hlview, write, folder, name, header):
+    os.mkfifo("never.h")
+    (temporary := folder / "temporary").mkdir()
+    source = write(name, f'#define NEVER "{header}"\n#include NEVER\n')
+    result = hlview("--resources", source, "--compile-timeout", "20", TMPDIR=str(temporary))
+    assert result.status == 1 and "an #include names a pipe" in result.err
+    wait_until(lambda: not compilers.working_in(temporary))
+    assert not list(temporary.iterdir())
+
+
 def test_a_pipe_that_no_compiler_would_read_is_no_obstacle(rocm, env, write):
     os.mkfifo("never.h")
     write("dead.h", '#include "never.h"\n')
@@ -265,11 +285,13 @@ def test_a_pipe_that_no_compiler_would_read_is_no_obstacle(rocm, env, write):
 
 
 @pytest.mark.parametrize("options", [["--resources"], ["--asm", "gcn"]])
-def test_a_cached_answer_loads_nothing_that_runs_or_reads_a_compiler(rocm, env, write, options):
+def test_a_cached_answer_loads_nothing_that_runs_or_reads_a_compiler(rocm, env, write, folder, options):
     source = write("k.cl", "kernel void fill(global int* p) { *p = 1; }\n")
     listing = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
     command = [sys.executable, "-c", f"{listing}; from hlview.__main__ import main; main()", *options, source]
+    env = env | {"XDG_CACHE_HOME": str(folder / "own-cache")}
+    time.sleep(0.05)  # A file that is newer than that may still be changing, and its answer is not kept.
     first, again = (subprocess.run(command, env=env, capture_output=True, text=True, check=True) for _ in range(2))
     assert again.stdout == first.stdout
-    ours = {f"hlview.toolchain.{name}" for name in ("gcn", "running", "nvidia", "elf", "liveness", "launches")}
-    assert not {*ours, "subprocess", "json", "typing"}.intersection(again.stderr.split())
+    ours = {f"hlview.toolchain.{name}" for name in ("running", "build", "code", "summaries")}
+    assert not {*ours, "hashlib", "json", "re", "signal", "threading", "typing"}.intersection(again.stderr.split())

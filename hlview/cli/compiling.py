@@ -1,49 +1,29 @@
-"""What the modes for compiled code share: progress, stopping, failures, and the document around their rows."""
+"""What the modes for compiled code share: the cache of their answers, failures, and the document around them.
 
-import signal
-import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
-from threading import Event, Thread
+An answer from the cache loads none of the modules that run tools, read their output or lay it out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 
 from hlview.base import output, terminal
 from hlview.base.background import background
-from hlview.base.output import OutputError, complain
+from hlview.base.output import complain
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line, visible
 from hlview.cli.destination import Write, deliver
-from hlview.cli.progress import Progress
 from hlview.errors import InputError, UsageError
-from hlview.render.assembly import with_short_paths
 from hlview.render.choice import look_for
 from hlview.render.look import Look
 from hlview.render.markup import Markup
-from hlview.source.places import Place
-from hlview.source.reader import Input
+from hlview.source.short_paths import with_short_paths, working_folder
+from hlview.toolchain import store
 from hlview.toolchain.failures import CompileError
-from hlview.toolchain.watch import Watch
+from hlview.toolchain.request import Request, requests_for
 
-_ENDINGS = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
-_PIECE = 1 << 16
-_TICK_SECONDS = 0.25
-
-
-class Signalled(BaseException):
-    def __init__(self, number: int) -> None:
-        self.status = 128 + number
-
-
-class _Coloured(Input):
-    """Our own output, for the pager to read as it would another program's."""
-
-    def __init__(self, title: str, text: str) -> None:
-        super().__init__("-", name=title)
-        self._data = text.encode()
-
-    def _reads(self) -> Iterator[bytes]:
-        yield from (self._data[start : start + _PIECE] for start in range(0, len(self._data), _PIECE))
-        yield b""
+_ROWS_AT_ONCE = 4000
 
 
 class Document:
@@ -52,17 +32,21 @@ class Document:
     def __init__(self, title: str, settings: Settings, look: Look, write: Write) -> None:
         self._title, self._settings, self._look, self._write = one_line(title), settings, look, write
         self.markup = Markup(look)
-        self._start = self._end = self._picture = ""
-        self.is_empty = True
+        self._start = self._end = self._heading = self._picture = ""
+        self._is_empty = True
         if settings.format == "html":
             from hlview.render.export import HtmlFormat
 
             page = HtmlFormat(look, settings, has_headers=False)
             self.markup, self._start, self._end = page.markup, page.start(title), page.finish()
 
-    def add(self, rows: Iterable[str]) -> None:
-        text = self._start * self.is_empty + "".join(rows)
-        self.is_empty = False
+    def head(self, path: str) -> None:
+        """Names the file that comes next, if it has anything to show."""
+        self._heading = "\n" * (not self._is_empty) + self.markup.styled("header", one_line(path)) + "\n"
+
+    def add(self, text: str) -> None:
+        text = self._start * self._is_empty + self._heading + text
+        self._is_empty, self._heading = False, ""
         if self._settings.format == "svg":
             self._picture += text
         else:
@@ -75,19 +59,76 @@ class Document:
             if self._picture.count("\n") > MOST_SVG_LINES:
                 raise UsageError(f"an SVG holds at most {MOST_SVG_LINES} lines; pick a kernel with -k")
             self._write(svg_of_screen(self._picture, self._title, self._look, self._settings.terminal_width))
-        elif not self.is_empty:
+        elif not self._is_empty:
             self._write(self._end)
 
 
-def for_each_file(option: str, paths: list[str], settings: Settings, show: Callable[[str, Document], None]) -> int:
-    """Reports a file that fails, and goes on. What does not fit the terminal is paged. Returns the exit status."""
+class Answer:
+    """What is said of one file. Its text is shown as it comes, and kept if all that it depends on is known."""
+
+    def __init__(self, path: str, requests: list[Request], document: Document) -> None:
+        self.path, self.requests, self.markup = path, requests, document.markup
+        self.notes: list[str] = []
+        self._size = 0
+        self._document = document
+        self._pieces: list[str] = []
+        self._stamps: dict[str, store.Stamp] | None = {}
+
+    def depends_on(self, stamps: Iterable[Mapping[str, store.Stamp] | None]) -> None:
+        """None stands for something that no stamp tells of. A file's first stamp counts."""
+        for each in stamps:
+            self._stamps = None if each is None or self._stamps is None else {**each, **self._stamps}
+
+    def add_rows(self, rows: Iterable[str]) -> None:
+        rows = iter(rows)
+        while text := "".join(islice(rows, _ROWS_AT_ONCE)):
+            self._document.add(text)
+            self._size += len(text)
+            self._pieces.append(text)
+            if self._size > store.LARGEST_ENTRY:
+                self._pieces, self._stamps = [], None
+
+    def keep(self, key: object) -> None:
+        if self._stamps:
+            store.save(key, (self._pieces, self.notes), self._stamps)
+
+
+def for_each_file(
+    question: tuple[object, ...], form: str, paths: list[str], settings: Settings, work_out: Callable[[Answer], None]
+) -> int:
+    """Reports a file that fails, and goes on. What does not fit the terminal is paged. Returns the exit status.
+
+    `question` is the option, and then whatever else than the settings its answer depends on.
+    """
     if not paths:
-        raise UsageError(f"{option} needs a file")
+        raise UsageError(f"{question[0]} needs a file")
     title = ", ".join(paths[:3])
 
+    def show(path: str, document: Document) -> None:
+        requests, look = requests_for(path, settings, form), document.markup.look
+        theme = look.theme and (look.theme.resolved(look.depth), look.depth)
+        # The style is a set, with no fixed order, and these modes draw no decorations.
+        key = question, form, path, working_folder(), requests, vars(settings.but(style=None)), theme
+        if kept := store.load(key):
+            pieces, notes = kept
+            for piece in pieces:
+                document.add(piece)
+        else:
+            work_out(answer := Answer(path, requests, document))
+            answer.keep(key)
+            notes = answer.notes
+        for note in dict.fromkeys(notes):
+            complain(f"{path}: {note}")
+
     def print_to(look: Look, write: Write) -> int:
-        document = Document(title, settings, look, write)
-        status = max(_attempt(path, partial(show, path, document)) for path in paths)
+        document, status = Document(title, settings, look, write), 0
+        for path in paths:
+            if len(paths) > 1 and settings.format != "json":
+                document.head(path)
+            try:
+                show(path, document)
+            except InputError as error:
+                status = max(status, _report(path, error))
         document.finish()
         return status
 
@@ -99,53 +140,15 @@ def for_each_file(option: str, paths: list[str], settings: Settings, show: Calla
         if not (text and is_wanted):
             output.write(text)
             return status
-        from hlview.tui.launch import run_pager
+        from hlview.cli.page_answer import page_answer
 
-        plain = settings.but(language="text", kernels=(), style=frozenset())
-        return run_pager([Place(title)], [_Coloured(title, text)], plain) or status
+        return page_answer(title, text, settings) or status
 
-    try:
-        return deliver(settings, print_to, page)
-    except Signalled as stop:
-        return stop.status
+    return deliver(settings, print_to, page)
 
 
-def _attempt(path: str, action: Callable[[], object]) -> int:
-    try:
-        action()
-    except InputError as error:
-        if isinstance(error, CompileError) and error.messages:
-            output.write(visible(with_short_paths(error.messages.rstrip())) + "\n", terminal.STDERR)
-        complain(f"{path}: {error}")
-        return error.status
-    return 0
-
-
-@contextmanager
-def watched(settings: Settings) -> Iterator[Watch]:
-    """Shows what the tools are doing. They have a session of their own, so a signal to hlview must be passed on."""
-    doing, has_ended, start, progress = [""], Event(), time.monotonic(), Progress()
-    watch = Watch(settings.compile_timeout, doing.append)
-
-    def show_progress() -> None:
-        with suppress(OutputError):
-            while not has_ended.wait(_TICK_SECONDS):
-                progress.show(f"{time.monotonic() - start:.0f} s {doing[-1]}")
-            progress.clear()
-
-    def stop(number: int, _: object) -> None:
-        raise Signalled(number)
-
-    ticker = Thread(target=show_progress, daemon=True)
-    ticker.start()
-    endings = [each for each in _ENDINGS if signal.getsignal(each) == signal.SIG_DFL]
-    for each in endings:
-        signal.signal(each, stop)
-    try:
-        yield watch
-    finally:
-        watch.cancel()
-        for each in endings:
-            signal.signal(each, signal.SIG_DFL)
-        has_ended.set()
-        ticker.join()
+def _report(path: str, error: InputError) -> int:
+    if isinstance(error, CompileError) and error.messages:
+        output.write(visible(with_short_paths(error.messages.rstrip())) + "\n", terminal.STDERR)
+    complain(f"{path}: {error}")
+    return error.status

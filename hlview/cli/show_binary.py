@@ -5,8 +5,8 @@ import os
 from hlview.base import terminal
 from hlview.base.settings import Settings
 from hlview.cli import print_assembly, print_resources
-from hlview.cli.compiling import Signalled, watched
 from hlview.cli.destination import deliver
+from hlview.cli.watching import Watched
 from hlview.errors import InputError
 from hlview.render.resource_table import resource_rows
 from hlview.source.places import Place
@@ -26,12 +26,10 @@ def run(subject: str, paths: list[str], settings: Settings) -> int:
 
 def _page(path: str, settings: Settings) -> int:
     try:
-        with watched(settings) as watch:
-            builds = builds_of(path, settings, watch)
+        with Watched(settings) as watch:
+            builds = builds_of(path, [], settings, watch)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    except Signalled as stop:
-        return stop.status
     from hlview.tui.launch import run_pager
     from hlview.tui.model.assembly import KernelTable
     from hlview.tui.model.text import Findings

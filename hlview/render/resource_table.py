@@ -41,6 +41,12 @@ def resource_table(kernels: list[Kernel], block: int | None, markup: Markup, col
         yield "".join(starmap(markup.styled, pieces)) + "\n"
 
 
+def resource_json(kernels: list[Kernel], block: int | None, path: str) -> Iterator[str]:
+    import json
+
+    return (json.dumps(summaries.as_json(kernel, block) | {"file": path}) + "\n" for kernel in kernels)
+
+
 def resource_rows(kernels: list[Kernel], block: int | None, columns: int | None) -> Iterator[Row]:
     """Each kernel's architectures stand together. Where the names leave no room, each has a line above its rows."""
     names = {symbol: one_line(name) for symbol, name in summaries.distinct_names(kernels).items()}

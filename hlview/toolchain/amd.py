@@ -3,15 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from hlview.toolchain.build import Build, Rows
 from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.watch import Watch
-
-TYPE_CHECKING = False  # A cached answer does without typing.
-if TYPE_CHECKING:
-    from hlview.toolchain.gcn import Module
 
 
 class AmdBuild(Build):
@@ -23,12 +18,6 @@ class AmdBuild(Build):
         super().__init__(identity, list(map(Kernel._make, kernels)), source)
         self._paths, self._assembly = paths, assembly
 
-    @cached_property
-    def _module(self) -> Module:
-        from hlview.toolchain.gcn import Module
-
-        return Module(self._assembly, self._paths.__getitem__)
-
     def measured(self, kernels: Sequence[Kernel], watch: Watch) -> list[Kernel]:
         return list(kernels)
 
@@ -37,5 +26,9 @@ class AmdBuild(Build):
 
         return live_counts(listing.lines)
 
-    def _listings(self, kernels: Sequence[Kernel], form: str, watch: Watch) -> list[Listing]:
-        return [self._module.listing(kernel.symbol) for kernel in kernels]
+    def listings(self, kernels: Sequence[Kernel], form: str, watch: Watch) -> list[Listing]:
+        """These need no tool, so they are not kept."""
+        from hlview.toolchain.gcn import Module
+
+        module = Module(self._assembly, self._paths.__getitem__)
+        return [module.listing(kernel.symbol) for kernel in kernels]

@@ -4,22 +4,25 @@ import json
 import os
 import re
 import struct
+import time
 from collections.abc import Iterator, Sequence
 from functools import cache
 from mmap import mmap
 
 from hlview.errors import InputError
+from hlview.syntax.languages.registry import OWN_LANGUAGES
 from hlview.toolchain import elf, gcn, store
 from hlview.toolchain.build import Build, Rows
 from hlview.toolchain.code import Chain, Kernel, Listing
 from hlview.toolchain.liveness import live_counts
-from hlview.toolchain.running import Workshop, workshop
+from hlview.toolchain.running import Workshop
 from hlview.toolchain.tools import llvm_tool
 from hlview.toolchain.watch import Watch
 
 BUNDLE = b"__CLANG_OFFLOAD_BUNDLE__"
 _LINE = re.compile(r"(?m)^(?:\t(.*?) *// ([0-9A-F]{1,16}):|[0-9a-f ]*<(L\d+)>:)")
 _MOST_BUNDLED = 200
+_UNBOUNDED = {language.toolkit.most_threads for language in OWN_LANGUAGES}
 
 
 def code_objects(data: mmap) -> Iterator[tuple[int, int]]:
@@ -45,8 +48,10 @@ class AmdBinary(Build):
 
     def __init__(self, path: str, parts: list[tuple[int, int]], watch: Watch) -> None:
         self._path, self._parts = path, parts
+        stamps = store.stamps_before(time.time_ns(), [path])
         identity = store.digest(os.path.realpath(path), store.stamp(path))
         super().__init__(identity, list(map(Kernel._make, store.remembered(identity, lambda: self._survey(watch)))))
+        self.stamps = stamps
 
     def _take_out(self, part: int, shop: Workshop) -> bytes:
         start, size = self._parts[part]
@@ -57,12 +62,12 @@ class AmdBinary(Build):
 
     def _survey(self, watch: Watch) -> Rows:
         kernels: Rows = []
-        with workshop(watch) as shop:
+        with Workshop(watch) as shop:
             for part in range(len(self._parts)):
                 self._take_out(part, shop)
                 doing = f"reading {os.path.basename(self._path)}, {part + 1}/{len(self._parts)}"
                 notes = shop.output_of([llvm_tool("llvm-readelf"), "--notes", "code.o"], doing)
-                kernels += (tuple(kernel._replace(part=part)) for kernel in gcn.described_kernels(notes))
+                kernels += (tuple(kernel._replace(part=part)) for kernel in gcn.described_kernels(notes, _UNBOUNDED))
         return kernels
 
     def _measured(self, kernels: Sequence[Kernel], watch: Watch) -> list[Kernel]:
@@ -75,7 +80,7 @@ class AmdBinary(Build):
         return live_counts(listing.lines)
 
     def _listings(self, kernels: Sequence[Kernel], form: str, watch: Watch) -> list[Listing]:
-        with workshop(watch) as shop:
+        with Workshop(watch) as shop:
             return [self._listing(kernel, shop) for kernel in kernels]
 
     def _listing(self, kernel: Kernel, shop: Workshop) -> Listing:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 
 from hlview.errors import InputError
@@ -10,7 +11,7 @@ from hlview.toolchain import store
 from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.watch import Watch
 
-TYPE_CHECKING = False  # A cached answer does without typing.
+TYPE_CHECKING = False  # The compiler should not wait for typing to load.
 if TYPE_CHECKING:
     from typing import Any
 
@@ -29,6 +30,8 @@ class Build:
         self.kernels = kernels
         self.source = source
         self.notes = list(notes)
+        # Of every file that it was made from, if those are known.
+        self.stamps: dict[str, store.Stamp] | None = None
 
     def measured(self, kernels: Sequence[Kernel], watch: Watch) -> list[Kernel]:
         """The same kernels, with what only their instructions tell."""
@@ -54,6 +57,13 @@ class Build:
     def _kept(self, subject: str, kernels: Sequence[Kernel], compute: Callable[[], Iterable[tuple[Any, ...]]]) -> Rows:
         key = self.identity, subject, [(kernel.part, kernel.symbol) for kernel in kernels]
         return store.remembered(key, lambda: list(map(tuple, compute()))) if kernels else []
+
+
+def is_newer(source: str, compiled: str) -> bool:
+    try:
+        return os.path.getmtime(source) > os.path.getmtime(compiled)
+    except OSError:
+        return False
 
 
 def is_called(kernel: Kernel, name: str) -> bool:

@@ -13,7 +13,7 @@ from hlview.structure.demangling import plain_name
 from hlview.structure.symbols import Symbol
 from hlview.toolchain.build import Build
 from hlview.toolchain.code import Kernel
-from hlview.toolchain.watch import Stopped, Watch
+from hlview.toolchain.watch import Watch
 
 SOURCES = (".cu", ".hip", ".cl", ".cpp", ".cc", ".cxx")
 HEADERS = (".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".clh")
@@ -58,8 +58,7 @@ def sources_including(header: str, watch: Watch) -> Iterator[str]:
     includers: dict[bytes, list[str]] = {}
     paths = files_under(project_root(header), is_wanted=lambda path: path.lower().endswith((*SOURCES, *HEADERS)))
     for _, path in zip(range(_MOST_FILES), paths, strict=False):
-        if watch.is_cancelled:
-            raise Stopped
+        watch.check()
         with suppress(InputError):
             for name in set(_INCLUDED.findall(content_of(path, "utf-8"))):
                 includers.setdefault(name, []).append(path)

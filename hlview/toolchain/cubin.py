@@ -13,7 +13,7 @@ from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.elf import Elf
 from hlview.toolchain.line_tables import Resolve
 from hlview.toolchain.occupancy import nvidia_number
-from hlview.toolchain.running import workshop
+from hlview.toolchain.running import Workshop
 from hlview.toolchain.tools import nvidia_tool
 from hlview.toolchain.watch import MOST_AT_ONCE, Watch
 
@@ -40,7 +40,7 @@ class Cubin:
         count = min(MOST_AT_ONCE, len(symbols), 1 + sum(each.size for each in largest_first) // _WORTH_A_PROCESS)
         shares = [",".join(str(each.number) for each in largest_first[first::count]) for first in range(count)]
         tool = nvidia_tool("nvdisasm")
-        with workshop(watch) as shop:
+        with Workshop(watch) as shop:
             shop.write("code.cubin", self._data)
             texts = watch.at_once(
                 lambda share: shop.output_of(

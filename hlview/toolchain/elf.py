@@ -3,9 +3,9 @@
 import struct
 from collections.abc import Iterator
 from mmap import mmap
-from typing import NamedTuple
 
 from hlview.errors import InputError
+from hlview.structure.records import NamedTuple
 
 MAGIC = b"\x7fELF"
 CUDA, AMDGPU = 190, 224

@@ -1,9 +1,9 @@
 """Turns a compiler's complaints into one line that says what to do, with the rest kept for a list of locations."""
 
 import os
-import re
 
 from hlview.errors import InputError
+from hlview.source.short_paths import short_path
 from hlview.toolchain.tools import advice_for_header
 
 _MISSING_HEADER = r"fatal error: (?:'([^'\n]+)' file not found|([^\n]+): No such file or directory)"
@@ -28,17 +28,21 @@ class MissingHeader(CompileError):
 
 
 def failure(tool: str, arch: str, messages: str) -> CompileError:
+    import re
+
     name = os.path.basename(tool)
     messages = "".join(line for line in messages[:_MOST_KEPT].splitlines(True) if not line.startswith("ptxas info"))
     if missing := re.search(_MISSING_HEADER, messages):
         header = missing[1] or missing[2]
         place = messages[messages.rfind("\n", 0, missing.start()) + 1 : missing.start()].rsplit(":", 2)[0]
-        return MissingHeader(f"{header} is not found, for {os.path.basename(place)}; {advice_for_header(header)}")
+        return MissingHeader(f"{header} is not found, for {short_path(place)}; {advice_for_header(header)}")
     if re.search(_BAD_ARCH, messages):
         advice = "a newer clang and ROCm device libraries may" if arch.startswith("gfx") else "another toolkit may"
         return CompileError(f"this {name} cannot compile for {arch}; {advice}")
     if re.search(r"out of memory|memory exhausted|bad_alloc", messages):
         return CompileError(f"{name} ran out of memory; an include may be of a device, or a macro may grow without end")
+    if "No space left on device" in messages:
+        return CompileError(f"{name} has no room for its temporary files; TMPDIR names another folder for them")
     errors = re.findall(_ERROR, messages)
     if len(errors) == 1 and not re.search(r":\d+|\(\d+\)", errors[0]):
         return CompileError(" ".join(errors[0].split())[:500])

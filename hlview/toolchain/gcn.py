@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 from functools import cache, cached_property
 from itertools import pairwise
 from math import prod
@@ -19,26 +20,30 @@ _INLINED = re.compile(r"DW_TAG_inlined_subroutine\n((?:(?![^\n]*(?:DW_TAG|End Of
 _ATTRIBUTE = re.compile(r"\.\w+\t([^\s;]+) *; DW_AT_(\w+)")
 _RANGES = re.compile(r"(\.Ldebug_ranges\d+):\n((?:\t\.quad\t[^\n]*\n)*+)")
 _METADATA_KEY = re.compile(r"(?m)^    \.(\w+): *(.*(?:\n      - \d+)*)")
-_WIDTHS = (
-    ("byte|[biu]8", 1), ("short|[biu]16", 2), ("x2|b64", 8), ("x3|b96", 12), ("x4|b128", 16),
-)  # fmt: skip
-# Without launch bounds, clang takes these for a block's most threads.
-_UNBOUNDED = {"opencl": 256, "hip": 1024}
+_WIDTHS = {
+    1: re.compile("byte|[biu]8"), 2: re.compile("short|[biu]16"), 8: re.compile("x2|b64"), 12: re.compile("x3|b96"),
+    16: re.compile("x4|b128"),
+}  # fmt: skip
+_TARGET = re.compile(r"amdhsa\.target:.*?(gfx\w+)")
+_NUMBER = re.compile(r"\d{1,18}")
+_WAVES = re.compile(r"; Occupancy: (\d{1,4})")
+_LABEL_USED = re.compile(r"\t(\.L\w+)")
 
 
-def described_kernels(metadata: str, language: str = "") -> list[Kernel]:
-    """From a code object's metadata, which both clang and llvm-readelf print as YAML."""
-    target = re.search(r"amdhsa\.target:.*?(gfx\w+)", metadata)
+def described_kernels(metadata: str, unbounded: Container[int]) -> list[Kernel]:
+    """From a code object's metadata, which both clang and llvm-readelf print as YAML.
+
+    `unbounded` holds what clang may have taken for a block's most threads, for want of launch bounds.
+    """
+    target = _TARGET.search(metadata)
     kernels = []
     for entry in metadata.partition("amdhsa.kernels:")[2].partition("\namdhsa.")[0].split("\n  - ")[1:]:
         values = dict(_METADATA_KEY.findall("    " + entry))
-        numbers = {key: [int(each) for each in re.findall(r"\d{1,18}", value)] or [0] for key, value in values.items()}
 
-        def number(key: str, numbers: dict[str, list[int]] = numbers) -> int:
-            return prod(numbers.get(key, [0])[:3])
+        def number(key: str, values: dict[str, str] = values) -> int:
+            return prod(map(int, _NUMBER.findall(values.get(key, ""))[:3] or "0"))
 
         most = number("max_flat_workgroup_size")
-        usual = (_UNBOUNDED[language],) if language else _UNBOUNDED.values()
         spilled = number("vgpr_spill_count")
         kernels.append(
             Kernel(
@@ -49,7 +54,7 @@ def described_kernels(metadata: str, language: str = "") -> list[Kernel]:
                 spill_loads=None if spilled else 0,
                 stack=number("private_segment_fixed_size"),
                 shared=number("group_segment_fixed_size"),
-                bounds=number("reqd_workgroup_size") or (0 if most in usual else most),
+                bounds=number("reqd_workgroup_size") or (0 if most in unbounded else most),
                 dynamic_shared=None if "dynamic_shared_pointer" in entry or "dynamic_lds_size" in entry else 0,
                 scalar_registers=number("sgpr_count"),
                 spilled_registers=spilled,
@@ -64,7 +69,7 @@ def described_kernels(metadata: str, language: str = "") -> list[Kernel]:
 def accesses(text: str) -> Accesses:
     counts: dict[str, Counter[int]] = {"load": Counter(), "store": Counter()}
     for (direction, size), count in Counter(_ACCESS.findall(text)).items():
-        counts[direction][next((width for pattern, width in _WIDTHS if re.search(pattern, size)), 4)] += count
+        counts[direction][next((width for width, sign in _WIDTHS.items() if sign.search(size)), 4)] += count
     return dict(counts["load"]), dict(counts["store"])
 
 
@@ -82,9 +87,9 @@ class Module:
         unknown = (name for name in dict.fromkeys(_SYMBOL_USED.findall(callers)) if name not in self._functions)
         return [name for name in unknown if f"\n{name}:" not in self._text and f"\t{name}," not in self._text]
 
-    def kernels(self, language: str, declares_dynamic_shared: bool = False) -> list[Kernel]:
+    def kernels(self, unbounded: int, declares_dynamic_shared: bool = False) -> list[Kernel]:
         """The metadata does not tell which HIP kernels have `extern __shared__` memory, so any that uses LDS may."""
-        described = described_kernels(self._text.partition(".amdgpu_metadata")[2], language)
+        described = described_kernels(self._text.partition(".amdgpu_metadata")[2], [unbounded])
         kernels = [self._filled(kernel) for kernel in described if kernel.symbol in self._functions]
         return [
             kernel._replace(dynamic_shared=None)
@@ -98,7 +103,7 @@ class Module:
         spilled: Counter[str] = Counter()
         for size, direction in _SPILL.findall(body) if "-byte " in body else ():
             spilled[direction] += int(size)
-        waves, first = re.search(r"; Occupancy: (\d{1,4})", body), _LOC.search(body)
+        waves, first = _WAVES.search(body), _LOC.search(body)
         return kernel._replace(
             spill_stores=spilled["Spill"],
             spill_loads=spilled["Reload"],
@@ -116,7 +121,7 @@ class Module:
 
         `.loc` has no chain, but clang comments the debugging entries that do. Reading those saves running three tools.
         """
-        ranges = {name: re.findall(r"\t(\.L\w+)", quads) for name, quads in _RANGES.findall(self._text)}
+        ranges = {name: _LABEL_USED.findall(quads) for name, quads in _RANGES.findall(self._text)}
         calls: dict[str, list[tuple[int, str, Frame]]] = {}
         for rank, entry in enumerate(_INLINED.findall(self._text)):
             values = {name: value for value, name in _ATTRIBUTE.findall(entry)}

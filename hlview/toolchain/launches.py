@@ -2,9 +2,9 @@
 
 import re
 from math import prod
-from typing import NamedTuple
 
 from hlview.structure.demangling import parts_of, plain_name
+from hlview.structure.records import NamedTuple
 from hlview.toolchain.code import Kernel
 
 # How far before a launch its constants are looked for.

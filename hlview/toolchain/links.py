@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
+from hlview.structure.records import NamedTuple
 from hlview.toolchain.code import Chain, Frame, Listing, frame_in
 
 _TOOLKIT_HEADER = re.compile(

@@ -8,28 +8,24 @@ from functools import cached_property
 
 from hlview.toolchain.build import Build, Rows
 from hlview.toolchain.code import Kernel, Listing
+from hlview.toolchain.elf import is_relocatable
 from hlview.toolchain.watch import Watch
 
-TYPE_CHECKING = False  # A cached answer needs none of the modules that compile and parse.
+TYPE_CHECKING = False  # The modules that parse are loaded while nvcc runs.
 if TYPE_CHECKING:
     from hlview.toolchain.cubin import Cubin
     from hlview.toolchain.ptx import Module
+
+_UNLINKED = "the device code is not linked yet, and calls to other files may add registers and stack"
 
 
 class NvidiaBuild(Build):
     """`paths` turns each path in the line tables into the real one. Without a cubin, there is only PTX."""
 
     def __init__(
-        self,
-        identity: str,
-        kernels: Rows,
-        source: str,
-        notes: list[str],
-        paths: dict[str, str],
-        ptx: str,
-        cubin: bytes,
+        self, identity: str, kernels: Rows, source: str, paths: dict[str, str], ptx: str, cubin: bytes
     ) -> None:
-        super().__init__(identity, list(map(Kernel._make, kernels)), source, notes)
+        super().__init__(identity, list(map(Kernel._make, kernels)), source, [_UNLINKED] * is_relocatable(cubin))
         self.forms = ("sass", "ptx") if cubin else ("ptx",)
         self.paths, self.ptx, self._cubin_data = paths, ptx, cubin
 

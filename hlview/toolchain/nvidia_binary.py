@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from hlview.toolchain import store
 from hlview.toolchain.build import Build, Rows
 from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.cubin import Cubin, own_shared
-from hlview.toolchain.running import Workshop, workshop
+from hlview.toolchain.running import Workshop
 from hlview.toolchain.tools import nvidia_tool
 from hlview.toolchain.watch import Watch
 
@@ -31,13 +32,15 @@ class NvidiaBinary(Build):
 
     def __init__(self, path: str, is_cubin: bool, watch: Watch) -> None:
         self._path, self._is_cubin = path, is_cubin
+        stamps = store.stamps_before(time.time_ns(), [path])
         identity = store.digest(os.path.realpath(path), store.stamp(path))
         self._names, rows = store.remembered(identity, lambda: self._survey(watch))
         super().__init__(identity, list(map(Kernel._make, rows)))
+        self.stamps = stamps
 
     @contextmanager
     def _workshop(self, watch: Watch) -> Iterator[Workshop]:
-        with workshop(watch) as shop:
+        with Workshop(watch) as shop:
             shop.link("input", self._path)
             yield shop
 

@@ -1,7 +1,6 @@
 """How much of a multiprocessor a kernel can fill, and what stops it filling more."""
 
-import re
-
+from hlview.base.patterns import pattern
 from hlview.structure.records import NamedTuple
 from hlview.toolchain.code import Kernel
 
@@ -73,7 +72,7 @@ def _rounded_up(number: int, step: int) -> int:
 
 def nvidia_number(arch: str) -> int:
     """90 for sm_90 and sm_90a."""
-    digits = re.search(r"\d{1,4}", arch)
+    digits = pattern(r"\d{1,4}").search(arch)
     return int(digits[0]) if digits else 0
 
 
@@ -117,7 +116,7 @@ def _on_nvidia(kernel: Kernel, found: Occupancy) -> Occupancy:
 
 
 def _on_amd(kernel: Kernel, found: Occupancy) -> Occupancy:
-    simd = next((simd for pattern, simd in _AMD if re.fullmatch(pattern, kernel.arch)), None)
+    simd = next((simd for archs, simd in _AMD if pattern(archs).fullmatch(kernel.arch)), None)
     if simd is None or kernel.wave_size < simd.wave_size:
         return found._replace(resident=kernel.waves or None)
     width = kernel.wave_size // simd.wave_size

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from math import prod
-from typing import NamedTuple
 
+from hlview.structure.records import NamedTuple
 from hlview.toolchain.code import Chain, Kernel, Listing, reached_from
 from hlview.toolchain.line_tables import Resolve, files_named
 

@@ -1,43 +1,62 @@
-"""Runs a tool in a private folder, within limits, so that it can be stopped at any time and leaves nothing behind."""
+"""Runs a tool in a private folder, within limits, so that it can be stopped at any time and leaves nothing behind.
+
+Importing subprocess and tempfile would hold up a compiler by 15 ms, a sixth of what clang takes for a small kernel.
+So what is needed only once the tool runs is imported then.
+"""
 
 from __future__ import annotations
 
 import os
-import re
 import resource
-import signal
-import subprocess
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from threading import Timer
+import time
+from collections.abc import Mapping, Sequence
+from itertools import count
 
+from hlview.base.patterns import pattern
 from hlview.errors import InputError
-from hlview.structure.records import NamedTuple
 from hlview.toolchain.tools import path_folders
-from hlview.toolchain.watch import Stopped, Watch
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import IO
+from hlview.toolchain.watch import Watch
 
 _LARGEST_FILE = 1 << 31
 _MOST_OUTPUT = 1 << 29
 _MOST_MESSAGES = 1 << 24
+_TICK_SECONDS = 0.25
 
 
-class Outcome(NamedTuple):
-    status: int
-    output: str
-    messages: str
+class Outcome:
+    def __init__(self, status: int, output: str, messages: str) -> None:
+        self.status, self.output, self.messages = status, output, messages
 
 
 class Workshop:
-    """A temporary folder, and the running of tools in it."""
+    """A temporary folder for the length of a `with` block, and the running of tools in it."""
 
-    def __init__(self, folder: str, watch: Watch) -> None:
-        self.folder = folder
+    def __init__(self, watch: Watch) -> None:
+        self.folder = os.path.join(_temporary_root(), f"hlview-{os.urandom(8).hex()}")
         self._watch = watch
+        self._numbers = count()
+
+    def __enter__(self) -> Workshop:
+        # The program may exit on cancelling, before the working thread gets to leave the block.
+        self._watch.tidiers.append(self._remove)
+        self._watch.check()
+        try:
+            os.mkdir(self.folder, 0o700)
+        except OSError as error:
+            raise _cannot_run(error) from None
+        self._watch.load_meanwhile("shutil")
+        return self
+
+    def __exit__(self, _: object, error: object, __: object) -> None:
+        self._remove()
+        self._watch.tidiers.remove(self._remove)
+        if isinstance(error, OSError):
+            raise _cannot_run(error) from None
+
+    def _remove(self) -> None:
+        from shutil import rmtree
+
+        rmtree(self.folder, ignore_errors=True)
 
     def path(self, name: str) -> str:
         return os.path.join(self.folder, name)
@@ -46,10 +65,10 @@ class Workshop:
         with open(self.path(name), "wb") as file:
             file.write(os.fsencode(content))
 
-    def read(self, name: str) -> bytes:
+    def read(self, name: str, most: int = -1) -> bytes:
         try:
             with open(self.path(name), "rb") as file:
-                return file.read()
+                return file.read(most)
         except FileNotFoundError:
             raise InputError(
                 f"the compiler wrote no {name}; a --compiler-flag may have changed what it makes"
@@ -68,32 +87,35 @@ class Workshop:
             raise InputError(f"{os.path.basename(command[0])} failed: {' '.join(reason.split())[:300]}")
         return outcome.output
 
-    def run(self, command: Sequence[str], doing: str, given: str = "") -> Outcome:
-        """`doing` is shown as progress, and `given` is the tool's standard input."""
-        name, seconds = os.path.basename(command[0]), self._watch.time_limit
-        self._watch.report(doing)
-        # Files, unlike pipes, need no reader, and no straggler can hold them open.
-        with self._new_file() as stdin, self._new_file() as stdout, self._new_file() as stderr:
-            stdin.write(given.encode())
-            stdin.seek(0)
-            process = subprocess.Popen(
-                command, stdin=stdin, stdout=stdout, stderr=stderr,
-                cwd=self.folder, env=self._environment(), start_new_session=True,
-            )  # fmt: skip
-            if _wait(process, self._watch):
-                raise InputError(f"{name} was stopped after {seconds:g} s; --compile-timeout allows it longer")
-            if self._watch.is_cancelled:
-                raise Stopped
-            if process.returncode < 0:
-                raise InputError(f"{name} was ended by a signal: {signal.strsignal(-process.returncode)}")
-            if os.fstat(stdout.fileno()).st_size > _MOST_OUTPUT:
-                raise InputError(f"{name} wrote more than {_MOST_OUTPUT >> 20} MB; pick a kernel with -k")
-            stdout.seek(0)
-            stderr.seek(0)
-            return Outcome(process.returncode, os.fsdecode(stdout.read()), os.fsdecode(stderr.read(_MOST_MESSAGES)))
+    def run(self, command: Sequence[str], doing: str, given: str = "", variables: Mapping[str, str] = {}) -> Outcome:
+        """`doing` is shown as progress, `given` is the tool's standard input, and `variables` join its environment."""
+        outcome, output = self.run_to_file(command, doing, given, variables)
+        if os.path.getsize(output) > _MOST_OUTPUT:
+            name = os.path.basename(command[0])
+            raise InputError(f"{name} wrote more than {_MOST_OUTPUT >> 20} MB; pick a kernel with -k")
+        outcome.output = os.fsdecode(self.read(output))
+        return outcome
 
-    def _new_file(self) -> IO[bytes]:
-        return tempfile.TemporaryFile(dir=self.folder)
+    def run_to_file(
+        self, command: Sequence[str], doing: str, given: str = "", variables: Mapping[str, str] = {}
+    ) -> tuple[Outcome, str]:
+        """For output that may be too large to hold. It is left in a file, whose path is returned."""
+        # Files, unlike pipes, need no reader, and no straggler can hold them open.
+        stdin, stdout, stderr = (self.path(f"stream-{next(self._numbers)}") for _ in range(3))
+        if given:
+            self.write(stdin, given)
+        streams = [
+            (os.POSIX_SPAWN_OPEN, 0, stdin if given else os.devnull, os.O_RDONLY, 0),
+            (os.POSIX_SPAWN_OPEN, 1, stdout, os.O_WRONLY | os.O_CREAT, 0o600),
+            (os.POSIX_SPAWN_OPEN, 2, stderr, os.O_WRONLY | os.O_CREAT, 0o600),
+        ]
+        # The script is fixed. The folder and the command reach it as arguments, which a shell does not interpret.
+        shell = ["/bin/sh", "-c", f'{_limits(self._watch.time_limit)} cd "$0" && exec "$@"', self.folder, *command]
+        self._watch.report(doing)
+        self._watch.is_starting = True
+        pid = os.posix_spawn(shell[0], shell, self._environment() | {**variables}, file_actions=streams, setsid=True)
+        status = _Process(pid, os.path.basename(command[0]), self._watch).wait()
+        return Outcome(status, "", os.fsdecode(self.read(stderr, _MOST_MESSAGES))), stdout
 
     def _environment(self) -> dict[str, str]:
         """Variables such as NVCC_PREPEND_FLAGS and CPATH would change the result, or run programs, unseen."""
@@ -103,63 +125,95 @@ class Workshop:
         return {name: value for name, value in variables.items() if value} | fixed
 
 
-def _wait(process: subprocess.Popen[bytes], watch: Watch) -> bool:
-    """Returns whether the time ran out. However it ends, nothing of the process's group is left."""
-    is_over = is_late = False
+class _Process:
+    """A tool that has been started, as the leader of a process group."""
 
-    def kill() -> None:
-        if not is_over:  # Later, the number might be another group's.
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
+    def __init__(self, pid: int, name: str, watch: Watch) -> None:
+        self._pid, self._name, self._watch = pid, name, watch
+        self._deadline = time.monotonic() + watch.time_limit
+        self._status: int | None = None
+        self._why_stopped = ""
 
-    def give_up() -> None:
-        nonlocal is_late
-        is_late = True
-        kill()
+    def wait(self) -> int:
+        """Returns the exit status. However it ends, nothing of the group is left."""
+        self._watch.stoppers.append(self._kill)
+        try:
+            self._watch.is_starting = False
+            status = self._supervised()
+        finally:
+            self._kill()
+            self._watch.stoppers.remove(self._kill)  # Later, the number might be another group's.
+            if self._status is None:
+                os.waitpid(self._pid, 0)
+        self._watch.check()
+        if self._why_stopped:
+            raise InputError(f"{self._name} {self._why_stopped}")
+        if status < 0:
+            from signal import strsignal
 
-    timer = Timer(watch.time_limit, give_up)
-    timer.daemon = True
-    try:
-        _set_limits(process.pid, watch.time_limit)
+            raise InputError(f"{self._name} was ended by a signal: {strsignal(-status)}")
+        return status
+
+    def _supervised(self) -> int:
+        from contextlib import suppress
+        from threading import Event, Thread
+
+        from hlview.toolchain.special_files import waits_on_a_pipe
+
+        def keep_watch() -> None:
+            while not has_ended.wait(_TICK_SECONDS):
+                self._watch.tick()
+                if time.monotonic() > self._deadline:
+                    self._stop(f"was stopped after {self._watch.time_limit:g} s; --compile-timeout allows it longer")
+                elif waits_on_a_pipe(self._pid):
+                    self._stop("was stopped: an #include names a pipe or a terminal, not a file")
+
+        self._watch.check()
         with suppress(OSError):
-            os.setpriority(os.PRIO_PGRP, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + watch.niceness)
-        watch.on_cancel(kill)
-        timer.start()
-        process.wait()
-    finally:
-        timer.cancel()
-        kill()
-        is_over = True
-        process.wait()
-    return is_late
+            os.setpriority(os.PRIO_PGRP, self._pid, os.getpriority(os.PRIO_PROCESS, 0) + self._watch.niceness)
+        has_ended, watcher = Event(), Thread(target=keep_watch, daemon=True)
+        watcher.start()
+        try:
+            self._watch.catch_up()
+            self._status = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+            return self._status
+        finally:
+            has_ended.set()
+            watcher.join()
+
+    def _stop(self, why: str) -> None:
+        self._why_stopped = why
+        self._kill()
+
+    def _kill(self) -> None:
+        try:
+            os.killpg(self._pid, 9)  # SIGKILL, whose number POSIX fixes.
+        except (ProcessLookupError, PermissionError):  # macOS gives the second for a group that has just ended.
+            return
 
 
-def _set_limits(pid: int, seconds: float) -> None:
+def _limits(seconds: float) -> str:
     """An include of /dev/zero must not fill the memory, nor a runaway macro the disk, even if hlview is killed."""
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    limits = {
-        resource.RLIMIT_DATA: max(memory // 2, 1 << 31),
-        resource.RLIMIT_FSIZE: _LARGEST_FILE,
-        resource.RLIMIT_CPU: int(seconds * (os.cpu_count() or 1)) + 5,
-        resource.RLIMIT_CORE: 0,
-    }
-    for kind, most in limits.items():
-        inherited = resource.getrlimit(kind)[0]
-        if hasattr(resource, "prlimit") and (inherited == resource.RLIM_INFINITY or most < inherited):
-            with suppress(OSError):  # It has ended already.
-                resource.prlimit(pid, kind, (most, most))
+    limits = (
+        ("d", resource.RLIMIT_DATA, max(memory // 2, 1 << 31), 1024),
+        ("f", resource.RLIMIT_FSIZE, _LARGEST_FILE, 512),
+        ("t", resource.RLIMIT_CPU, int(seconds * (os.cpu_count() or 1)) + 5, 1),
+        ("c", resource.RLIMIT_CORE, 0, 1),
+    )
+    return "".join(
+        f"ulimit -{letter} {most // unit} 2> /dev/null;"
+        for letter, kind, most, unit in limits
+        if (inherited := resource.getrlimit(kind)[0]) == resource.RLIM_INFINITY or most < inherited
+    )
 
 
-@contextmanager
-def workshop(watch: Watch) -> Iterator[Workshop]:
-    # nvcc hands its temporary files' names to a shell.
+def _temporary_root() -> str:
+    """nvcc hands its temporary files' names to a shell, so TMPDIR serves only if it is plain."""
     named = os.environ.get("TMPDIR", "")
-    is_plain = re.fullmatch(r"/[\w./+-]*", os.path.realpath(named)) and os.path.isabs(named) and os.path.isdir(named)
-    try:
-        temporary = tempfile.TemporaryDirectory(
-            prefix="hlview-", dir=os.path.realpath(named if is_plain else "/tmp"), ignore_cleanup_errors=True
-        )
-        with watch.tidying(temporary.cleanup):
-            yield Workshop(temporary.name, watch)
-    except OSError as error:
-        raise InputError(f"cannot run the tools: {error.strerror}: {error.filename or 'a temporary file'}") from None
+    real = os.path.realpath(named) if os.path.isabs(named) and os.path.isdir(named) else ""
+    return real if pattern(r"/[\w./+-]*").fullmatch(real) else os.path.realpath("/tmp")
+
+
+def _cannot_run(error: OSError) -> InputError:
+    return InputError(f"cannot run the tools: {error.strerror}: {error.filename or 'a temporary file'}")

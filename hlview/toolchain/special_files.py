@@ -13,10 +13,29 @@ from hlview.toolchain.request import Request
 _INCLUDE = re.compile(rb'include[ \t]*([<"][^>"\n\0]{1,1000}[>"])')
 _LARGEST_SEARCHED = 1 << 24
 _MOST_FILES = 5000
+# Where Linux has a process sleep that opens a FIFO, and one that reads a terminal.
+_OPENING_A_PIPE, _READING = ("wait_for_partner", "fifo_open"), ("wait_woken", "n_tty_read")
+
+
+def waits_on_a_pipe(pid: int) -> bool:
+    """Whether this process or one below it does, or on a terminal. Only Linux tells; elsewhere the time limit acts."""
+    family = [str(pid)]
+    for each in family:
+        with suppress(OSError), open(f"/proc/{each}/wchan") as state:
+            if (place := state.read()) in _OPENING_A_PIPE or (place in _READING and _has_a_terminal_open(each)):
+                return True
+            with open(f"/proc/{each}/task/{each}/children") as children:
+                family += children.read().split()
+    return False
+
+
+def _has_a_terminal_open(pid: str) -> bool:
+    opened = (os.readlink(entry.path) for entry in os.scandir(f"/proc/{pid}/fd"))
+    return any(path.startswith(("/dev/pt", "/dev/tty")) for path in opened)
 
 
 def refuse_special_files(request: Request, settings: Settings) -> None:
-    """A name that a macro gives is not seen here. The time limit ends that wait."""
+    """A name that a macro gives is not seen here. `waits_on_a_pipe` notices that."""
     if not _first_special(request, _mentioned):
         return
     # Only now is it worth telling real includes from comments and dead branches.

@@ -7,12 +7,9 @@ from __future__ import annotations
 
 import marshal
 import os
-import threading
 import time
 import zlib
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
-from hashlib import blake2b
 
 from hlview.base.cache import code_stamp
 from hlview.base.user_folders import cache_folder
@@ -22,14 +19,19 @@ Stamp = tuple[int, int, int, int] | None
 
 TYPE_CHECKING = False  # A cached answer does without typing.
 if TYPE_CHECKING:
+    from hashlib import blake2b
     from typing import Any, TypeVar
 
     T = TypeVar("T")
     # What to keep, and the stamps of the files that it depends on, if those are certain.
-    Result = tuple[tuple[Any, ...], dict[str, Stamp] | None]
+    Result = tuple[Any, dict[str, Stamp] | None]
+else:
+    from _blake2 import blake2b  # The same function. hashlib would first load OpenSSL, which takes 3 ms.
 
-MOST_BYTES = 256 << 20
+MOST_BYTES = 512 << 20
+LARGEST_ENTRY = MOST_BYTES // 4
 _MOST_ENTRIES = 4000
+_CHECKSUM = 4
 _SECOND = 1_000_000_000
 # A file's times come from a clock that lags by up to a tick of the kernel's.
 _TICK = _SECOND // 50
@@ -69,37 +71,48 @@ def _path(key: object) -> str:
     return os.path.join(cache_folder(), "compiled", digest(code_stamp(), key))
 
 
-def load(key: object) -> Any:
-    """What was saved under `key`, or None."""
+def entry(key: object) -> Result | None:
+    """What was saved under `key`, with its stamps."""
     path = _path(key)
     try:
-        with open(path, "rb") as file:
-            # zlib's checksum keeps damaged data away from marshal.
-            stamps, value = marshal.loads(zlib.decompress(file.read()))
+        with open(path, "rb", 0) as file:
+            checksum, data = file.read(_CHECKSUM), file.read()
+        if checksum != zlib.crc32(data).to_bytes(_CHECKSUM):  # marshal must not see damaged data.
+            return None
+        stamps, value = marshal.loads(data)
         if not are_unchanged(stamps):
             return None
-    except (OSError, EOFError, ValueError, TypeError, AttributeError, zlib.error):
+        if os.access(path, os.W_OK):
+            os.utime(path)  # The least recently used go first.
+    except (OSError, EOFError):
         return None
-    with suppress(OSError):
-        os.utime(path)  # The least recently used go first.
-    return value
+    return value, stamps
+
+
+def load(key: object) -> Any:
+    """What was saved under `key`, or None."""
+    found = entry(key)
+    return found and found[0]
 
 
 def save(key: object, value: Any, stamps: Mapping[str, Stamp]) -> None:
-    """`value` must be plain data."""
-    path, data = _path(key), zlib.compress(marshal.dumps((dict(stamps), value)), 1)
-    if len(data) > MOST_BYTES // 4:
+    """`value` must be plain data. It is not compressed, since that would take longer than colouring it did."""
+    from contextlib import suppress
+
+    path, data = _path(key), marshal.dumps((dict(stamps), value))
+    if len(data) > LARGEST_ENTRY:
         return
-    draft = f"{path}.{os.getpid()}.{threading.get_ident()}"
+    draft = f"{path}.{os.urandom(8).hex()}"
     try:
-        for folder in (cache_folder(), os.path.dirname(path)):
-            os.makedirs(folder, mode=0o700, exist_ok=True)
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
-            file.write(data)
-        os.replace(draft, path)
-        _trim(os.path.dirname(path))
-    except OSError:
-        pass
+        with suppress(OSError):
+            for folder in (cache_folder(), os.path.dirname(path)):
+                os.makedirs(folder, mode=0o700, exist_ok=True)
+            with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+                file.writelines((zlib.crc32(data).to_bytes(_CHECKSUM), data))
+            os.replace(draft, path)
+            # Looking at every entry takes 10 ms, so after a small one it is done one time in sixteen.
+            if len(data) > MOST_BYTES // 1024 or path.endswith("0"):
+                _trim(os.path.dirname(path))
     finally:
         with suppress(OSError):
             os.remove(draft)
@@ -115,9 +128,10 @@ def remembered(key: object, compute: Callable[[], T]) -> T:
 
 
 def _trim(folder: str) -> None:
-    entries = sorted(((entry.stat(), entry.path) for entry in os.scandir(folder)), key=lambda pair: -pair[0].st_mtime)
+    """Leaves room for the small entries that come before the next time."""
+    entries = sorted(((each.stat(), each.path) for each in os.scandir(folder)), key=lambda pair: -pair[0].st_mtime)
     total = 0
     for count, (status, path) in enumerate(entries):
         total += status.st_size
-        if total > MOST_BYTES or count >= _MOST_ENTRIES:
+        if total > MOST_BYTES * 7 // 8 or count >= _MOST_ENTRIES:
             os.remove(path)

@@ -1,16 +1,30 @@
 """Finds the compilers and their helpers. No place that is searched depends on the working folder."""
 
 import os
-import re
 import site
-from contextlib import suppress
-from functools import cache
-from glob import escape, glob
+import sys
 
+from hlview.base.patterns import pattern
 from hlview.errors import InputError
+from hlview.source.short_paths import short_path
 
-_INSTALL_CUDA = "pip install 'cuda-toolkit[nvcc,cccl,nvdisasm,cuobjdump]'"
-_DEVICE_LIBRARIES = ("/usr/lib/*/amdgcn/bitcode", "/usr/lib*/amdgcn/bitcode", "/usr/lib*/clang/*/amdgcn/bitcode")
+_CUDA_TOOLS = ("nvcc", "cccl", "nvdisasm", "cuobjdump")
+# Where Debian and Fedora have the ROCm device libraries. A star stands for each entry of a folder.
+_DEVICE_LIBRARIES = ("/usr/lib", "/usr/lib/*", "/usr/lib64", "/usr/lib/clang/*", "/usr/lib64/clang/*")
+# The extra of cuda-toolkit that brings a header.
+_EXTRAS = {
+    r"cublas\w*": "cublas", r"curand\w*": "curand", r"cufft\w*": "cufft", r"cusparse\w*": "cusparse",
+    r"cusolver\w*": "cusolver", r"npp\w*": "npp", "nvjpeg": "nvjpeg", "nvrtc": "nvrtc", "nvml": "nvml",
+    r"nvtx3/.*": "nvtx", "cuda_profiler_api": "profiler", r"(?:cub|thrust|cuda|nv)/.*": "cccl",
+}  # fmt: skip
+
+
+def _entries(folder: str, prefix: str = "") -> list[str]:
+    """The paths of those whose names start so, the last by name first. Importing glob would take 6 ms."""
+    try:
+        return sorted([f"{folder}/{name}" for name in os.listdir(folder) if name.startswith(prefix)], reverse=True)
+    except OSError:
+        return []
 
 
 def path_folders() -> list[str]:
@@ -31,18 +45,34 @@ def nvidia_tool(name: str) -> str:
     """From the toolkit that CUDA_HOME names, NVIDIA's wheels, PATH or the usual place, in that order."""
     # cuda-pathfinder searches the same places, but takes 0.1 s, which is most of the time that a cached answer has.
     packages = [*site.getsitepackages(), *([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])]
-    wheels = [found for each in packages for found in sorted(glob(f"{escape(each)}/nvidia/cu[0-9]*/bin"), reverse=True)]
+    wheels = [f"{found}/bin" for each in packages for found in _entries(f"{each}/nvidia", "cu1")]
     named = [os.path.join(root, "bin") for root in _named_roots("CUDA_HOME", "CUDA_PATH")]
     if path := _program(name, [*named, *wheels, *path_folders(), "/usr/local/cuda/bin"]):
         return path
-    raise InputError(f"{name} is not installed; get it with: {_INSTALL_CUDA}")
+    raise _missing(name, _cuda_installer())
+
+
+def _cuda_installer(*extras: str) -> str:
+    """A command for hlview's own environment. It always names nvcc, since only the wheels' sees their headers."""
+    if os.path.exists(f"{sys.prefix}/pipx_metadata.json"):
+        command = "pipx inject hlview"
+    elif _program("pip", [f"{sys.prefix}/bin"]) or not _program("uv", path_folders()):
+        command = f"{short_path(sys.executable)} -m pip install"
+    else:
+        command = f"uv pip install --python {short_path(sys.executable)}"
+    return f"{command} 'cuda-toolkit[{','.join(dict.fromkeys((*_CUDA_TOOLS, *extras)))}]'"
+
+
+def _missing(subject: str, command: str) -> InputError:
+    advice = f"get it with: {command}" if sys.platform == "linux" else "the GPU compilers need Linux"
+    return InputError(f"{subject} is not installed; {advice}")
 
 
 def host_compiler() -> str:
     """nvcc has this preprocess, even when it makes no host code."""
     if path := _program("g++", path_folders()) or _newest("clang++") or _newest("clang"):
         return path
-    raise InputError("nvcc needs a C++ compiler; get one with: apt install g++")
+    raise _missing("a C++ compiler, which nvcc needs,", "apt install g++")
 
 
 def _newest(name: str) -> str | None:
@@ -50,10 +80,7 @@ def _newest(name: str) -> str | None:
     folders = path_folders()
     if path := _program(name, folders):
         return path
-    versions = set()
-    for folder in set(map(os.path.realpath, folders)):
-        with suppress(OSError):
-            versions |= {entry.removeprefix(f"{name}-") for entry in os.listdir(folder) if entry.startswith(name)}
+    versions = [path.rpartition(f"/{name}-")[2] for folder in folders for path in _entries(folder, f"{name}-")]
     version = max(filter(str.isdecimal, versions), key=int, default=None)
     return _program(f"{name}-{version}", folders) if version else None
 
@@ -70,41 +97,29 @@ def llvm_tool(name: str) -> str:
     if path := _program(name, folders) or _newest(name):
         return path
     packages = "clang-16 rocm-device-libs" if name == "clang" else "llvm-16"
-    raise InputError(f"{name} is not installed; get it with: apt install {packages}")
+    raise _missing(name, f"apt install {packages}")
 
 
 def device_libraries(clang: str) -> str:
     """The folder of AMD's built-in functions. Without them each one stays a call, and all the numbers are false."""
     home = os.path.dirname(os.path.dirname(os.path.realpath(clang)))
-    near = [f"{escape(root)}/{inside}amdgcn/bitcode" for root in (*_rocm_roots(), home) for inside in ("", "lib/")]
-    for pattern in (*near, *_DEVICE_LIBRARIES):
-        for found in sorted(glob(f"{pattern}/ocml.bc"), reverse=True):
-            return os.path.dirname(found)
-    raise InputError("the ROCm device libraries are not installed; get them with: apt install rocm-device-libs")
+    near = [f"{root}{inside}" for root in (*_rocm_roots(), home) for inside in ("", "/lib")]
+    for place in (*near, *_DEVICE_LIBRARIES):
+        for folder in _entries(place[:-2]) if place.endswith("/*") else [place]:
+            if os.access(f"{folder}/amdgcn/bitcode/ocml.bc", os.R_OK):
+                return f"{folder}/amdgcn/bitcode"
+    raise _missing("ROCm's device library", "apt install rocm-device-libs")
 
 
 def hip_root() -> str:
     for root in (*_named_roots("HIP_PATH"), *_rocm_roots(), "/usr"):
         if os.path.isfile(os.path.join(root, "include", "hip", "hip_runtime.h")):
             return root
-    raise InputError("the HIP headers are not installed; get them with: apt install libamdhip64-dev")
-
-
-@cache
-def _header_packages() -> list[tuple[str, str]]:
-    extras = {
-        r"cublas\w*": "cublas", r"curand\w*": "curand", r"cufft\w*": "cufft", r"cusparse\w*": "cusparse",
-        r"cusolver\w*": "cusolver", r"npp\w*": "npp", "nvjpeg": "nvjpeg", "nvrtc": "nvrtc", "nvml": "nvml",
-        r"nvtx3/.*": "nvtx", "cuda_profiler_api": "profiler", r"(?:cub|thrust|cuda|nv)/.*": "cccl",
-    }  # fmt: skip
-    return [
-        *((rf"{stem}(?:\.h)?", f"pip install 'cuda-toolkit[{extra}]'") for stem, extra in extras.items()),
-        (r"hip/.*", "apt install libamdhip64-dev"),
-    ]
+    raise _missing("hip/hip_runtime.h", "apt install libamdhip64-dev")
 
 
 def advice_for_header(header: str) -> str:
-    for pattern, command in _header_packages():
-        if re.fullmatch(pattern, header):
-            return f"get it with: {command}"
-    return "name its folder with -I"
+    for stem, extra in _EXTRAS.items():
+        if pattern(rf"{stem}(?:\.h)?").fullmatch(header):
+            return f"get it with: {_cuda_installer(extra)}"
+    return "get it with: apt install libamdhip64-dev" if header.startswith("hip/") else "name its folder with -I"

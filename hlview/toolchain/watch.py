@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from hlview.errors import InputError
 
-TYPE_CHECKING = False  # A cached answer does without typing.
+TYPE_CHECKING = False  # The compiler should not wait for typing to load.
 if TYPE_CHECKING:
     from typing import TypeVar
 
@@ -33,29 +33,45 @@ class Watch:
         self.is_cancelled = False
         # Added to each tool's, so that it gives way to what the user is doing meanwhile.
         self.niceness = 0
-        self._stoppers: list[Callable[[], None]] = []
-        self._tidiers: list[Callable[[], None]] = []
+        # What cancelling calls: first to end the processes, then to remove their files.
+        self.stoppers: list[Callable[[], None]] = []
+        self.tidiers: list[Callable[[], None]] = []
+        # A tool is being started, and has no stopper yet. An exception now would leave it running.
+        self.is_starting = False
+        self._chores: list[Callable[[], object]] = []
 
-    def on_cancel(self, stop: Callable[[], None]) -> None:
-        self._stoppers.append(stop)
+    def tick(self) -> None:
+        """Called a few times a second while a tool runs, from another thread."""
+
+    def check(self) -> None:
         if self.is_cancelled:
+            raise Stopped
+
+    def stop_tools(self) -> None:
+        self.is_cancelled = True
+        for stop in self.stoppers.copy():
             stop()
 
-    @contextmanager
-    def tidying(self, tidy: Callable[[], None]) -> Iterator[None]:
-        """Calls `tidy` afterwards, and also on cancelling: the program may exit before the working thread gets to."""
-        self._tidiers.append(tidy)
-        try:
-            if self.is_cancelled:
-                raise Stopped
-            yield
-        finally:
+    def cancel(self) -> None:
+        self.stop_tools()
+        for tidy in self.tidiers.copy():
             tidy()
 
-    def cancel(self) -> None:
-        self.is_cancelled = True
-        for action in (*self._stoppers, *self._tidiers):
-            action()
+    def meanwhile(self, chore: Callable[[], object]) -> None:
+        """Has it done while the next tool runs, when it costs no time. If none is run, it is not done."""
+        self._chores.append(chore)
+
+    def load_meanwhile(self, *modules: str) -> None:
+        self._chores += [partial(__import__, module) for module in modules]
+
+    def catch_up(self) -> None:
+        """Does the chores, the latest first: those are needed the soonest."""
+        while not self.is_cancelled:
+            try:
+                chore = self._chores.pop()
+            except IndexError:  # Another thread may have taken the last.
+                return
+            chore()
 
     def at_once(self, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         """The result of `work` on each item, a few at a time."""

@@ -6,19 +6,21 @@ through links with plain names.
 """
 
 import os
-import re
 from functools import cache
 
+from hlview.base.patterns import pattern
 from hlview.errors import InputError
 from hlview.toolchain.request import Request
 from hlview.toolchain.running import Workshop
 from hlview.toolchain.store import Stamp, stamps_before
 
 DEPENDENCIES = "read.d"
-_PLAIN_DEFINE = re.compile(r"[A-Za-z_]\w*(?:=[\w.+-]*)?", re.ASCII)
-_DEFINE = re.compile(r"([A-Za-z_]\w*(?:\([\w\s,.]*\))?)(?:=(.*))?")
-_UNSPELLABLE = re.compile(r'["\n\r\0]|\?\?[-=/\'()!<>]')
-_HEADER_NAME = re.compile(rb'include(?:_next)?[ \t]*\(?[ \t]*[<"]([^>"\n\0]{1,200})')
+_PLAIN_DEFINE = r"[A-Za-z_]\w* (?: = [\w.+-]* )?"
+_DEFINE = r"( [A-Za-z_]\w* (?: \( [\w \t,.]* \) )? ) (?: = ([^\r\n\0]*) )?"
+_UNSPELLABLE = r"""["\n\r\0] | \?\?[-=/'()!<>]"""
+_HEADER_NAME = r'include(?:_next)? [ \t]* \(? [ \t]* [<"] ([^>"\n\0]{1,200})'
+# In a rule for make, a name's blanks and `#` have a backslash before them, and its `$` is doubled.
+_PREREQUISITE, _ESCAPE = r"(?: \\[ \t] | \S )+", r"\\[ \t#] | \$\$"
 _LARGEST_SEARCHED = 1 << 24
 
 
@@ -29,13 +31,14 @@ class Wrapper:
         self._request, self._shop, self._name = request, shop, name
         self._links = {shop.link(f"i{index}", folder): folder for index, folder in enumerate(request.include)}
         self.arguments = [f"-I{link}" for link in self._links]
-        self.real_path = cache(self._real_path)
+        # The real path for each that the compiler's line tables have given.
+        self.paths: dict[str, str] = {}
         lines: list[str] = []
         # A plain define is passed as such, so that it also reaches the headers that the compiler includes by itself.
         for define in request.defines:
-            if _PLAIN_DEFINE.fullmatch(define):
+            if pattern(_PLAIN_DEFINE).fullmatch(define):
                 self.arguments.append(f"-D{define}")
-            elif (parts := _DEFINE.fullmatch(define)) and not re.search(r"[\r\n\0]", define):
+            elif parts := pattern(_DEFINE).fullmatch(define):
                 value = "1" if parts[2] is None else parts[2]
                 lines += f"#undef {parts[1].partition('(')[0]}", f"#define {parts[1]} {value}", ""
             else:
@@ -46,7 +49,7 @@ class Wrapper:
             self.arguments.append(f"-U{macro}")
             lines.append(f"#undef {macro}")
         for path in (*request.forced, request.path):
-            if _UNSPELLABLE.search(path):
+            if pattern(_UNSPELLABLE).search(path):
                 raise InputError(f"cannot compile a path with a quote, a line end or a trigraph in it: {path}")
             lines.append(f'#include "{path}"')
         shop.write(name, "\n".join(lines) + "\n")
@@ -56,11 +59,15 @@ class Wrapper:
         link, slash, rest = path.removeprefix(self._shop.folder + "/").removeprefix("./").partition("/")
         return self._links[link] + slash + rest if link in self._links else os.path.join(self._shop.folder, path)
 
-    def _real_path(self, path: str) -> str:
-        return os.path.realpath(self._as_named(path))
+    def real_path(self, path: str) -> str:
+        if path not in self.paths:
+            self.paths[path] = os.path.realpath(self._as_named(path))
+        return self.paths[path]
 
     def with_real_names(self, messages: str) -> str:
         """A compiler's messages, as they would be without the wrapper."""
+        import re
+
         ours = rf"(?:{re.escape(self._shop.folder)}/|\./)?"
         wrapper = rf"{ours}{re.escape(self._name)}"
         messages = re.sub(rf"(?m)^In file included from {wrapper}:\d+:\n|,\n +from {wrapper}:\d+(?=:$)", "", messages)
@@ -75,10 +82,10 @@ class Wrapper:
             rule = os.fsdecode(self._shop.read(DEPENDENCIES)).partition(":")[2].replace("\\\n", " ")
         except InputError:
             return None
-        names = (re.sub(r"\\([ \t#])|\$(\$)", r"\1\2", name) for name in re.findall(r"(?:\\[ \t]|\S)+", rule))
+        names = (pattern(_ESCAPE).sub(lambda sign: sign[0][1], name) for name in pattern(_PREREQUISITE).findall(rule))
         read = [path for path in map(self._as_named, names) if not path.startswith(self._shop.folder + "/")]
         # The user's flags may name files too, such as one of more flags.
-        named = filter(os.path.isabs, re.split("[=,@\0]", "\0".join(self._request.user_flags)))
+        named = filter(os.path.isabs, pattern(r"[=,@\0]").split("\0".join(self._request.user_flags)))
         stamps = stamps_before(start, [self._request.path, *read, *filter(os.path.isfile, (*tools, *named))])
         return stamps and stamps | dict.fromkeys(self._absent(read))
 
@@ -91,7 +98,7 @@ class Wrapper:
         for path in read:
             if path.startswith(own) and os.path.isfile(path):
                 with open(path, "rb") as file:
-                    names = set(map(os.fsdecode, _HEADER_NAME.findall(file.read(_LARGEST_SEARCHED))))
+                    names = set(pattern(_HEADER_NAME).findall(os.fsdecode(file.read(_LARGEST_SEARCHED))))
                 anywhere |= names
                 candidates |= {(os.path.dirname(path), name) for name in names}
         candidates |= {(folder, name) for folder in folders for name in anywhere}

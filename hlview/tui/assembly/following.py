@@ -4,7 +4,7 @@ import os
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from hlview.render.assembly import short_path
+from hlview.source.short_paths import short_path
 from hlview.toolchain.code import Frame
 from hlview.toolchain.links import Links
 from hlview.tui.assembly.marking import KEY, mark_source, unmark_sources

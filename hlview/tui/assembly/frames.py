@@ -3,7 +3,7 @@
 import os
 
 from hlview.errors import InputError
-from hlview.render.assembly import short_path
+from hlview.source.short_paths import short_path
 from hlview.toolchain.code import Frame
 from hlview.tui.assembly.following import buffer_at, show_frame, source_pane
 from hlview.tui.model.assembly import Assembly

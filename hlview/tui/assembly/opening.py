@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hlview.errors import InputError
-from hlview.render.assembly import short_path
 from hlview.source.reader import Input
+from hlview.source.short_paths import short_path
 from hlview.structure.demangling import plain_name
 from hlview.structure.symbols import Symbol
 from hlview.toolchain.choosing import HEADERS, instantiations, kernels_at, sources_including
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.failures import CompileError
 from hlview.toolchain.links import Links
-from hlview.toolchain.nvcc import read_ptx
 from hlview.toolchain.opening import NoKernels
+from hlview.toolchain.ptxas import read_ptx
 from hlview.toolchain.watch import Watch
 from hlview.tui.assembly.following import pane_showing
 from hlview.tui.assembly.lists import pick_kernel
@@ -67,7 +67,7 @@ def open_or_switch(pager: Pager) -> Iterator[None]:
         state.failure.try_again()
     elif not pager.document.is_file:
         raise InputError("only a file can be compiled")
-    elif pager.document.scan.language == "ptx" and pager.buffer is not state.buffer:
+    elif pager.document.scan.traits.toolkit.is_assembly and pager.buffer is not state.buffer:
         _link_ptx(pager)
     else:
         _compile(pager, _cursor(pager))

@@ -6,13 +6,15 @@ from typing import Any, TypeVar
 
 from hlview.base.settings import Settings
 from hlview.errors import InputError
-from hlview.render.assembly import short_path, with_short_paths
+from hlview.source.short_paths import short_path, with_short_paths
 from hlview.structure.demangling import short_name
 from hlview.toolchain import summaries
+from hlview.toolchain.build import is_newer
 from hlview.toolchain.code import FORMS, Kernel, Listing, is_label
 from hlview.toolchain.failures import CompileError
 from hlview.toolchain.links import Links
-from hlview.toolchain.opening import builds_of, is_newer
+from hlview.toolchain.opening import builds_of
+from hlview.toolchain.request import requests_for
 from hlview.toolchain.watch import Watch
 from hlview.tui.assembly.following import buffer_at, follow, pane_showing, show_frame, source_pane
 from hlview.tui.assembly.marking import mark_instructions, unmark_sources
@@ -73,7 +75,7 @@ def in_background(pager: Pager, label: str, work: Callable[[Watch], T], then: Ca
 def compiled(path: str, settings: Settings, watch: Watch, arch: str = "") -> Origin:
     """For one architecture: `arch`, or else the one whose branches are live, if that suits the file."""
     chosen = settings.but(archs=(arch,), arch=arch) if arch else settings.but(archs=())
-    return Origin(path, settings, builds_of(path, chosen, watch, most=1)[0])
+    return Origin(path, settings, builds_of(path, requests_for(path, chosen)[:1], chosen, watch)[0])
 
 
 def listed(origin: Origin, kernel: Kernel, form: str, watch: Watch) -> Shown:

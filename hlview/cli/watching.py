@@ -1,0 +1,54 @@
+"""Follows the tools for a command that prints: shows their progress, and passes on a signal that would end hlview."""
+
+from __future__ import annotations
+
+import time
+
+from hlview.base.output import OutputError
+from hlview.base.settings import Settings
+from hlview.cli.progress import Progress
+from hlview.toolchain.watch import Watch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal
+else:
+    import _signal as signal  # The same functions. `signal` only adds enums, and would hold up the compiler by 3 ms.
+
+_ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+
+
+class Watched(Watch):
+    """For a `with` block. The tools have a session of their own, so no signal to hlview reaches them by itself."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._doing = [""]
+        super().__init__(settings.compile_timeout, self._doing.append)
+        self._start, self._progress = time.monotonic(), Progress()
+        self._handlers = {each: found for each in _ENDINGS if (found := signal.getsignal(each)) != signal.SIG_IGN}
+        self._ending = 0
+
+    def tick(self) -> None:
+        try:
+            self._progress.show(f"{time.monotonic() - self._start:.0f} s {self._doing[-1]}")
+        except OutputError:
+            return
+
+    def _leave(self, number: int, _: object) -> None:
+        self._ending = number
+        self.stop_tools()
+        if not self.is_starting:
+            raise KeyboardInterrupt
+
+    def __enter__(self) -> Watched:
+        for each in self._handlers:
+            signal.signal(each, self._leave)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.cancel()
+        for each, handler in self._handlers.items():
+            signal.signal(each, handler)
+        self._progress.clear()
+        if self._ending:
+            raise SystemExit(128 + self._ending)
