@@ -73,7 +73,7 @@ def test_relative_folders_are_ignored(hlview, write, folder):
 
 
 def test_patterns_compile_the_public_way_too(env, hlview):
-    program = "from hlview.base import patterns; patterns._CAN_STORE = False; from hlview.__main__ import main; main()"
+    program = "from hlview.base import patterns; patterns.CAN_STORE = False; from hlview.__main__ import main; main()"
     public = subprocess.run([sys.executable, "-c", program, "reduce.cu"], env=env, capture_output=True, text=True)
     assert public.stdout == hlview("reduce.cu").out
 

@@ -11,36 +11,43 @@ from functools import cache
 
 from hlview.base.cache import change_time, keep, recall
 
-__all__ = ["Match", "Pattern", "escaped", "pattern"]
+__all__ = ["CAN_STORE", "Match", "Pattern", "Program", "escaped", "loaded", "pattern", "program_of"]
 
 # `re` has no public way to store a compiled pattern; its private one is the same in these releases.
-_CAN_STORE = sys.implementation.name == "cpython" and sys.version_info < (3, 15)
+CAN_STORE = sys.implementation.name == "cpython" and sys.version_info < (3, 15)
 _STAMP = change_time(__file__)
+_VERBOSE_ASCII = 64 | 256
+
+# A compiled pattern as plain data: its flags, its code, how many groups it has, and the numbers of the named ones.
+Program = tuple[int, bytes, int, dict[str, int]]
 
 
 @cache
 def pattern(source: str) -> Pattern[str]:
-    if not _CAN_STORE:
+    if not CAN_STORE:
         import re
 
         return re.compile(source, re.VERBOSE | re.ASCII)
-    if not (stored := recall(source, _STAMP)):
-        keep(source, _STAMP, stored := _program(source))
-    flags, code, groups, named = stored
-    names = {number: name for name, number in named.items()}
-    numbered = tuple(map(names.get, range(groups)))
-    program = memoryview(code).cast("I").tolist()
-    compiled: Pattern[str] = _sre.compile(source, flags, program, groups - 1, named, numbered)  # type: ignore[attr-defined,unused-ignore]
-    return compiled
+    if not (program := recall(source, _STAMP)):
+        keep(source, _STAMP, program := program_of(source, _VERBOSE_ASCII))
+    return loaded(source, program)
 
 
-def _program(source: str) -> tuple[int, bytes, int, dict[str, int]]:
+def program_of(source: str, flags: int) -> Program:
     from array import array
-    from re import ASCII, VERBOSE, _compiler, _parser  # type: ignore[attr-defined]
+    from re import _compiler, _parser  # type: ignore[attr-defined]
 
-    flags = (VERBOSE | ASCII).value
     tree = _parser.parse(source, flags)
     return flags, array("I", _compiler._code(tree, flags)).tobytes(), tree.state.groups, tree.state.groupdict
+
+
+def loaded(source: str, program: Program) -> Pattern[str]:
+    flags, code, groups, named = program
+    names = {number: name for name, number in named.items()}
+    numbered = tuple(map(names.get, range(groups)))
+    words = memoryview(code).cast("I").tolist()
+    compiled: Pattern[str] = _sre.compile(source, flags, words, groups - 1, named, numbered)  # type: ignore[attr-defined,unused-ignore]
+    return compiled
 
 
 def escaped(text: str) -> str:

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from pygments.lexers import find_lexer_class_by_name
-
 from hlview.base.patterns import pattern
 from hlview.syntax.engine.spans import Spans, after_line
 from hlview.syntax.foreign.pygments_tokens import lexed
@@ -19,9 +17,8 @@ def lexed_pieces(
     lexer_name: str, chunks: Iterable[str], refine: Callable[[str, Iterator[Spans]], Iterator[Spans]]
 ) -> Iterator[Spans]:
     """`refine` gets the text of each piece and its blocks, and gives better blocks."""
-    lexer = find_lexer_class_by_name(lexer_name)()
     for context, text in _pieces(chunks):
-        yield from after_line(context.count("\n"), refine(context + text, lexed(lexer, context + text)))
+        yield from after_line(context.count("\n"), refine(context + text, lexed(lexer_name, context + text)))
 
 
 def _pieces(chunks: Iterable[str]) -> Iterator[tuple[str, str]]:

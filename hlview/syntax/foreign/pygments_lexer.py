@@ -1,0 +1,94 @@
+"""Asks Pygments itself: for a lexer's tokens in our kinds, and for its rules as plain data.
+
+Pygments has no public way to a lexer's finished rules. `tests/test_stored_lexers.py` notices if they change.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from re import Match
+from typing import Any
+
+from pygments.lexer import Lexer, RegexLexer, bygroups
+from pygments.lexers import find_lexer_class_by_name
+from pygments.token import Token
+
+from hlview.base.pattern_starts import starts_of
+from hlview.base.patterns import program_of
+from hlview.syntax.engine import kinds as k
+
+_KINDS = {
+    "Comment": k.COMMENT, "Comment.Preproc": k.PREPROCESSOR, "Comment.PreprocFile": k.HEADER,
+    "Comment.Special": k.COMMENT_TAG, "Keyword": k.KEYWORD, "Keyword.Constant": k.CONSTANT,
+    "Keyword.Type": k.BUILTIN_TYPE, "Literal": k.STRING, "Literal.Number": k.NUMBER,
+    "Literal.Scalar.Plain": k.TEXT, "Literal.String.Doc": k.DOC_COMMENT, "Literal.String.Escape": k.ESCAPE,
+    "Literal.String.Interpol": k.FORMAT, "Literal.String.Symbol": k.CONSTANT, "Name.Attribute": k.MEMBER,
+    "Name.Builtin": k.BUILTIN, "Name.Builtin.Pseudo": k.KEYWORD, "Name.Class": k.TYPE, "Name.Constant": k.CONSTANT,
+    "Name.Decorator": k.ATTRIBUTE, "Name.Entity": k.ESCAPE, "Name.Exception": k.TYPE,
+    "Name.Function": k.FOREIGN_DEFINITION, "Name.Label": k.LABEL, "Name.Namespace": k.NAMESPACE,
+    "Name.Property": k.MEMBER, "Name.Tag": k.KEYWORD, "Name.Variable": k.PARAMETER, "Operator": k.OPERATOR,
+    "Operator.Word": k.KEYWORD, "Punctuation": k.PUNCTUATION, "Generic.Heading": k.FOREIGN_DEFINITION,
+    "Generic.Subheading": k.FOREIGN_DEFINITION, "Generic.Strong": k.KEYWORD, "Generic.Emph": k.ATTRIBUTE,
+    "Generic.Prompt": k.COMMENT, "Generic.Inserted": k.STRING, "Generic.Deleted": k.CONSTANT,
+}  # fmt: skip
+
+
+def lexer_named(name: str) -> Lexer:
+    return _class_named(name)()
+
+
+def tokens_of(lexer: Lexer, text: str) -> Iterator[tuple[str, str]]:
+    """This call, unlike get_tokens, does not tidy the text."""
+    return _with_kinds(lexer.get_tokens_unprocessed(text))
+
+
+def tokens_of_rule(lexer: Any, state: str, index: int, match: Match[str]) -> Iterator[tuple[str, str]]:
+    """For a rule whose action is code."""
+    return _with_kinds(lexer._tokens[state][index][1](lexer, match))
+
+
+def rules_of(name: str) -> tuple[list[Any], dict[str, list[int]]]:
+    """As `stored_lexer.Rule`s, and those of each state; or none, if the lexer does more than follow them."""
+    lexer: Any = lexer_named(name)
+    if type(lexer).get_tokens_unprocessed is not RegexLexer.get_tokens_unprocessed:
+        return [], {}
+    rules: list[Any] = []
+    numbers = {}  # States include each other's rules.
+    for state, its_rules in lexer._tokens.items():
+        for index, rule in enumerate(its_rules):
+            if id(rule) not in numbers:
+                numbers[id(rule)] = len(rules)
+                source, flags = rule[0].__self__.pattern, rule[0].__self__.flags
+                action = [] if rule[1] is None else _as_data(rule[1])
+                moves = _as_moves(rule[2])
+                rules.append((program_of(source, flags), starts_of(source, flags), action, moves, (state, index)))
+    return rules, {state: [numbers[id(rule)] for rule in its_rules] for state, its_rules in lexer._tokens.items()}
+
+
+def _as_data(action: Any) -> str | list[tuple[int, str]] | None:
+    if isinstance(action, type(Token)):
+        return _kind(action)
+    if getattr(action, "__code__", None) is not bygroups().__code__:  # type: ignore[no-untyped-call]
+        return None
+    groups = [(group, each) for group, each in enumerate(action.__closure__[0].cell_contents, 1) if each is not None]
+    if all(isinstance(each, type(Token)) for _, each in groups):
+        return [(group, _kind(each)) for group, each in groups]
+    return None
+
+
+def _as_moves(new_state: tuple[str, ...] | str | int | None) -> tuple[str, ...]:
+    if isinstance(new_state, int):
+        return ("#pop",) * -new_state
+    return (new_state,) if isinstance(new_state, str) else tuple(new_state or ())
+
+
+def _with_kinds(tokens: Iterable[tuple[int, Any, str]]) -> Iterator[tuple[str, str]]:
+    return ((_kind(token_type), value) for _, token_type, value in tokens)
+
+
+@cache
+def _kind(token_type: tuple[str, ...]) -> str:
+    names = (".".join(token_type[:depth]) for depth in range(len(token_type), 0, -1))
+    return next((_KINDS[name] for name in names if name in _KINDS), k.TEXT)
+
+
+_class_named = cache(find_lexer_class_by_name)
