@@ -1,6 +1,5 @@
 """Diffs that know their files: numbers, exact colours, two columns, logs, blames and comparisons."""
 
-import os
 import random
 import re
 import subprocess
@@ -18,7 +17,6 @@ from hlview.render.themes import load_theme
 from hlview.source.comparison import unified_diff
 from hlview.source.tool_output import cleaned
 from hlview.structure.excerpts import LinePicker
-from hlview.syntax.diff.helper import Helper
 
 FILLER = "".join(f"int filler{number} = {number};\n" for number in range(30))
 PROSE = "".join(
@@ -125,18 +123,24 @@ def test_a_long_diff_is_the_same_on_one_core_and_two(commit, shell):
     assert {
         tuple(classes(line)[1:]) and classes(line)[-1] for line in lines if "words" in str(line) and "path" in line
     } == {"comment"}
-    one_core = "import os; os.cpu_count = lambda: 1; os.sched_getaffinity = lambda _: [0]"
-    alone = f"python -c '{one_core}; import hlview.__main__ as m; m.main()'"
-    assert shell(f"{alone} --format=json long.diff").objects == lines
+    shell("git -c color.ui=always log -p --format=fuller >> long.diff; git diff --color --color-moved >> long.diff")
+    command = "import os; os.sched_getaffinity = lambda _: range({}); import hlview.__main__ as m; m.main()"
+    for options in ("-f", "-f -n --side-by-side --terminal-width 90"):
+        alone, shared = (shell(f"cat long.diff | python -c '{command.format(cores)}' {options}") for cores in (1, 3))
+        assert alone.out == shared.out
+        assert alone.out.count("other") > 300
 
 
-def test_a_long_diff_survives_its_helpers(monkeypatch):
-    ask = Helper.ask
-    monkeypatch.setattr("hlview.syntax.diff.helper.is_worth_having", lambda: True)
-    monkeypatch.setattr(Helper, "ask", lambda helper, *request: (os.kill(helper._process, 9), ask(helper, *request)))
-    diff = "".join(unified_diff(FILLER * 9, "", f"k{number}.cu", "/dev/null") for number in range(30))
-    painted = "".join(block.painted() for block in highlighter_for("", Settings()).spans([diff])).split("\n")
-    assert painted[-31:-1] == painted[243:273]
+def test_a_long_diff_that_stalls_or_breaks_off_loses_nothing(shell, write):
+    diff = "".join(
+        f"diff --git a/k{n}.cu b/k{n}.cu\n" + "".join(unified_diff(FILLER * 9, "", f"k{n}.cu", "/dev/null"))
+        for n in range(40)
+    )
+    write("long.diff", diff)
+    assert shell("(cat long.diff; sleep 0.3; cat long.diff; printf +end) | hlview -f").plain == 2 * diff + "+end"
+    broken = shell("(cat long.diff; head -c 17000000 /dev/zero | tr '\\0' x) | hlview -f")
+    assert "longer than the limit" in broken.err
+    assert broken.plain == diff
 
 
 def test_the_gutter_has_the_sources_numbers(commit, shell, write):

@@ -12,7 +12,11 @@ class OutputError(Exception):
 
 def write(text: str, descriptor: int = terminal.STDOUT) -> None:
     """Unbuffered, so that a line shows as soon as it is ready."""
-    data = memoryview(text.encode())
+    write_bytes(text.encode(), descriptor)
+
+
+def write_bytes(encoded: bytes, descriptor: int = terminal.STDOUT) -> None:
+    data = memoryview(encoded)
     try:
         while data:
             data = data[os.write(descriptor, data) :]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Iterable, Iterator
 
 from hlview.base import terminal
 from hlview.base.output import complain
@@ -16,7 +17,7 @@ from hlview.render.look import Look
 from hlview.render.markup import Markup
 from hlview.source.each_input import for_each
 from hlview.source.reader import Input
-from hlview.structure.excerpts import LinePicker
+from hlview.structure.excerpts import Excerpt, LinePicker
 
 _WORTH_TWO_PROCESSES = 1 << 18
 
@@ -32,11 +33,12 @@ def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Wri
             from hlview.source.changes import changed_lines
 
             changes = changed_lines(source)
-        if not several and write is write_to_stdout and _is_large(source):
-            from hlview.cli.print_in_halves import print_in_halves
 
-            if print_in_halves(source, settings, lambda excerpts: output.file(source.title, excerpts, changes)):
-                return
+        def render(excerpts: Iterable[Excerpt]) -> Iterator[str]:
+            return output.file(source.title, excerpts, changes)
+
+        if not several and write is write_to_stdout and _printed_on_several_cores(source, settings, render):
+            return
         macros = None
         if picker.needs_outline:
             from hlview.project.stamping import included_macros
@@ -45,7 +47,7 @@ def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Wri
         excerpts = picker.excerpts(
             spans_of(source, settings, picker.needs_outline, report=complain), source.name, macros
         )
-        for piece in output.file(source.title, excerpts, changes):
+        for piece in render(excerpts):
             write(piece)
 
     write(output.start(", ".join(source.title for source in inputs[:3])))
@@ -81,8 +83,20 @@ def format_for(settings: Settings, look: Look, several: bool) -> Format:
     return ListingFormat(Markup(look), settings, columns, has_headers, on_terminal)
 
 
-def _is_large(source: Input) -> bool:
-    return source.is_regular_file and os.path.getsize(source.path) > _WORTH_TWO_PROCESSES
+def _printed_on_several_cores(
+    source: Input, settings: Settings, render: Callable[[Iterable[Excerpt]], Iterator[str]]
+) -> bool:
+    is_large = source.is_regular_file and os.path.getsize(source.path) > _WORTH_TWO_PROCESSES
+    if is_large and not source.path.endswith((".diff", ".patch")):
+        from hlview.cli.print_in_halves import print_in_halves
+
+        if print_in_halves(source, settings, render):
+            return True
+    if is_large or source.path == "-":
+        from hlview.cli.print_long_diff import print_long_diff
+
+        return print_long_diff(source, settings, render)
+    return False
 
 
 def _refuse_own_output(source: Input) -> None:

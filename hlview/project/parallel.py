@@ -1,21 +1,22 @@
-"""Does the same work for many files on every core, and gives the results in order.
+"""Does the same work for many items on every core, and gives the results in order.
 
-`concurrent.futures` takes three times as long to import, and its workers outlive a parent that is killed.
+`concurrent.futures` takes longer to import than a small job does, and its workers outlive a parent that is killed.
 """
 
 from __future__ import annotations
 
-import gc
 import os
-from collections.abc import Callable, Generator, Iterator, Sequence
+import pickle
+import select
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 
 from hlview.base import cache
+from hlview.base.forks import Fork, usable_cores
 from hlview.errors import HlviewError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-    from typing import TypeVar
+    from typing import Any, TypeVar
 
     Item = TypeVar("Item")
     Result = TypeVar("Result")
@@ -25,79 +26,143 @@ _MOST_WORKERS = 16
 WORTH_WORKERS = 1 << 17
 # How many results may wait behind a slow one.
 _MOST_AHEAD = 1024
+_SIZE_BYTES = 8
 
 
 def in_order(
     work: Callable[[Item], Result], items: Sequence[Item], is_much: bool = True
 ) -> Generator[Result, None, None]:
     """Like `map`. The workers are forks, so `work` may be a closure, but what it changes stays in the worker."""
-    count = min(_usable_cores(), _MOST_WORKERS, len(items) - 1) if is_much else 0
-    if count < 2:
+    if not is_much or len(items) < 3 or usable_cores() < 2:
         yield from map(work, items)
         return
     yield work(items[0])  # The workers then inherit the patterns and words that this has loaded.
-    yield from _from_workers(work, items[1:], count)
+    yield from from_workers(lambda index: work(items[index]), range(1, len(items)), _MOST_AHEAD, at_hand=2)
 
 
-def _from_workers(work: Callable[[Item], Result], items: Sequence[Item], count: int) -> Iterator[Result]:
-    import selectors
-    import signal
-    from contextlib import suppress
-    from multiprocessing.connection import Pipe
+def from_workers(
+    work: Callable[[Item], Result], items: Iterable[Item], most_ahead: int, at_hand: int = 1
+) -> Iterator[Result]:
+    """The same for items that are yet to come, which are pickled. Only small ones may be several `at_hand` for each.
 
-    workers: dict[Connection, int] = {}
-    selector = selectors.PollSelector()
+    No more than `most_ahead` are taken before the result of the first is.
+    """
+    workers = _Workers(work, at_hand)
     try:
-        for _ in range(count):
-            ours, theirs = Pipe()
-            if not (process := os.fork()):
-                _serve(work, items, theirs, unused=[ours, *workers])
-            theirs.close()
-            workers[ours] = process
-            selector.register(ours, selectors.EVENT_READ, ours)
-        done: dict[int, Result | HlviewError] = {}
-        idle = [*workers] * 2  # Each has its next item at hand.
-        sent = 0
-        for wanted in range(len(items)):
-            while wanted not in done:
-                try:
-                    while idle and sent < min(len(items), wanted + _MOST_AHEAD):
-                        idle.pop().send(sent)
-                        sent += 1
-                    for ready, _ in selector.select():
-                        done.update([ready.data.recv()])
-                        idle.append(ready.data)
-                except (EOFError, OSError):
-                    raise HlviewError("a process that was reading the files has stopped, so this is not all") from None
-            if isinstance(result := done.pop(wanted), HlviewError):
-                raise result
-            yield result
+        given = wanted = 0
+        for item in items:
+            while given - wanted >= most_ahead or not workers.give(given, item):
+                workers.await_results()
+                while wanted in workers.results:
+                    yield workers.result(wanted)
+                    wanted += 1
+            given += 1
+        for index in range(wanted, given):
+            yield workers.result(index)
+        workers.dismiss()
     finally:
-        for worker, process in workers.items():
-            worker.close()
-            with suppress(ProcessLookupError, ChildProcessError):
-                os.kill(process, signal.SIGKILL)
-                os.waitpid(process, 0)
+        workers.end()
 
 
-def _serve(work: Callable[[Item], Result], items: Sequence[Item], parent: Connection, unused: list[Connection]) -> None:
-    """Runs in a worker until the parent has gone, and never returns into the parent's code."""
-    gc.freeze()  # A collection would walk the parent's objects, and so copy their pages.
-    try:
-        for connection in unused:
-            connection.close()
-        while True:
-            index = parent.recv()
+class _Workers:
+    """Each starts when an item finds the others busy."""
+
+    def __init__(self, work: Callable[[Any], Any], at_hand: int) -> None:
+        self.results: dict[int, Any] = {}
+        self._work, self._at_hand = work, at_hand
+        self._most = min(usable_cores(), _MOST_WORKERS)
+        self._forks: list[Fork] = []
+        self._requests: dict[int, int] = {}  # By the pipe that a worker answers on, the one that it listens to.
+        self._idle: list[int] = []
+        self._poll = select.poll()
+
+    def give(self, index: int, item: object) -> bool:
+        if len(self._forks) < self._most and not (self._idle and self._at_hand == 1):
+            self._start()
+        if not self._idle:
+            return False
+        try:
+            _send(self._requests[self._idle.pop()], (index, item))
+        except OSError:
+            raise _stopped() from None
+        return True
+
+    def await_results(self) -> None:
+        for answers, _ in self._poll.poll():
             try:
-                result: Result | HlviewError = work(items[index])
+                self.results.update([_received(answers)])
+            except (EOFError, OSError):
+                raise _stopped() from None
+            self._idle.append(answers)
+
+    def result(self, index: int) -> Any:
+        while index not in self.results:
+            self.await_results()
+        if isinstance(result := self.results.pop(index), HlviewError):
+            raise result
+        return result
+
+    def dismiss(self) -> None:
+        """Lets each save the patterns that only workers need, or those would be compiled anew in every run."""
+        for answers, requests in self._requests.items():
+            try:
+                _send(requests, None)
+                os.read(answers, 1)
+            except OSError:
+                continue
+
+    def end(self) -> None:
+        self._close_pipes()
+        for fork in self._forks:
+            fork.end()
+
+    def _start(self) -> None:
+        (its_requests, requests), (answers, its_answers) = os.pipe(), os.pipe()
+        self._requests[answers] = requests
+        try:
+            self._forks.append(Fork(lambda: self._serve(its_requests, its_answers)))
+        finally:
+            os.close(its_requests)
+            os.close(its_answers)
+        self._poll.register(answers, select.POLLIN)
+        self._idle += [answers] * self._at_hand
+
+    def _serve(self, requests: int, answers: int) -> None:
+        """Runs in a worker, until it is dismissed or the parent has gone."""
+        self._close_pipes()
+        while request := _received(requests):
+            index, item = request
+            try:
+                result = self._work(item)
             except HlviewError as error:
                 result = error
-            if index == len(items) - 1:
-                cache.save()  # Or the patterns that only workers need would be compiled anew in every run.
-            parent.send((index, result))
-    finally:
-        os._exit(0)
+            _send(answers, (index, result))
+        cache.save()
+        os.write(answers, b".")
+
+    def _close_pipes(self) -> None:
+        for descriptor in (*self._requests, *self._requests.values()):
+            os.close(descriptor)
 
 
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _stopped() -> HlviewError:
+    return HlviewError("a process that was reading the files has stopped, so this is not all")
+
+
+def _send(descriptor: int, message: object) -> None:
+    data = pickle.dumps(message)
+    with open(descriptor, "wb", closefd=False) as pipe:
+        pipe.writelines((len(data).to_bytes(_SIZE_BYTES), data))
+
+
+def _received(descriptor: int) -> Any:
+    return pickle.loads(_read(descriptor, int.from_bytes(_read(descriptor, _SIZE_BYTES))))
+
+
+def _read(descriptor: int, size: int) -> bytearray:
+    data, done = bytearray(size), 0
+    while done < size:
+        if not (count := os.readv(descriptor, [memoryview(data)[done:]])):
+            raise EOFError
+        done += count
+    return data

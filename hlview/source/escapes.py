@@ -14,6 +14,8 @@ _COLOUR = r"\x1b \[ ( [\d;:]{0,200}+ ) m"
 _DROPPED = r"\x1b (?: \[ 0?K | \] 8 ; [^\x00-\x1f;]*+ ; [^\x00-\x1f]*+ (?: \x07 | \x1b\\ ) )"
 # `tput sgr0` also selects ASCII, which is what we show in any case.
 _RESET_BY_TPUT = "\x1b(B\x1b[m"
+# How git starts each added line, and one code that does the same as those three.
+_GREEN_TWICE = "\x1b[m\n\x1b[32m+\x1b[m\x1b[32m", "\n\x1b[0;32m+"
 _OVERSTRUCK = r"(?: [^\x00-\x1f] \x08 )++ [^\x00-\x1f]"
 
 
@@ -32,7 +34,7 @@ class EscapeReader:
             return text, "" if self._letter == UNSTYLED else self._letter * len(text)
         if "\b" in text:
             text = pattern(_OVERSTRUCK).sub(self._overstrike, text)
-        pieces = pattern(_COLOUR).split(text.replace(_RESET_BY_TPUT, "\x1b[m"))
+        pieces = pattern(_COLOUR).split(text.replace(_RESET_BY_TPUT, "\x1b[m").replace(*_GREEN_TWICE))
         texts = pieces[::2]
         letter, after = self._letter, self._after
         letters = [letter, *[letter := after[letter + parameters] for parameters in pieces[1::2]]]

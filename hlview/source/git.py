@@ -22,6 +22,7 @@ _SECONDS_FOR_A_RUN, _SECONDS_FOR_A_BLOB = 20, 5
 # git stops reading names while its answer waits, so those asked ahead must fit in a pipe.
 _MOST_ASKED = 60
 _HEADER_SIZE = 100
+_ROOM_IN_PIPE = 1 << 20
 _SIGKILL = 9  # POSIX fixes the number, and importing `signal` would cost the first screen 2 ms.
 
 
@@ -78,6 +79,15 @@ class _CatFile:
             os.close(its_input)
             os.close(its_output)
 
+    def make_room(self) -> None:
+        """A blob then arrives in one piece, and not in dozens, each with a switch between the two processes."""
+        import fcntl
+
+        try:
+            fcntl.fcntl(self.output, fcntl.F_SETPIPE_SZ, _ROOM_IN_PIPE)
+        except (AttributeError, OSError):  # Only Linux can, and up to a limit for each user.
+            return
+
     def stop(self) -> None:
         self._close_pipes()
         try:
@@ -133,7 +143,9 @@ class Blobs:
         if not names:
             return
         try:
-            self._git = self._git or _CatFile(self._repository)
+            if not self._git:
+                self._git = _CatFile(self._repository)
+                self._git.make_room()
             os.write(self._git.input, "".join(name + "\n" for name in names).encode())
             self._asked += names
         except OSError:
@@ -151,8 +163,8 @@ class Blobs:
             if int(size[0]) > LARGEST_BLOB:
                 self.close()
                 return None
-            data = self._take(int(size[0]) + 1)
-            return data[:-1] if kind == b"blob" else None
+            data, _ = self._take(int(size[0])), self._take(1)
+            return data if kind == b"blob" else None
         except (EOFError, OSError, ValueError):
             self._give_up()
             return None

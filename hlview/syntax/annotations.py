@@ -26,11 +26,10 @@ def overlaid(spans: Spans, styles: str) -> Spans:
 
 def styles_by_line(chunk: str) -> list[str]:
     """One entry for each line that `split` gives, with a letter for each of its characters or else empty."""
-    styles, start, lines = chunk.styles if isinstance(chunk, Annotated) else "", 0, []
-    for line in chunk.split("\n"):
-        lines.append(styles[start : start + len(line)])
-        start += len(line) + 1
-    return lines
+    if not isinstance(chunk, Annotated) or not chunk.styles:
+        return [""] * (chunk.count("\n") + 1)
+    styles, end = chunk.styles, -1
+    return [styles[end + 1 : (end := end + 1 + length)] for length in map(len, chunk.split("\n"))]
 
 
 class Annotations:

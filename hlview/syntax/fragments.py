@@ -1,72 +1,70 @@
-"""Colours runs of lines that were cut out of their files, each in its file's language.
+"""Colours runs of lines that were cut out of their files, as a diff's hunks and a search's hits are.
 
 To spare a scan for each, many are scanned as one text, with a fence between them that ends whatever one leaves open.
 """
 
-import re
-from collections.abc import Mapping
-from functools import cache
-from typing import NamedTuple
+from __future__ import annotations
 
-from hlview.base.memo import Memo
-from hlview.syntax.diff.guesses import opener_for
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from hlview.base.patterns import pattern
 from hlview.syntax.diff.line_codes import coded_lines
+from hlview.syntax.engine.blocks import BlockScanner
 from hlview.syntax.engine.spans import Spans
-from hlview.syntax.languages.detection import is_final, language_by_name, language_of
 from hlview.syntax.languages.language import Language, ScannedLanguage
-from hlview.syntax.languages.registry import DIFF, LOCATIONS, PLAIN
 
-_FENCE = ["", "/**/;"]
-_COMMENT_LINE = re.compile(r"[ \t]++\*(?: [^\n;]*+)?")
+_FENCE = "\n/**/;\n"
+_RAW_STRING = r'" (?<=R") [^\s()\\"]*+ \('  # No fence can close one.
 
 
-class Fragment(NamedTuple):
-    path: str
-    lines: list[str]
+class Fragment:
+    """A text to scan. Each of `places` is a line in it, and the indexes of the wanted lines that start there."""
+
+    may_be_dead = False
+    has_macros = False  # Then it needs a scanner of its own, which will learn them.
+
+    def __init__(self, language: Language, text: str, places: list[tuple[int, Sequence[int]]]) -> None:
+        self.language = language
+        self.text = text
+        self.places = places
+
+    def put_first(self, lines: str) -> None:
+        self.text = lines + self.text
+        self.places = [(line + lines.count("\n"), indexes) for line, indexes in self.places]
 
 
 class FragmentScanner:
-    def __init__(self, extra_words: Mapping[str, str], patterns: Mapping[str, str]) -> None:
+    def __init__(
+        self, extra_words: Mapping[str, str], dim: Callable[[Iterable[Spans]], Iterator[Spans]] = iter
+    ) -> None:
         self._extra_words = extra_words
-        self._by_name = Memo(lambda path: language_by_name(path, patterns))
-        self._scanner_of = cache(lambda language: language.scanner(extra_words))
-        self._path, self._language = "", PLAIN
+        self._dim = dim
+        self._scanners: dict[Language, BlockScanner] = {}
 
-    def coded_lines(self, fragments: list[Fragment]) -> list[str]:
-        """Every line of the fragments, in order, as `line_codes` writes them."""
-        result: list[str] = []
-        # For each language, the lines to scan, and where in the result each belongs, if anywhere.
-        batches: dict[Language, tuple[list[str], list[int | None]]] = {}
-        for path, lines in fragments:
-            text = "\n".join(lines)
-            language = self._language_of(path, text)
-            opener = _opener_for(language, text)
-            if not isinstance(language, ScannedLanguage):
-                result += coded_lines(Spans.join(language.stream(["\n".join([*opener, text, ""])], self._extra_words)))[
-                    len(opener) : -1
-                ]
-            elif 'R"' in "".join(opener) + text:  # No fence can close a raw string.
-                result += coded_lines(self._scanner_of(language).scan("\n".join(opener + lines)))[len(opener) :]
+    def scanner(self, language: ScannedLanguage) -> BlockScanner:
+        if language not in self._scanners:
+            self._scanners[language] = language.scanner(self._extra_words)
+        return self._scanners[language]
+
+    def colour(self, fragments: Iterable[Fragment], lines: list[str]) -> None:
+        """Puts each wanted line in its place in `lines`, in `line_codes` form."""
+        together: dict[ScannedLanguage, list[Fragment]] = {}
+        for fragment in fragments:
+            has_state = fragment.has_macros or fragment.may_be_dead or pattern(_RAW_STRING).search(fragment.text)
+            if isinstance(fragment.language, ScannedLanguage) and not has_state:
+                together.setdefault(fragment.language, []).append(fragment)
             else:
-                texts, indexes = batches.setdefault(language, ([], []))
-                texts += *opener, *lines, *_FENCE
-                indexes += *[None] * len(opener), *range(len(result), len(result) + len(lines)), None, None
-                result += lines
-        for language, (texts, indexes) in batches.items():
-            for index, line in zip(
-                indexes, coded_lines(self._scanner_of(language).scan("\n".join(texts))), strict=True
-            ):
-                if index is not None:
-                    result[index] = line
-        return result
-
-    def _language_of(self, path: str, text: str) -> Language:
-        if path != self._path or not is_final(self._language):
-            self._path, self._language = path, language_of(self._by_name[path] or PLAIN, text)
-        return PLAIN if self._language in (DIFF, LOCATIONS) else self._language
+                blocks = fragment.language.stream([fragment.text], self._extra_words)
+                _store([fragment], Spans.join(self._dim(blocks) if fragment.may_be_dead else blocks), lines)
+        for language, its_fragments in together.items():
+            text = _FENCE.join([fragment.text for fragment in its_fragments])
+            _store(its_fragments, self.scanner(language).scan(text), lines)
 
 
-def _opener_for(language: Language, text: str) -> list[str]:
-    """A diff has context to judge by. A search's hit may be one line of a comment, alone."""
-    is_comment = isinstance(language, ScannedLanguage) and _COMMENT_LINE.fullmatch(text)
-    return ["/*"] if is_comment else opener_for(language, text + "\n").splitlines()
+def _store(fragments: list[Fragment], spans: Spans, lines: list[str]) -> None:
+    scanned, first = coded_lines(spans), 0
+    for fragment in fragments:
+        for line, indexes in fragment.places:
+            for index, code in zip(indexes, scanned[first + line : first + line + len(indexes)], strict=False):
+                lines[index] = code
+        first += fragment.text.count("\n") + _FENCE.count("\n")

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from itertools import compress, repeat
+from operator import ne
+
 from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
 from hlview.base.stand_ins import has_controls
@@ -9,6 +12,7 @@ from hlview.source.input_styles import UNSTYLED
 from hlview.syntax.annotations import overlaid
 from hlview.syntax.diff import word_diffs
 from hlview.syntax.diff.changed_words import mark_changes
+from hlview.syntax.diff.colouring import Colouring
 from hlview.syntax.diff.flags import flags_of
 from hlview.syntax.diff.git_colours import GitColours
 from hlview.syntax.diff.hunks import Part
@@ -43,13 +47,13 @@ class Batch:
         self._signs: list[str] = []
         self._codes: list[str] = []
         self._overlays: dict[int, str] = {}
-        self._abridged: dict[int, LongLines] = {}
-        self._with_returns: list[int] = []
 
     def add_header(self, code: str) -> None:
         index = len(self._codes)
-        if self.styles and self.styles[index].strip(UNSTYLED):
-            self._overlays[index] = self._colours.on_header("".join(code.split(MARK)[1::3]), self.styles[index])
+        if self.styles:
+            kinds = "".join(code.split(MARK)[1::3])
+            if self.styles[index].strip(self._colours.ordinary_in_header[kinds]):
+                self._overlays[index] = self._colours.on_header(kinds, self.styles[index])
         self._signs.append("")
         self._codes.append(code)
 
@@ -63,10 +67,11 @@ class Batch:
 
     def _weigh_styles(self, part: Part) -> None:
         ordinary, hunk = self._colours.ordinary, part.hunk
-        for index, sign, styles in zip(
-            range(part.start, part.end), hunk.signs, self.styles[part.start : part.end], strict=True
-        ):
-            if not styles.strip(ordinary.get(sign, UNSTYLED)):
+        lines = self.styles[part.start : part.end]
+        usual = {sign: letters[-1] for sign, letters in ordinary.items()}
+        is_unusual = map(ne, map(str.count, lines, map(usual.get, hunk.signs, repeat(UNSTYLED))), map(len, lines))
+        for index, sign in compress(enumerate(hunk.signs, part.start), is_unusual):
+            if not (styles := self.styles[index]).strip(ordinary.get(sign, UNSTYLED)):
                 continue
             if part.words:
                 self._overlays[index] = self._colours.on_hunk_line(
@@ -79,22 +84,18 @@ class Batch:
                 self._signs[index] = coded(moved, self.lines[index][: hunk.sign_width])
                 hunk.moved[index - part.start] = moved
 
-    def to_colour(self) -> tuple[list[Part], list[str]]:
-        """The hunks, and the lines less their signs; then the old sides of a word diff's lines."""
-        self._abridged = self._abridge() if len(self._text) > LONGEST_COLOURED_LINE else {}
-        self._with_returns = self._take_off_returns() if RETURN in self._text else []
-        for part in self._parts:
+    def spans(self, colouring: Colouring, shows_styles: bool) -> Noted:
+        abridged = self._abridge() if len(self._text) > LONGEST_COLOURED_LINE else {}
+        with_returns = self._take_off_returns() if RETURN in self._text else []
+        for part in self._parts:  # The old sides of a word diff's lines are scanned as lines of their own.
             part.old_start = len(self._codes)
             self._codes += [word_diffs.side_text(pieces, REMOVED) for pieces in part.words]
-        return self._parts, self._codes
-
-    def spans(self, coloured: list[str], shows_styles: bool) -> Noted:
-        self._codes = coloured
-        for index, long_lines in self._abridged.items():
+        colouring.colour(self._parts, self._codes)
+        for index, long_lines in abridged.items():
             self._codes[index] = coded_lines(next(long_lines.put_back([decoded(self._codes[index])])))[0]
         for part in self._parts:
             self._merge_sides(part) if part.words else self._compare_sides(part)
-        for index in self._with_returns:
+        for index in with_returns:
             self._codes[index] += coded(k.TEXT, RETURN)
         lines = list(map(str.__add__, self._signs, self._codes))
         for index, styles in self._overlays.items() if shows_styles else ():

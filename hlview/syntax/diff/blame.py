@@ -6,15 +6,15 @@ from contextlib import suppress
 
 from hlview.syntax.languages.detection import language_by_name, language_of
 from hlview.syntax.languages.language import Language
-from hlview.syntax.languages.registry import DIFF, PLAIN, language_named
+from hlview.syntax.languages.registry import PLAIN, language_named
 
 
 def language_of_blame(by_name: Language | None, code: str, patterns: Mapping[str, str]) -> Language:
     by_name = by_name or next(filter(None, (language_by_name(path, patterns) for path in _blamed_paths())), None)
     language = language_of(by_name, code)
-    if language is PLAIN and not by_name and ";\n" in code:  # A few lines from the middle of a function.
+    if language.is_plain and not by_name and ";\n" in code:  # A few lines from the middle of a function.
         return language_of(language_named("cpp"), code)
-    return PLAIN if language is DIFF else language
+    return PLAIN if language.is_diff else language
 
 
 def _blamed_paths() -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from hlview.base.memo import Memo
 from hlview.source.input_styles import BOLD, DIM, ITALIC, UNSTYLED, InputStyle, rgb_of
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.notes import ADDED, CONTEXT, REMOVED
@@ -26,10 +27,13 @@ class GitColours:
         self._legend: dict[str, InputStyle] = {}
         # For each sign, the letters of the styles that say no more than it does.
         self.ordinary = dict.fromkeys((ADDED, REMOVED, CONTEXT), UNSTYLED)
+        # The same for a header, by the kinds in its line.
+        self.ordinary_in_header = Memo(self._covered_by)
 
     def learn(self, legend: Mapping[str, InputStyle]) -> None:
         for letter in legend.keys() - self._legend.keys():
             self._legend[letter] = legend[letter]
+            self.ordinary_in_header.clear()
             if side := _side_of(legend[letter]):
                 self.ordinary[side] += letter
 
@@ -48,10 +52,13 @@ class GitColours:
 
     def on_header(self, kinds: str, styles: str) -> str:
         """The styles that ours do not cover, given the kinds in the line."""
-        for letter in set(styles):
-            if any(kind in kinds for kind in _HEADERS.get(self._legend.get(letter, ("", "", "")), "")):
-                styles = styles.replace(letter, UNSTYLED)
+        for letter in self.ordinary_in_header[kinds]:
+            styles = styles.replace(letter, UNSTYLED)
         return styles
+
+    def _covered_by(self, kinds: str) -> str:
+        covered = (letter for letter, style in self._legend.items() if set(_HEADERS.get(style, "")) & set(kinds))
+        return UNSTYLED + "".join(covered)
 
 
 def _side_of(style: InputStyle) -> str:

@@ -2,7 +2,7 @@
 
 from hlview.base.patterns import pattern
 from hlview.syntax.c import lexer
-from hlview.syntax.languages.language import Language, ScannedLanguage
+from hlview.syntax.languages.language import Language
 
 _STARTS_IN_COMMENT = r"""(?: [^/*"]++ | /(?![*/]) | \*(?!/) | "[^"\n]*+"? )*+ \*/ (?![*/])"""
 _COMMENT_LINES = r"(?: \n*+ [ \t]++ \* (?:[ ][^\n]*+)? (?:\n|\Z) ){2,}+"
@@ -14,16 +14,13 @@ _HEADER_BEFORE_QUOTE = (
 )
 _CODE_AFTER_QUOTE = r"""\s*+ (?: \Z | [)\]@\#] | [\w.]++ (?: \( | \[ | [ ] [-+*|]?= [ ] | (?: ,[ ]\w++ )++ [ ]= )
     | (?: return | def | class | import | from | if | for | while | with | assert | raise | pass | try ) \b )"""
-# Pygments' names for languages that have C's comments.
-_LIKE_C = ("rust", "go", "java", "javascript", "typescript", "swift", "kotlin", "scala", "csharp", "css", "objective-c",
-           "objective-c++", "hlsl", "wgsl")  # fmt: skip
 
 
 def opener_for(language: Language, text: str) -> str:
     """A line that opens what `text` seems to start inside, or nothing."""
-    if language.lexer == "python":
+    if language.has_triple_quotes:
         return _long_string_opener(text)
-    if not isinstance(language, ScannedLanguage) and language.lexer not in _LIKE_C:
+    if not language.has_c_comments:
         return ""
     if '"' in text and 'R"' not in text and (closer := pattern(_ENDS_RAW_STRING).search(text)):
         return f'R"{closer[1]}(\n'

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 
 from hlview.base.settings import Settings
+from hlview.errors import InputError
 from hlview.source.tool_output import Annotated
 from hlview.syntax.annotations import styles_by_line
 from hlview.syntax.diff.batch import Batch
 from hlview.syntax.diff.colouring import Colouring
-from hlview.syntax.diff.colourist import Colourist
 from hlview.syntax.diff.git_colours import GitColours
 from hlview.syntax.diff.headers import HUNK_HEADER, Graph, Headers
 from hlview.syntax.diff.hunks import OpenHunk, first_characters
@@ -30,18 +30,23 @@ def diff_spans(
     shows_styles: bool,
 ) -> Iterator[Spans]:
     """`path` is the diff's own, if it has one. With `shows_styles`, colours that say more than ours are kept."""
-    reader = _Reader(Colouring(path, settings, dim), shows_styles)
+    colouring = Colouring(path, settings, dim)
+    reader = _Reader(colouring, shows_styles)
     try:
         for chunk in chunks:
             yield from reader.read(chunk) if chunk else reader.flush()
         yield from reader.flush()
+    except InputError:  # What came before the fault is still shown.
+        yield from reader.flush()
+        raise
     finally:
-        reader.close()
+        colouring.close()
 
 
 class _Reader:
     def __init__(self, colouring: Colouring, shows_styles: bool) -> None:
-        self._colourist = Colourist(colouring, shows_styles)
+        self._colouring = colouring
+        self._shows_styles = shows_styles
         self._colours = GitColours()
         self._headers = Headers()
         self._graph: Graph | None = None
@@ -59,7 +64,7 @@ class _Reader:
         lines = chunk.replace("\r", RETURN).removesuffix("\n").split("\n")
         if isinstance(chunk, Annotated):
             self._colours.learn(chunk.legend)
-            self._colourist.colouring.originals = chunk.originals or self._colourist.colouring.originals
+            self._colouring.originals = chunk.originals or self._colouring.originals
         if self._styles or (isinstance(chunk, Annotated) and chunk.styles):
             self._styles += [""] * (len(self._lines) - len(self._styles)) + styles_by_line(chunk)[: len(lines)]
         if not self._index and not self._lines and chunk.startswith("* "):
@@ -69,15 +74,11 @@ class _Reader:
             self._graphs += graphs
         self._lines += lines
         while count := self._ready():
-            yield from self._colourist.add(self._batch(count, "\n"))
+            yield self._batch(count, "\n").spans(self._colouring, self._shows_styles)
 
     def flush(self) -> Iterator[Spans]:
         if self._lines:
-            yield from self._colourist.add(self._batch(len(self._lines), self._ending))
-        yield from self._colourist.flush()
-
-    def close(self) -> None:
-        self._colourist.close()
+            yield self._batch(len(self._lines), self._ending).spans(self._colouring, self._shows_styles)
 
     def _ready(self) -> int:
         """How many lines make the next batch, if enough have come.

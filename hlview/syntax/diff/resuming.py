@@ -147,4 +147,4 @@ class _Python(Resumer):
 def resumer_for(language: Language) -> Resumer:
     if isinstance(language, ScannedLanguage):
         return _Statements()
-    return _Python(language.has_outline) if language.lexer == "python" else Resumer()
+    return _Python(language.has_outline) if language.has_triple_quotes else Resumer()

@@ -9,6 +9,7 @@ from hlview.syntax.diff import directives, word_diffs
 from hlview.syntax.diff.guesses import opener_for
 from hlview.syntax.diff.hunks import Part
 from hlview.syntax.diff.resuming import Resumer, resumer_for
+from hlview.syntax.fragments import Fragment
 from hlview.syntax.languages.language import Language, ScannedLanguage
 from hlview.syntax.notes import ADDED, REMOVED
 
@@ -17,31 +18,18 @@ _IS_OLD = bytes(code in b" -~" for code in range(256))
 _IS_NEW = bytes(code in b" +~" for code in range(256))
 
 
-class Passage:
-    """A text to scan. Each of `places` is a line in it, and the batch's lines that start there."""
-
-    def __init__(self, text: str, places: list[tuple[int, Sequence[int]]], may_be_dead: bool) -> None:
-        self.text = text
-        self.places = places
-        self.may_be_dead = may_be_dead
-        self.has_macros = False  # Then it needs a scanner of its own, which will learn them.
-
-    def put_first(self, lines: str) -> None:
-        self.text = lines + self.text
-        self.places = [(line + lines.count("\n"), indexes) for line, indexes in self.places]
-
-
 class _Side:
     """Takes a side's text in order, and keeps of the unwanted only what the wanted depends on."""
 
-    def __init__(self, resumer: Resumer) -> None:
+    def __init__(self, language: Language, resumer: Resumer) -> None:
+        self._language = language
         self._resumer = resumer
         self.keeps_directives = False
         self._settled: list[str] = []
         self._settled_lines = 0
         self._open = ""  # From the last place at which text was left out.
         self._unwanted: list[str] = []
-        self._finished: list[Passage] = []
+        self._finished: list[Fragment] = []
         self._places: list[tuple[int, Sequence[int]]] = []
 
     def skip(self, text: str) -> None:
@@ -67,17 +55,19 @@ class _Side:
             self._settled.append(text + self._resumer.separator * bool(text) + its_directives)
             self._settled_lines += self._settled[-1].count("\n")
         elif self._places:
-            self._finished.append(Passage(text, self._places, False))
+            self._finished.append(Fragment(self._language, text, self._places))
             self._places = []
 
-    def passages(self, following: str) -> Iterator[Passage]:
+    def fragments(self, following: str) -> Iterator[Fragment]:
         """Ends the batch. All that came so far is then only context for the next."""
         yield from self._finished
         self._finished = []
         if self._places:
             text = "".join((self._open, *self._unwanted, following))
             end = self._resumer.next_place(text, len(self._open))
-            yield Passage("".join(self._settled) + text[:end], self._places, self.keeps_directives)
+            fragment = Fragment(self._language, "".join(self._settled) + text[:end], self._places)
+            fragment.may_be_dead = self.keeps_directives
+            yield fragment
         self._unwanted[:0] = *self._settled, self._open
         self._settled, self._settled_lines, self._open, self._places = [], 0, "", []
 
@@ -92,24 +82,24 @@ class Sides:
         self._done = self._done_lines = 0
         self._has_directives = isinstance(language, ScannedLanguage)
         self._may_be_dead = follows_macros and self._has_directives
-        self._old, self._new = _Side(self._resumer), _Side(self._resumer)
+        self._old, self._new = _Side(self.language, self._resumer), _Side(self.language, self._resumer)
 
-    def passages(self, parts: list[Part], codes: list[str]) -> Iterator[Passage]:
+    def fragments(self, parts: list[Part], codes: list[str]) -> Iterator[Fragment]:
         """`codes` are the batch's lines less their signs."""
-        passages = list(self._condensed(parts, codes))
+        fragments = list(self._condensed(parts, codes))
         if not self._has_directives:
             preamble = self._resumer.preamble(self._stored or "", self._done)
-            for passage in passages:
-                passage.put_first(preamble)
-            return iter(passages)
+            for fragment in fragments:
+                fragment.put_first(preamble)
+            return iter(fragments)
         macros = directives.qualifier_macros(self._stored, self._done) if self._stored else []
-        for passage in passages:
-            if not passage.may_be_dead and any(name in passage.text for name, _ in macros):
-                passage.put_first("".join(definition for _, definition in macros))
-            passage.has_macros = bool(directives.qualifier_macros(passage.text, len(passage.text)))
-        return iter(passages)
+        for fragment in fragments:
+            if not fragment.may_be_dead and any(name in fragment.text for name, _ in macros):
+                fragment.put_first("".join(definition for _, definition in macros))
+            fragment.has_macros = bool(directives.qualifier_macros(fragment.text, len(fragment.text)))
+        return iter(fragments)
 
-    def _condensed(self, parts: list[Part], codes: list[str]) -> Iterator[Passage]:
+    def _condensed(self, parts: list[Part], codes: list[str]) -> Iterator[Fragment]:
         hunks, extents = [], []
         for part in parts:
             old_side, new_side = _lines_of(part, codes, REMOVED), _lines_of(part, codes, ADDED)
@@ -125,8 +115,8 @@ class Sides:
             self._may_be_dead |= any(directives.has_literal_condition(old[0] + new[0]) for _, old, new, _ in hunks)
         for part, (old, old_indexes), (new, new_indexes), between in hunks:
             if between is None and part.hunk.is_first_part:
-                yield from (*self._old.passages(""), *self._new.passages(""))
-                self._old, self._new = _Side(self._resumer), _Side(self._resumer)
+                yield from (*self._old.fragments(""), *self._new.fragments(""))
+                self._old, self._new = _Side(self.language, self._resumer), _Side(self.language, self._resumer)
                 self._old.skip(opener_for(self.language, old) if part.hunk.old_start > 1 else "")
                 self._new.skip(opener_for(self.language, new) if part.hunk.new_start > 1 else "")
             self._old.keeps_directives = self._new.keeps_directives = self._may_be_dead and between is not None
@@ -135,7 +125,7 @@ class Sides:
             self._add_old(part, old, old_indexes, codes)
             self._new.want(new, new_indexes)
         following = (self._stored or "")[self._done : self._done + _TEXT_AHEAD].rpartition("\n")[0]
-        yield from (*self._old.passages(following + "\n"), *self._new.passages(following + "\n"))
+        yield from (*self._old.fragments(following + "\n"), *self._new.fragments(following + "\n"))
 
     def _add_old(self, part: Part, text: str, indexes: list[int], codes: list[str]) -> None:
         """Lines of context get their colours from the new side."""

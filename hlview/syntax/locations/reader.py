@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
+from hlview.base.memo import Memo
+from hlview.syntax.diff.guesses import opener_for
 from hlview.syntax.diff.line_codes import coded, decoded
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.fragments import Fragment, FragmentScanner
+from hlview.syntax.languages.detection import is_final, language_by_name, language_of
+from hlview.syntax.languages.registry import PLAIN, Language
 from hlview.syntax.locations.mentions import CARET, MARGIN, SEVERITY, Mention, is_heading, mention_in, severity_named
 
 _SEVERITY_KINDS = {"error": k.INVALID, "warning": k.LABEL, "note": k.TYPE}
@@ -16,13 +20,14 @@ _UNPLACED = re.compile(
     r"|=====+ (?P<finding>(?i:error|fatal|warn(?:ing)?)(?=:)|Invalid|Uninitialized|Barrier error|Program hit|Leaked)"
 )
 _COLON = coded(k.COMMENT, ":")
+_COMMENT_LINE = re.compile(r"[ \t]++\*(?: [^\n;]*+)?\n")
 _SCOPE = re.compile(r"(?P<path>[^\s:][^:]{0,1000}): (?:In|At) ")
 
 
 def location_spans(
     chunks: Iterable[str], extra_words: Mapping[str, str], patterns: Mapping[str, str]
 ) -> Iterator[Spans]:
-    reader = _Reader(FragmentScanner(extra_words, patterns))
+    reader = _Reader(extra_words, patterns)
     held = ""
     for chunk in chunks:
         lines = (held + chunk).split("\n")
@@ -35,23 +40,35 @@ def location_spans(
 
 
 class _Reader:
-    def __init__(self, scanner: FragmentScanner) -> None:
-        self._scanner = scanner
+    def __init__(self, extra_words: Mapping[str, str], patterns: Mapping[str, str]) -> None:
+        self._scanner = FragmentScanner(extra_words)
+        self._by_name = Memo(lambda path: language_by_name(path, patterns))
+        self._last_language: tuple[str, Language] = "", PLAIN
         self._path = ""
         self._is_headed = False
         self._caret_kind = k.TYPE
-        # Of the lines in hand: the source that they quote, and which lines each fragment came from.
-        self._fragments: list[Fragment] = []
-        self._indexes: list[int] = []
+        # Of the lines in hand: each run of quoted source, with its path and the indexes of its lines.
+        self._quotes: list[tuple[str, list[str], list[int]]] = []
         self._last_quoted = ("", 0)
 
     def read(self, lines: list[str], following: str) -> Spans:
-        self._fragments, self._indexes, self._last_quoted = [], [], ("", 0)
+        self._quotes, self._last_quoted = [], ("", 0)
         nexts = [*lines[1:-1], following, ""] if len(lines) > 1 and not lines[-1] else [*lines[1:], following]
         starts = [self._start_of(*each) for each in zip(range(len(lines)), lines, nexts, strict=True)]
-        for index, code in zip(self._indexes, self._scanner.coded_lines(self._fragments), strict=True):
-            starts[index] += code
-        return decoded("\n".join(starts))
+        sources = [""] * len(lines)
+        self._scanner.colour([self._fragment(*quote) for quote in self._quotes], sources)
+        return decoded("\n".join(map(str.__add__, starts, sources)))
+
+    def _fragment(self, path: str, lines: list[str], indexes: list[int]) -> Fragment:
+        text = "\n".join(lines) + "\n"
+        last_path, language = self._last_language
+        if path != last_path or not is_final(language):
+            language = language_of(self._by_name[path] or PLAIN, text)
+            self._last_language = path, language
+        # A diff has context to judge by. A search's hit may be one line of a comment, alone.
+        opener = "/*\n" if language.has_c_comments and _COMMENT_LINE.fullmatch(text) else opener_for(language, text)
+        holds_other_code = language.is_diff or language.is_tool_output
+        return Fragment(PLAIN if holds_other_code else language, opener + text, [(bool(opener), indexes)])
 
     def _start_of(self, index: int, line: str, following: str) -> str:
         """The line, coded, up to any source that it quotes. That is set aside."""
@@ -93,11 +110,10 @@ class _Reader:
 
     def _quote(self, index: int, source: str, number: int) -> str:
         """Neighbouring lines of one file are scanned together."""
-        if number and self._last_quoted == (self._path, number - 1):
-            self._fragments[-1].lines.append(source)
-        else:
-            self._fragments.append(Fragment(self._path.strip('"'), [source]))
-        self._indexes.append(index)
+        if not number or self._last_quoted != (self._path, number - 1):
+            self._quotes.append((self._path.strip('"'), [], []))
+        self._quotes[-1][1].append(source)
+        self._quotes[-1][2].append(index)
         self._last_quoted = self._path, number or -1
         return ""
 

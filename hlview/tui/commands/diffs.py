@@ -32,7 +32,7 @@ class _Reading:
 
 
 def is_diff(pager: Pager) -> bool:
-    return pager.document.scan.language == "diff" and not pager.tree.has_focus
+    return pager.document.scan.traits.is_diff and not pager.tree.has_focus
 
 
 def versions_for(pager: Pager, diff: Buffer) -> Versions:
@@ -70,7 +70,7 @@ def _follow(pager: Pager) -> None:
         diff = in_diff(pane.buffer, 0)[0]
         if diff.document.scan.notes:
             annotate(diff, diff.document.scan.notes)
-            if diff.document.scan.language == "diff":
+            if diff.document.scan.traits.is_diff:
                 pane.buffer.place_of = partial(_working_place, pager, pane.buffer)
     diff, index, side = in_diff(pager.buffer, pager.view.cursor[0])
     review, reading = diff.state(Review), pager.state(_Reading)
