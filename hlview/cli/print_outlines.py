@@ -9,15 +9,13 @@ from hlview.base.stand_ins import one_line
 from hlview.cli.destination import Write
 from hlview.cli.progress import Progress
 from hlview.errors import HlviewError, InputError
+from hlview.project.outlines import outline_of_file
 from hlview.project.parallel import in_order
-from hlview.project.reading import spans_of
 from hlview.project.sources import is_passed_over
-from hlview.project.stamping import included_macros
 from hlview.render.look import Look
 from hlview.render.markup import Markup
 from hlview.render.outline_table import outline_table
 from hlview.source.reader import Input
-from hlview.structure.outline import outline_of
 from hlview.structure.symbols import Symbol
 
 _FEW_FILES = 4
@@ -35,8 +33,7 @@ def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: W
         try:
             if is_passed_over(source, settings):
                 return "", notices, None
-            blocks = spans_of(source, settings, whole_statements=True, report=notices.append)
-            symbols = outline_of(blocks, source.name, included_macros(source.path, settings))
+            symbols = outline_of_file(source, settings, not several, notices.append)
         except HlviewError as error:
             return "", notices, error
         if source.had_bad_bytes:

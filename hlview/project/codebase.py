@@ -11,6 +11,7 @@ from hlview.config.files import settings_for
 from hlview.errors import HlviewError, InputError
 from hlview.project.contents import content_of
 from hlview.project.mentions import last_line_to_read, spelling
+from hlview.project.outlines import outline_of_file
 from hlview.project.parallel import WORTH_WORKERS, in_order
 from hlview.project.python_imports import files_imported
 from hlview.project.reading import has_flags, highlighter_for
@@ -20,6 +21,7 @@ from hlview.project.sources import is_source, source_files
 from hlview.project.stamping import included_macros
 from hlview.source.reader import Input
 from hlview.structure.facts import FactReader, facts_of, symbols_named
+from hlview.structure.outline import outline_of
 from hlview.structure.symbols import Symbol
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.detection import language_by_name
@@ -138,6 +140,11 @@ class Codebase:
         if last_line:
             chunks = ["".join(line + "\n" for line in "".join(chunks).split("\n", last_line)[:last_line])]
         return highlighter_for(self._name(path), settings_for(path, self.settings), headers=headers).spans(chunks)
+
+    def outline(self, path: str) -> list[Symbol]:
+        if path in self._texts or has_flags(settings_for(path, self.settings)):
+            return outline_of(self.blocks(path), path, included_macros(path, self.settings))
+        return outline_of_file(Input(path, self.settings.encoding), self.settings)
 
     def scanned(self, path: str, headers: bool = True) -> ScannedFile:
         """Without `headers`, they may be left unread, and branches that they would decide stay live."""

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hlview.project.codebase import Codebase
-from hlview.project.stamping import files_that_stamp, included_macros
-from hlview.structure.outline import outline_of
+from hlview.project.stamping import files_that_stamp
 from hlview.structure.symbols import Symbol, split_name
 
 # With fewer names that hold the query whole, those that only have its letters in order are added.
@@ -24,7 +23,7 @@ def symbols_like(codebase: Codebase, query: str) -> Iterator[Symbol]:
     count = 0
 
     def outline(path: str) -> list[Symbol]:
-        symbols = outline_of(codebase.blocks(path), path, included_macros(path, codebase.settings))
+        symbols = codebase.outline(path)
         named = (each for each in symbols if each.kind != "launch" and scattered.match(each.name.lower()))
         return [each for each in named if in_scope.match(each.scope.lower())]
 

@@ -52,6 +52,14 @@ class Outline:
         """Whether the last block ended in what may yet turn out to be a definition."""
         return self._header is not None
 
+    def of(self, blocks: Iterable[Spans]) -> list[Symbol]:
+        """Reads a whole file."""
+        symbols = {}
+        for block in blocks:
+            symbols.update(self.symbols_in(block))
+        symbols.update(self.last_symbols())
+        return sorted([symbol for symbol in symbols.values() if symbol.name], key=attrgetter("line"))
+
     def symbols_in(self, block: Spans) -> dict[int, Symbol]:
         self._read(block)
         return self._news()
@@ -322,8 +330,4 @@ class Outline:
 
 def outline_of(blocks: Iterable[Spans], file: str = "", headers: HeaderMacros | None = None) -> list[Symbol]:
     """The live functions, launches, types and macros, by line."""
-    outline, symbols = Outline(file, headers), {}
-    for block in blocks:
-        symbols.update(outline.symbols_in(block))
-    symbols.update(outline.last_symbols())
-    return sorted([symbol for symbol in symbols.values() if symbol.name], key=attrgetter("line"))
+    return Outline(file, headers).of(blocks)
