@@ -75,7 +75,8 @@ def hollowed(text: str, language: Language, extra_words: Mapping[str, str]) -> t
     if language.traits.stringifies and len(without_stringified(text)) != len(text):
         return None
     words = _words_of(language, tuple(extra_words.items()))
-    pieces, numbers = [], []
+    pieces: list[str] = []
+    numbers: list[int] = []
     done, number = 0, 1
     for start, end in _stretches(text, words):
         number += text.count("\n", done, start)
