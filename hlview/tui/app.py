@@ -1,26 +1,32 @@
 """The Textual application: it passes input to the pager, and has the widgets draw the result."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from threading import Event, get_ident
 from typing import ClassVar
 
 from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.driver import Driver
+from textual.geometry import Size
 from textual.message import Message
 
 from hlview.tui.commands import files
 from hlview.tui.commands.all_features import all_features
 from hlview.tui.keys import Keyboard
 from hlview.tui.model.modes import Task, Typing
+from hlview.tui.model.pane import Pane
 from hlview.tui.model.query import typed_query
 from hlview.tui.pager import Pager
-from hlview.tui.widgets.screen_parts import ScreenParts
+from hlview.tui.widgets.parts import Parts
+from hlview.tui.widgets.screen import PagerScreen
 
 _NEWS_SECONDS = 0.04
 _SETTLING_SECONDS = 0.2
+_MOST_SECONDS_HELD_BACK = 0.05
 _MOST_SECONDS_UNPAINTED = 1.0
 _TICK_SECONDS = 0.16
 _KEY_NAMES = {"ctrl+j": "enter", "\n": "enter", "\r": "enter", "\t": "tab", "ctrl+right_square_bracket": "ctrl+]"}
@@ -31,23 +37,33 @@ class PagerApp(App[None], inherit_bindings=False):
     ALLOW_SELECT = False
     AUTO_FOCUS = None
     BINDINGS: ClassVar[list[BindingType]] = []
-    CSS = "Screen { overflow: hidden; layers: code tree over top; }"
 
-    def __init__(self, pager: Pager, driver_class: type[Driver] | None = None) -> None:
+    def __init__(
+        self, pager: Pager, driver_class: type[Driver] | None = None, keyboard: Keyboard | None = None
+    ) -> None:
+        """With a `keyboard`, the pager has been started already."""
         super().__init__(driver_class=driver_class, ansi_color=True)
         self.pager = pager
         pager.host = self
-        self._keyboard = Keyboard(pager, all_features())
-        self._parts = ScreenParts(pager, self.act)
+        self._keyboard = keyboard or Keyboard(pager, all_features())
+        self._must_arrive = keyboard is None
+        self._parts = Parts(pager, self.act)
+        self._screen = PagerScreen(pager, self._parts)
         self._held_paint = ExitStack()
         self._has_news = self._will_draw = self._has_started = False
         self._ticker: asyncio.TimerHandle | None = None
+        self._last_key_at = 0.0
+        self._key_is_answered = Event()
+        self._key_is_answered.set()
+
+    def get_default_screen(self) -> PagerScreen:
+        return self._screen
 
     def compose(self) -> ComposeResult:
-        yield from self._parts
+        yield self._parts
 
     def _start(self) -> None:
-        loop = asyncio.get_running_loop()
+        loop, own_thread = asyncio.get_running_loop(), get_ident()
 
         def wake() -> None:
             if not self._has_news:
@@ -56,18 +72,15 @@ class PagerApp(App[None], inherit_bindings=False):
                     loop.call_soon_threadsafe(
                         loop.call_later, 0 if self._is_awaited() else _NEWS_SECONDS, self.call_next, self._take_news
                     )
+            # Threads come here after each piece of work. Sharing Python's lock with them made a key twice as slow.
+            if get_ident() != own_thread:
+                self._key_is_answered.wait(_MOST_SECONDS_HELD_BACK)
 
         self._has_started, self.pager.wake = True, wake
         self.pager.width, self.pager.height = self.size
-        self._keyboard.enqueue(self._arrive)
-
-    def _arrive(self) -> Iterator[None]:
-        """Goes where the command line said."""
-        pager = self.pager
-        yield from pager.until(lambda: pager.tree.is_listed or pager.path)
-        yield from files.arrive(pager)
-        for feature in all_features():
-            yield from (feature.on_start(pager) if feature.on_start else None) or ()
+        self._keyboard.run()
+        if self._must_arrive:
+            self._keyboard.enqueue(lambda: files.start(self.pager, all_features()))
 
     def _take_keys(self, event: Message) -> None:
         if isinstance(event, events.Key):
@@ -93,14 +106,19 @@ class PagerApp(App[None], inherit_bindings=False):
         self.set_timer(_SETTLING_SECONDS, self._prepare)
 
     def _prepare(self) -> None:
-        """Loads what the first search would wait for."""
-        if self.is_running:
-            self._parts.mount_the_rest()
+        """Loads what the first search or list would wait for: a piece at a time, and only between keys."""
+        if time.monotonic() - self._last_key_at < _SETTLING_SECONDS:
+            self.set_timer(_SETTLING_SECONDS, self._prepare)
+        elif self.is_running and self._parts.mount_one_ahead():
+            self.set_timer(_NEWS_SECONDS, self._prepare)
+        else:
             typed_query("")
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste):
             self._held_paint.close()
+            self._last_key_at = time.monotonic()
+            self._key_is_answered.clear()
             self._take_keys(event)
             self._draw_soon()
         elif isinstance(event, events.MouseEvent):
@@ -134,11 +152,25 @@ class PagerApp(App[None], inherit_bindings=False):
     def _draw(self) -> None:
         self._will_draw = False
         if self.is_running:
-            self._parts.redraw()
+            self._redraw_in_one_frame()
             self._keep_time()
             pager = self.pager
             if not pager.is_busy and all(pager.document.is_painted(index) for index, _ in pager.view.rows()[-1:]):
                 self._held_paint.close()
+
+    def _redraw_in_one_frame(self) -> None:
+        """Each widget reports its changes in a turn of its own, and the screen might be painted between two."""
+        batch = ExitStack()
+        batch.enter_context(self.batch_update())
+        self._parts.redraw()
+
+        def paint() -> None:
+            batch.close()
+            self._screen.check_idle()
+            if not self._key_is_answered.is_set():
+                self._screen.call_after_refresh(self._key_is_answered.set)
+
+        asyncio.get_running_loop().call_soon(paint)
 
     def _keep_time(self) -> None:
         """While work goes on its time shows, and queued keys must not wait for ever. Otherwise nothing ticks."""
@@ -149,8 +181,19 @@ class PagerApp(App[None], inherit_bindings=False):
 
     def edit(self, mode: Typing, key: str, pasted: str) -> str | None:
         """The mode's text after a key or a paste, or None while the line editor is still being mounted."""
-        editor = self._parts.editor()
-        return editor.edit(mode, key, pasted) if editor else None
+        editor = self._parts.mounted(self._parts.editor)
+        return editor.edit(mode, key, pasted) if editor.is_mounted else None
+
+    def lay_out(self) -> list[Size]:
+        sizes = self._parts.lay_out()
+        self._screen.lend_focus_to_editor()
+        return sizes
+
+    def focus_pane(self, pane: Pane) -> None:
+        self._screen.focus_pane(pane)
+
+    def move_focus(self, forward: bool) -> None:
+        self._screen.focus_next() if forward else self._screen.focus_previous()
 
     def repaint(self) -> None:
         self.refresh(layout=True)

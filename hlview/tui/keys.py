@@ -74,6 +74,8 @@ class Keyboard:
         while True:
             if self._task and self._queue and time.monotonic() - max(self._queue[0][1], self._started) > PATIENCE:
                 self._task = None
+            if not self._task and self._queue:
+                self._task, self._started = _as_task(self._queue.popleft()[0]), time.monotonic()
             pager.is_typed_ahead = bool(self._queue) and self._queue[0][2] not in CANCEL
             pager.begin_turn()
             self._advance_background()
@@ -86,8 +88,6 @@ class Keyboard:
             self._tell_features()
             if self._task or not self._queue:
                 break
-            self._task = _as_task(self._queue.popleft()[0])
-            self._started = time.monotonic()
         pager.is_busy = self._task is not None
 
     def _advance_background(self, after: int = 0) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Protocol
 
@@ -14,15 +14,13 @@ from hlview.source.reader import Input
 from hlview.structure.fact_lists import Facts
 from hlview.structure.symbols import Symbol
 from hlview.syntax.languages.registry import language_named
-from hlview.tui.model import geometry
 from hlview.tui.model.annotated import HasState
 from hlview.tui.model.buffer import Buffer
 from hlview.tui.model.buffers import Buffers
 from hlview.tui.model.document import EVERYTHING, Document, GivenText
-from hlview.tui.model.modes import Mode, Reading, Typing
+from hlview.tui.model.modes import Mode, Typing
 from hlview.tui.model.pane import Pane, Spot
 from hlview.tui.model.panes import Panes
-from hlview.tui.model.picker import Picker
 from hlview.tui.model.query import Searching
 from hlview.tui.model.text import Findings
 from hlview.tui.model.tree import FileTree
@@ -37,6 +35,9 @@ class Host(Protocol):
     """What the pager needs of the application that shows it."""
 
     def exit(self) -> None: ...
+    def lay_out(self) -> Sequence[tuple[int, int]]: ...
+    def focus_pane(self, pane: Pane) -> None: ...
+    def move_focus(self, forward: bool) -> None: ...
     def edit(self, mode: Typing, key: str, pasted: str) -> str | None: ...
     def repaint(self) -> None: ...
     def copy_to_clipboard(self, text: str) -> None: ...
@@ -53,7 +54,7 @@ class Pager(Work, HasState):
         super().__init__()
         self.settings = settings
         self.terminal_background: str | None = None
-        self.width, self.height, self.panel_height = 80, 24, 0
+        self.width, self.height = 80, 24
         self.has_numbers = settings.style is None or settings.shows("numbers")
         self.has_context = settings.context
 
@@ -168,11 +169,15 @@ class Pager(Work, HasState):
 
     def focus(self, pane: Pane) -> None:
         if pane in self.panes:
-            self.panes.focused, self.tree.has_focus = pane, False
+            self.host.focus_pane(pane)
 
     def close_pane(self, pane: Pane) -> None:
-        self.panes.remove(pane)
-        self.update()
+        """The last pane stays."""
+        if pane in self.panes and len(self.panes) > 1:
+            if pane is self.pane:
+                self.focus(self.panes.neighbour_of(pane))
+            self.panes.remove(pane)
+            self.update()
 
     def rescan(self) -> None:
         """After a change of settings."""
@@ -243,30 +248,14 @@ class Pager(Work, HasState):
 
     # What follows from the rest.
 
-    def tree_width(self) -> int:
-        labels = ((entry.depth, entry.label) for entry in self.tree.entries[:500])
-        return geometry.tree_width(labels, self.width) if self.tree.is_visible else 0
-
-    def _panel_height(self) -> int:
-        """Of the panel below the code."""
-        mode, room = self.mode, max(0, self.height - 1)
-        if isinstance(mode, Reading):
-            return mode.fit(self.width - 2, room)
-        if isinstance(mode, Picker) and not mode.beside:
-            return geometry.bottom_list_height(len(mode.choices), mode.job is not None, room)
-        return 0
-
     def update(self) -> None:
         """Brings everything that is derived up to date, after a key or news from a thread."""
         if self.mode and not self.mode.is_open:
             self.mode = None
-        # A list makes room for itself, since the code is its preview. Text to read only covers the code.
-        self.panel_height = self._panel_height()
-        below = self.panel_height * isinstance(self.mode, Picker)
-        sizes = self.panes.share_out(self.width - self.tree_width(), self.height - 1 - below)
-        for pane, size in zip(self.panes, sizes, strict=True):
+        for pane, (width, height) in zip(self.panes, self.host.lay_out(), strict=True):
+            rule, title = self.panes.frame(pane)
             pane.view.has_context = self.has_context
-            pane.update(self.searching.query, *size, self.has_numbers)
+            pane.update(self.searching.query, width - rule, height - title, self.has_numbers)
             self._report_problems(pane.buffer)
 
     def _report_problems(self, buffer: Buffer) -> None:

@@ -1,10 +1,15 @@
 """The Rich styles that the pager draws with, for one theme."""
 
-from rich.style import Style
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from hlview.base.memo import Memo
 from hlview.render.look import Look
 from hlview.tui.drawing.styles import WITHOUT_COLOUR, base_layer
+
+if TYPE_CHECKING:
+    from rich.style import Style
 
 
 class Palette:
@@ -16,6 +21,8 @@ class Palette:
         self.styles = Memo(self._layered)
 
     def _layered(self, names: str) -> Style:
+        from rich.style import Style  # The first screen does without it.
+
         style = Style()
         for name in f"{self._base} {names}".split():
             style += self.look.styles[name] if self.look.theme else Style.parse(WITHOUT_COLOUR.get(name, ""))

@@ -3,7 +3,7 @@
 import os
 import shlex
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hlview.base import terminal
 from hlview.base.settings import NO_END
@@ -13,8 +13,9 @@ from hlview.source.places import Place
 from hlview.source.reader import Input
 from hlview.structure.excerpts import feature_kinds
 from hlview.tui.commands import moving, searching
-from hlview.tui.commands.panes import WIDE_SCREEN
+from hlview.tui.commands.panes import leave_tree
 from hlview.tui.features import Binding, Command, Feature, bind
+from hlview.tui.model.arrival import go_to_place, line_asked_for
 from hlview.tui.model.buffer import Buffer
 from hlview.tui.model.document import EVERYTHING, Document
 from hlview.tui.model.modes import SCROLL_STEPS, Task
@@ -27,6 +28,14 @@ _EDITOR_ARGUMENTS = {
     **dict.fromkeys(("code", "codium", "cursor"), ("-g", "{path}:{line}")),
     **dict.fromkeys(("subl", "hx", "zed"), ("{path}:{line}",)),
 }
+
+
+def start(pager: Pager, features: Iterable[Feature]) -> Iterator[None]:
+    """Goes where the command line said."""
+    yield from pager.until(lambda: pager.tree.is_listed or pager.path)
+    yield from arrive(pager)
+    for feature in features:
+        yield from (feature.on_start(pager) if feature.on_start else None) or ()
 
 
 def arrive(pager: Pager) -> Iterator[None]:
@@ -42,11 +51,9 @@ def arrive(pager: Pager) -> Iterator[None]:
         )
     if place.line == NO_END:
         yield from moving.go_to_end(pager, 0)
-    elif number := place.line or next((first for first, last in pager.settings.highlighted if last), 0):
+    elif number := line_asked_for(place, pager.settings):
         yield from pager.until_line(number + view.height)
-        view.go_to((number - 1, max(0, place.column - 1)), view.height // 2)
-        if place.line:
-            pager.buffer.marked += ((view.cursor[0] + 1, view.cursor[0] + 1),)
+        go_to_place(view, place, number)
     if place.pattern:
         pager.histories["search"].append(place.pattern)
         yield from searching.search_for(pager, typed_query(place.pattern), (view.cursor[0], -1), forward=True)
@@ -56,7 +63,7 @@ def arrive(pager: Pager) -> Iterator[None]:
 def open_file(pager: Pager, path: str) -> Iterator[None]:
     pager.open(path)
     if pager.tree.has_focus:
-        pager.tree.has_focus, pager.tree.is_visible = False, pager.width >= WIDE_SCREEN
+        leave_tree(pager)
     yield from arrive(pager)
 
 
@@ -81,12 +88,9 @@ def find_file(pager: Pager, _: int) -> Iterator[None]:
     pager.mode = Picker("Open", choices, lambda path: open_file(pager, path))
 
 
-def _leave_tree(pager: Pager, _: int) -> None:
-    pager.tree.has_focus, pager.tree.is_visible = False, pager.width >= WIDE_SCREEN and len(pager.tree.entries) > 1
-
-
 def toggle_tree(pager: Pager, _: int) -> None:
-    pager.tree.is_visible, pager.tree.has_focus = not pager.tree.is_visible, False
+    pager.focus(pager.pane)
+    pager.tree.is_visible = not pager.tree.is_visible
 
 
 def activate_entry(pager: Pager, _: int) -> Task:
@@ -108,7 +112,7 @@ def _in_tree(keys: str, command: Command) -> Binding:
 
 
 def _move_in_tree(rows: int) -> Command:
-    return lambda pager, count: pager.tree.move_to(pager.tree.index + rows * (count or 1))
+    return lambda pager, count: pager.tree.move(rows * (count or 1))
 
 
 def reload(pager: Pager, _: int, follows: bool = False, buffer: Buffer | None = None) -> Iterator[None]:
@@ -191,6 +195,6 @@ FEATURE = Feature(
         _in_tree("enter right l", activate_entry),
         _in_tree("left", lambda pager, _: pager.tree.go_up()),
         _in_tree("/", find_file),
-        _in_tree("escape", _leave_tree),
+        _in_tree("escape", leave_tree),
     ],
 )

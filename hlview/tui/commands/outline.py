@@ -93,7 +93,7 @@ def _step(forward: bool) -> Command:
         document, view = pager.document, pager.view
         yield from pager.until(lambda: document.scan.language or document.is_scanned)
         for _ in range(min(count, 1000) or 1):
-            if document.scan.language == "diff":
+            if document.scan.traits.is_diff:
                 yield from _to_hunk(pager, forward)
                 continue
             number, functions = view.cursor[0] + 1, document.facts.functions

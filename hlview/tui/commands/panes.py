@@ -5,7 +5,7 @@ from hlview.tui.features import Command, Feature, bind
 from hlview.tui.pager import Pager
 
 # From this width on, the tree stays in view once a file is open.
-WIDE_SCREEN = 110
+_WIDE_SCREEN = 110
 
 
 def split(pager: Pager, _: int) -> None:
@@ -13,19 +13,19 @@ def split(pager: Pager, _: int) -> None:
     pager.say("tab changes pane · ctrl+t opens a file here · c closes")
 
 
-def _next_pane(direction: int) -> Command:
+def _move_focus(forward: bool) -> Command:
     def command(pager: Pager, _: int) -> None:
-        """The tree takes a turn too: with one pane always, and otherwise while it shows."""
-        panes, tree = pager.panes, pager.tree
-        place = (-1 if direction > 0 else len(panes)) if tree.has_focus else panes.place
-        if place + direction in range(len(panes)) or (len(panes) > 1 and not tree.is_visible):
-            if tree.has_focus:
-                tree.is_visible = pager.width >= WIDE_SCREEN and len(tree.entries) > 1
-            pager.focus(panes[(place + direction) % len(panes)])
-        else:
-            tree.has_focus = tree.is_visible = True
+        was_in_tree = pager.tree.has_focus
+        pager.host.move_focus(forward)
+        if was_in_tree:
+            leave_tree(pager)
 
     return command
+
+
+def leave_tree(pager: Pager, _: int = 0) -> None:
+    pager.focus(pager.pane)
+    pager.tree.is_visible = pager.width >= _WIDE_SCREEN and len(pager.tree.entries) > 1
 
 
 def _check_split(pager: Pager) -> None:
@@ -52,8 +52,8 @@ FEATURE = Feature(
     "Panes",
     [
         bind("s", "split the screen", split),
-        bind("tab", "move to the next pane, or the tree", _next_pane(1)),
-        bind("shift+tab", "move to the previous one", _next_pane(-1)),
+        bind("tab", "move to the next pane, or the tree", _move_focus(forward=True)),
+        bind("shift+tab", "move to the previous one", _move_focus(forward=False)),
         bind("c", "close this pane", close),
         bind("M", "swap this pane with the next", move),
         bind("_", "stack the panes, or put them side by side", turn),

@@ -2,7 +2,7 @@
 
 from hlview.tui.commands import copying, folding
 from hlview.tui.model.modes import Reading, Task
-from hlview.tui.model.pane import Selection
+from hlview.tui.model.pane import Pane, Selection
 from hlview.tui.model.picker import Picker
 from hlview.tui.model.text import Position
 from hlview.tui.pager import Pager
@@ -22,17 +22,21 @@ def _shown(pager: Pager) -> tuple[object, ...]:
 
 
 def _in_code(pager: Pager, x: int, y: int) -> tuple[int, int]:
-    columns, rows = pager.panes.frame(pager.panes.place)
+    columns, rows = pager.panes.frame(pager.pane)
     return x - columns - pager.view.gutter.width, y - rows
 
 
-def wheel(pager: Pager, place: int, direction: int) -> Task:
+def wheel(pager: Pager, pane: Pane, direction: int) -> Task:
     pager.stop_follow_up()
     if isinstance(pager.mode, Picker | Reading):
         return pager.mode.press("down" if direction > 0 else "up")
-    if place < len(pager.panes):
-        pager.panes[place].view.scroll(direction * _WHEEL_ROWS)
+    if pane in pager.panes:
+        pane.view.scroll(direction * _WHEEL_ROWS)
     return None
+
+
+def wheel_in_list(pager: Pager, direction: int) -> Task:
+    return wheel(pager, pager.pane, direction)
 
 
 def click_in_list(pager: Pager, index: int) -> Task:
@@ -42,14 +46,14 @@ def click_in_list(pager: Pager, index: int) -> Task:
     return pager.mode.press("enter")
 
 
-def press(pager: Pager, place: int, x: int, y: int) -> Task:
+def press(pager: Pager, pane: Pane, x: int, y: int) -> Task:
     pager.message = ""
     pager.stop_follow_up()
     if pager.mode:
         return None if isinstance(pager.mode, Picker) else pager.mode.press("escape")
-    if place >= len(pager.panes):
+    if pane not in pager.panes:
         return None
-    pager.focus(pager.panes[place])
+    pager.focus(pane)
     view, (x, y) = pager.view, _in_code(pager, x, y)
     pager.pane.selection = None
     if y < 0 or (position := view.position_at(x, y)) is None:
@@ -79,6 +83,6 @@ def drag(pager: Pager, x: int, y: int) -> None:
 def release(pager: Pager, x: int, y: int) -> None:
     state = pager.state(_Drag)
     if state.within == _shown(pager):
-        drag(pager, x, min(y, pager.view.height - 1 + pager.panes.frame(pager.panes.place)[1]))
+        drag(pager, x, min(y, pager.view.height - 1 + pager.panes.frame(pager.pane)[1]))
         copying.copy_selection(pager)
     state.within = ()

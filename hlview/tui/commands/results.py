@@ -55,7 +55,7 @@ def jump(pager: Pager, place: Place, origin: Spot | None = None) -> Iterator[Non
     origin = origin or pager.spot()
     show_place(pager, place)
     pager.remember(origin)
-    pager.tree.has_focus = False
+    pager.focus(pager.pane)
     yield from pager.until(lambda: not pager.pane.is_aiming)
 
 

@@ -15,9 +15,21 @@ from hlview.tui.model.text import Styled
 from hlview.tui.model.tree import Entry, FileTree
 
 
+def width_beside(picker: Picker[Any], width: int) -> int:
+    """A list beside the code is as wide as its entries, but leaves the code some room."""
+    return min(max(picker.widest + 2, len(picker.title) + 18, 24), width * 5 // 8 if width < 110 else width // 2)
+
+
+def height_below(picker: Picker[Any], height: int) -> int:
+    """A list that fills as results come takes all that it may, so that it does not grow under the reader's eyes."""
+    most = min(max(12, height // 3), height // 2)
+    return most if picker.job else min(most, max(len(picker.choices), 1) + 1)
+
+
 def picker_heading(picker: Picker[Any], width: int) -> tuple[Styled, range]:
     """The row, and the columns in it that are left for typing."""
     count = f" {picker.index + bool(picker.matches)}/{len(picker.matches)}{'+' * picker.is_filling} "
+    count = count.rjust(2 * len(str(len(picker.choices))) + 3)  # So that typing does not change the field's width.
     title = f" {without_middle(one_line(picker.title), max(8, width * 2 // 3 - len(count)))} "
     field = range(layout.width_of(title), width - len(count))
     return fitted([("header", title), ("", " " * len(field)), ("gutter", count)], width, "panel"), field
@@ -30,8 +42,8 @@ def picker_details(picker: Picker[Any], width: int, height: int) -> list[Styled]
     return [fitted(row, width, "panel") for row in [*[[]] * picker.beside, *rows][: height // 3]] if rows else []
 
 
-def choice_row(widest_where: int, choice: Choice[Any], is_chosen: bool, width: int) -> Styled:
-    room = min(widest_where, max(20, width * 3 // 10))
+def choice_row(picker: Picker[Any], choice: Choice[Any], is_chosen: bool, width: int) -> Styled:
+    room = min(picker.widest_where, max(20, width * 3 // 10))
     where = [("header", without_middle(choice.where, room).ljust(room) + "  ")] if choice.where else []
     pieces = [("", " "), *where, *shrunk(choice.styled, choice.shrinks, width - 2)]
     return fitted(pieces, width, "panel", "panel.selected" * is_chosen)

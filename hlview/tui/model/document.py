@@ -140,7 +140,8 @@ class Document(Text):
             self.is_stalled = not chunk
             self._is_waiting = not chunk or (self._is_far_ahead() and not self.is_file)
             self._news.notify_all()
-            self._notify()
+        self._notify()  # It may hold this thread back for a moment, so the lock must be free.
+        with self._news:
             self._news.wait_for(lambda: self._is_closed or not self._is_far_ahead())
 
     def _is_far_ahead(self) -> bool:

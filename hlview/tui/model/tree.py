@@ -54,6 +54,9 @@ class FileTree:
     def move_to(self, index: int) -> None:
         self.index = max(0, min(index, len(self.entries) - 1))
 
+    def move(self, rows: int) -> None:
+        self.move_to(self.index + rows)
+
     def toggle(self, entry: Entry) -> None:
         self._expanded ^= {entry.path}
         self._rebuild()

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from hlview.base.patterns import pattern
 from hlview.syntax.engine import kinds as k
-from hlview.syntax.languages.registry import language_named
 from hlview.tui.model.text import Position, Text
 
 _STOP = r"[\w$]+|<<<|>>>|[][(){}]"
@@ -56,9 +55,13 @@ def names_at(document: Text, position: Position) -> list[tuple[str, str]]:
     if (not word.replace("$", "_").isidentifier() and not word[0].isdigit()) or dotted is None or qualified is None:
         return [(word, language)]
     kinds = document.painted(index)[dotted.start() : dotted.end()]
-    if language and language_named(language).has_dotted_names:
+    if document.scan.traits.has_dotted_names:
         return [(dotted[0], language), (word, language)]
-    if language == "ptx" or dotted[0].startswith("%") or any(k.unchanged(kind) in _ASSEMBLY for kind in kinds):
+    if (
+        document.scan.traits.toolkit.is_assembly
+        or dotted[0].startswith("%")
+        or any(k.unchanged(kind) in _ASSEMBLY for kind in kinds)
+    ):
         return [(dotted[0], "ptx"), ("." + word, "ptx"), (word, "ptx")]
     names = ["." + word, dotted[0]] if text[start - 1 : start] == "." else [qualified[0], word]
     return [(name, language) for name in names]

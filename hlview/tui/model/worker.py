@@ -14,7 +14,6 @@ from hlview.errors import HlviewError
 from hlview.project.reading import highlighter_for
 from hlview.project.stamping import included_macros
 from hlview.structure.fact_reader import FactReader
-from hlview.syntax.languages.registry import DIFF
 
 # Each is handled by the `_on_…` method of `Scan` that has its name.
 PAINTED = "painted"  # The language's name and title, and the kinds of the next lines.
@@ -45,7 +44,7 @@ def _scan() -> None:
     reader = FactReader(name, included_macros(name, settings))
     for block in highlighter.spans(iter(lambda: pickle.load(sys.stdin.buffer), None)):
         language = highlighter.language
-        if language is not DIFF:
+        if not language.is_diff:
             _send(FACTS, reader.add(block))
         if notes := getattr(block, "notes", None):
             _send(NOTES, notes)

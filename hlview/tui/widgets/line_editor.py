@@ -2,7 +2,8 @@
 
 from rich.style import Style
 from textual.binding import Binding
-from textual.geometry import Region
+from textual.geometry import Region, Size
+from textual.reactive import var
 from textual.strip import Strip
 from textual.widgets import Input
 
@@ -21,7 +22,9 @@ _ACTIONS = {
 
 
 class LineEditor(Input, inherit_css=False):
-    DEFAULT_CSS = "LineEditor { position: absolute; layer: top; width: 0; height: 1; overflow: hidden; }"
+    DEFAULT_CSS = "LineEditor { overflow: hidden; }"
+    # Its width is given, so typing need not have the screen laid out again.
+    virtual_size = var(Size(0, 0))
 
     def __init__(self, pager: Pager) -> None:
         super().__init__(select_on_focus=False)
@@ -40,12 +43,10 @@ class LineEditor(Input, inherit_css=False):
             self.insert_text_at_cursor(one_line(" ".join(typed.splitlines()))[: _MOST_TYPED - len(self.value)])
         return self.value
 
-    def place(self, mode: Typing | None, region: Region, base: str) -> None:
+    def show(self, mode: Typing, base: str) -> None:
         """`base` names the style of what it stands on."""
-        if mode:
-            self._load(mode)
-            self.styles.offset = region.offset
-        self.styles.width, self._base = max(0, region.width) if mode else 0, base
+        self._load(mode)
+        self._base = base
         if self._drawn_with != (self._pager.palette, base):
             self._drawn_with = self._pager.palette, base
             self.refresh()

@@ -7,7 +7,8 @@ from textual import events
 from textual.strip import Strip
 
 from hlview.tui.commands import pointing
-from hlview.tui.drawing.rows import Mark, Plan, row_pieces, row_plans
+from hlview.tui.drawing.rows import Plan, row_pieces, row_plans
+from hlview.tui.drawing.screen import pane_marks
 from hlview.tui.drawing.status import title_row
 from hlview.tui.model.pane import Pane
 from hlview.tui.pager import Pager
@@ -17,23 +18,26 @@ _SECONDS_FOR_MATCHES = 0.012
 _MOST_ROWS_KEPT = 2000
 
 
-class PaneWidget(Surface):
-    """Shows whichever pane has this place, so that it is mounted once however panes come and go."""
+class PaneWidget(Surface, can_focus=True):
+    """When its pane is closed it waits for another, so that it is mounted once however panes come and go."""
 
-    def __init__(self, pager: Pager, act: Act, place: int) -> None:
+    # A click takes its turn among the keys. Otherwise those that still wait would go to the pane that was clicked.
+    FOCUS_ON_CLICK = False
+
+    def __init__(self, pager: Pager, act: Act, pane: Pane) -> None:
         super().__init__(pager, act)
-        self._place = place
+        self.pane = pane
         self._strips: dict[Plan, Strip] = {}
         self._drawn_for: tuple[object, ...] = ()
 
     def draw(self, width: int, height: int) -> list[Strip]:
-        pager, pane = self.pager, self.pager.panes[self._place]
-        has_rule, has_title = pager.panes.frame(self._place)
+        pager, pane = self.pager, self.pane
+        has_rule, has_title = pager.panes.frame(pane)
         conditions = pager.palette, pane.view.width, width, has_rule
         if conditions != self._drawn_for or len(self._strips) > _MOST_ROWS_KEPT:
             self._strips, self._drawn_for = {}, conditions
         has_focus = pane is pager.pane and not pager.tree.has_focus
-        marker = partial(self._marks, pane, time.monotonic() + _SECONDS_FOR_MATCHES)
+        marker = partial(pane_marks, pager, pane, time.monotonic() + _SECONDS_FOR_MATCHES)
         rule = [("gutter", "│")] * has_rule
         strips = []
         if has_title:
@@ -45,22 +49,17 @@ class PaneWidget(Surface):
             strips.append(self._strips[plan])
         return strips + [self.strip([*rule, ("", " " * (width - has_rule))], width)] * (height - len(strips))
 
-    def _marks(self, pane: Pane, deadline: float, index: int, near: int) -> list[Mark]:
-        marks: list[Mark] = []
-        search = pane.search if self.pager.searching.shows_matches and pane.search else pane.filter
-        if search and not (search is pane.filter and search.query.by_kind) and time.monotonic() < deadline:
-            cursor = pane.view.cursor if pane is self.pager.pane else None
-            found = search.matches_in(index, near)
-            marks += [(start, end, "match.current" if (index, start) == cursor else "match") for start, end in found]
-        if (selected := pane.selected()) and selected[0][0] <= index <= selected[1][0]:
-            (first, start), (last, end) = selected
-            marks.append((start if index == first else 0, end if index == last else 1 << 62, "selection"))
-        return marks
+    def on_focus(self, event: events.Focus | events.Blur) -> None:
+        """Textual would send the terminal the whole pane, of which only the title and the cursor change."""
+        self.set_reactive(PaneWidget.has_focus, isinstance(event, events.Focus))
+        event.prevent_default()
+
+    on_blur = on_focus
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.button == 1:
             self.capture_mouse()
-            self.act(partial(pointing.press, self.pager, self._place, event.x, event.y))
+            self.act(partial(pointing.press, self.pager, self.pane, event.x, event.y))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if event.button == 1:
@@ -71,7 +70,7 @@ class PaneWidget(Surface):
         self.act(partial(pointing.release, self.pager, event.x, event.y))
 
     def on_mouse_scroll_down(self) -> None:
-        self.act(partial(pointing.wheel, self.pager, self._place, 1))
+        self.act(partial(pointing.wheel, self.pager, self.pane, 1))
 
     def on_mouse_scroll_up(self) -> None:
-        self.act(partial(pointing.wheel, self.pager, self._place, -1))
+        self.act(partial(pointing.wheel, self.pager, self.pane, -1))

@@ -8,21 +8,41 @@ from hlview.tui.model.modes import Reading
 from hlview.tui.model.picker import Picker
 from hlview.tui.widgets.surface import Surface
 
+Styles = dict[str, object]
+_COVERS_CODE: Styles = {"layer": "over", "margin": (0, 0, 1, 0)}
+_UNSTYLED: Styles = dict.fromkeys(("layer", "margin", "dock", "split", "width", "height"))
+
 
 class Panel(Surface):
-    DEFAULT_CSS = "Panel { position: absolute; layer: over; width: 0; height: 0; }"
+    def wanted_styles(self) -> Styles:
+        """Where it should stand, and how large it wants to be. There are none while it has nothing to show."""
+        pager, mode = self.pager, self.pager.mode
+        room = pager.height - 1
+        if isinstance(mode, Picker) and mode.beside:
+            # It covers code, so that no line moves when it opens; but not the pane that it is about, if there are more.
+            side = "left" if pager.panes.side_by_side and 2 * pager.panes.place >= len(pager.panes) else "right"
+            return {**_COVERS_CODE, "dock": side, "width": lists.width_beside(mode, pager.width), "height": "100%"}
+        if isinstance(mode, Picker) and (height := lists.height_below(mode, room)) > 0:
+            return {"split": "bottom", "height": height}  # The code makes way, since it is the list's preview.
+        if isinstance(mode, Reading) and (height := mode.fit(pager.width - 2, room)) > 0:
+            return {**_COVERS_CODE, "dock": "bottom", "height": height}
+        return {}
+
+    def restyle(self, styles: Styles) -> None:
+        self.set_styles(**(_UNSTYLED | styles))  # type: ignore[arg-type]
 
     def draw(self, width: int, height: int) -> list[Strip]:
         mode = self.pager.mode
-        if isinstance(mode, Picker):
-            details = lists.picker_details(mode, width, height)
-            notice = fitted([("gutter", " looking…" if mode.is_filling else " no match")], width, "panel")
-            # The list itself covers these.
-            between = [notice] * (not mode.matches) + [fitted([], width, "panel")] * height
-            rows = [lists.picker_heading(mode, width)[0], *between[: height - 1 - len(details)], *details]
-        else:
-            rows = lists.reading_rows(mode, width, height) if isinstance(mode, Reading) else []
-        return [self.strip(row, width) for row in rows]
+        if isinstance(mode, Reading):
+            return [self.strip(row, width) for row in lists.reading_rows(mode, width, height)]
+        if not isinstance(mode, Picker):
+            return []
+        heading = self.strip(lists.picker_heading(mode, width)[0], width)
+        details = [self.strip(row, width) for row in lists.picker_details(mode, width, height)]
+        notice = fitted([("gutter", " looking…" if mode.is_filling else " no match")], width, "panel")
+        # The list itself covers these.
+        between = [self.strip(notice, width)] * (not mode.matches) + [self.blank(width, "panel")] * height
+        return [heading, *between[: height - 1 - len(details)], *details]
 
     def on_mouse_down(self) -> None:
         self._press("escape")

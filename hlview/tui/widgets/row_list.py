@@ -6,7 +6,8 @@ from typing import Any
 
 from textual import events
 from textual.css.styles import RulesMap
-from textual.geometry import Region
+from textual.geometry import Region, Size
+from textual.reactive import var
 from textual.strip import Strip
 from textual.style import Style
 from textual.visual import RenderOptions, Visual
@@ -37,16 +38,21 @@ class _Row(Visual):
         return 1
 
 
-class RowList(OptionList, can_focus=False, inherit_css=False):
+class RowList(OptionList, inherit_css=False):
     COMPONENT_CLASSES = OptionList.COMPONENT_CLASSES
     DEFAULT_CSS = """
-    RowList { position: absolute; layer: top; width: 0; height: 0; overflow: hidden; }
+    RowList { overflow: hidden; }
     RowList > .option-list--option-highlighted { text-style: italic; }  /* Only to tell a row that it is chosen. */
     """
+    FOCUS_ON_CLICK = False
+    # Its size is given, so new entries need not have the screen laid out again.
+    virtual_size = var(Size(0, 0))
 
-    def __init__(self, pager: Pager, act: Act, choose: Callable[[int], Task], move: Callable[[int], Task]) -> None:
+    def __init__(
+        self, id: str, pager: Pager, act: Act, choose: Callable[[int], Task], move: Callable[[int], Task]
+    ) -> None:
         """`choose` is given the index that was clicked, and `move` the direction of the wheel."""
-        super().__init__()
+        super().__init__(id=id)
         self.auto_links = False
         self._pager, self._act, self._choose, self._move = pager, act, choose, move
         self._entries: Sequence[object] = ()
@@ -54,23 +60,24 @@ class RowList(OptionList, can_focus=False, inherit_css=False):
         self._rendered: dict[tuple[int, bool, int], Strip] = {}
         self._first = self._top = 0  # Indexes of entries: the first that it holds, and the first that shows.
 
-    def show(self, region: Region, entries: Sequence[Any], index: int, draw: Draw, state: object = None) -> None:
+    def show(self, size: Size, entries: Sequence[Any], index: int, draw: Draw, state: object = None) -> None:
         """The rows are drawn anew when `entries` is another list, or `state` differs."""
-        self.styles.offset, self.styles.width, self.styles.height = region.offset, region.width, max(0, region.height)
+        height, conditions = size.height, (size, self._pager.palette, state)
         is_new = entries is not self._entries
-        top = index - region.height // 2 if is_new else min(max(self._top, index - region.height + 1), index)
-        self._top = max(0, min(top, len(entries) - region.height))
-        first = self._first
-        most = max(1, 3 * region.height)
-        if is_new or not first <= self._top <= first + most - region.height:
-            first = max(0, self._top - region.height)
-        if is_new or (first, most, self._pager.palette, state) != self._drawn_with:
-            self._entries, self._first, self._drawn_with = entries, first, (first, most, self._pager.palette, state)
-            self.set_options([_Row(partial(self._strip, draw, each)) for each in entries[first : first + most]])
-            self._rendered.clear()
-            self.refresh()
-        self.highlighted = index - first
+        top = index - height // 2 if is_new else min(max(self._top, index - height + 1), index)
+        self._top = max(0, min(top, len(entries) - height))
+        if is_new or conditions != self._drawn_with:
+            self._entries, self._drawn_with = entries, conditions
+            self._hold(self._top, 2 * height, draw)  # It could not scroll until it has been laid out.
+        elif not self._first <= self._top <= self._first + height:
+            self._hold(max(0, self._top - height * (self._top < self._first)), 2 * height, draw)
+        self.highlighted = index - self._first
         self._scroll_to_top()
+
+    def _hold(self, first: int, count: int, draw: Draw) -> None:
+        self._first = first
+        self.set_options([_Row(partial(self._strip, draw, each)) for each in self._entries[first : first + count]])
+        self._rendered.clear()
 
     def _strip(self, draw: Draw, entry: object, is_chosen: bool, width: int) -> Strip:
         return strip_of(draw(entry, is_chosen, width), self._pager.palette, width)
@@ -88,7 +95,8 @@ class RowList(OptionList, can_focus=False, inherit_css=False):
             rows.append(self._rendered[key].crop(crop.x, crop.right))
         return rows
 
-    def on_resize(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
+        event.prevent_default()  # `show` has drawn it for this size already.
         self._scroll_to_top()
 
     def _scroll_to_top(self) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from rich.segment import Segment
-from textual.geometry import Region
+from textual.geometry import Region, Size
+from textual.reactive import var
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -24,6 +25,9 @@ def strip_of(pieces: Styled, palette: Palette, width: int | None = None) -> Stri
 class Surface(Widget):
     """Draws its own rows from segments. No text passes through markup, and no colour through Textual's filters."""
 
+    # It never scrolls, so a new size need not have the screen laid out a second time.
+    virtual_size = var(Size(0, 0))
+
     def __init__(self, pager: Pager, act: Act) -> None:
         super().__init__()
         self.pager = pager
@@ -35,9 +39,8 @@ class Surface(Widget):
 
     def redraw(self, width: int, height: int) -> None:
         """Sends the terminal only the rows that have changed, which counts over ssh."""
-        self.styles.width, self.styles.height = width, height
         rows = self.draw(width, height)[:height] if width > 0 and height > 0 else []
-        rows += [self.strip([("", " " * width)], width)] * (height - len(rows))
+        rows += [self.blank(width)] * (height - len(rows))
         before, self._rows = self._rows, rows
         if len(before) != len(rows):
             self.refresh()
@@ -54,6 +57,9 @@ class Surface(Widget):
             row if row.cell_length == crop.width and not crop.x else row.crop_extend(crop.x, crop.right, canvas)
             for row in rows
         ]
+
+    def blank(self, width: int, style: str = "") -> Strip:
+        return self.strip([(style, " " * width)], width)
 
     def strip(self, pieces: Styled, width: int | None = None) -> Strip:
         return strip_of(pieces, self.pager.palette, width)
