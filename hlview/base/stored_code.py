@@ -60,15 +60,17 @@ class _StoredCode:
             vars(module)["__builtins__"] = self._builtins
         exec(module.__spec__.loader_state, vars(module))
 
-    def _import(self, name: str, scope: "Any" = None, _: "Any" = None, names: "Any" = (), level: int = 0) -> object:
+    def _import(
+        self, name: str, globals: "Any" = None, locals: "Any" = None, fromlist: "Any" = (), level: int = 0
+    ) -> object:
         """The import statement of our own modules. Until there may be threads, it needs none of Python's locks."""
-        if names and "threading" not in sys.modules:
+        if fromlist and not level and "threading" not in sys.modules:
             if name not in sys.modules and name.startswith(_OURS) and not _IS_PROFILED:
                 self._load(name)
             module = sys.modules.get(name) or core_of(name)
-            if module and all(map(vars(module).__contains__, names)):
+            if module and all(map(vars(module).__contains__, fromlist)):
                 return module
-        return __import__(name, scope, None, names, level)
+        return __import__(name, globals, locals, fromlist, level)
 
     def _load(self, name: str) -> None:
         """What it cannot load is left to Python, which has the words for it."""
