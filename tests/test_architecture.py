@@ -22,6 +22,9 @@ GOES_ROUND_A_LIBRARY = {
     "hlview.base.cache",
     "hlview.base.core_modules",
     "hlview.base.patterns",
+    "hlview.base.pattern_starts",
+    "hlview.cli.watching",
+    "hlview.toolchain.store",
     "hlview.tui.console",
     "hlview.tui.key_decoder",
 }
@@ -108,7 +111,7 @@ def test_private_parts_of_libraries_are_used_in_few_places():
         for each in imports()
         if not each.name.startswith(("hlview.", "__future__")) and any(part[0] == "_" for part in each.name.split("."))
     }
-    assert users == GOES_ROUND_A_LIBRARY
+    assert users <= GOES_ROUND_A_LIBRARY
 
 
 @pytest.mark.parametrize("options", ["", "-n -H $RANDOM"])

@@ -7,13 +7,9 @@ import os
 from hlview.base import terminal
 from hlview.base.patterns import pattern
 from hlview.base.settings import Settings, parse_style
-from hlview.cli.line_ranges import parse_ranges
 from hlview.config.files import load_settings, merged
 from hlview.errors import UsageError
-from hlview.source.reader import encoding_named
-from hlview.structure.excerpts import feature_kinds
 from hlview.structure.preprocessor.given import check_arch, check_defines
-from hlview.syntax.languages.registry import language_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,6 +51,8 @@ def _take_input(options: Options, given: Settings) -> None:
 
 
 def _mapping(text: str) -> tuple[str, str]:
+    from hlview.syntax.languages.registry import language_named
+
     glob, _, name = text.rpartition(":")
     if not glob:
         raise UsageError(f"--map-syntax takes GLOB:LANGUAGE, not '{text}'")
@@ -91,9 +89,12 @@ def _width(text: str) -> int:
 
 
 def _take_lines(options: Options, given: Settings, stored: Settings) -> None:
-    files, encoding = options.files or [], options.encoding or stored.encoding
-    given.ranges = parse_ranges(options.line_range or [], files, encoding)
-    given.highlighted = parse_ranges(options.highlight_line or [], files, encoding)
+    if options.line_range or options.highlight_line:
+        from hlview.cli.line_ranges import parse_ranges
+
+        files, encoding = options.files or [], options.encoding or stored.encoding
+        given.ranges = parse_ranges(options.line_range or [], files, encoding)
+        given.highlighted = parse_ranges(options.highlight_line or [], files, encoding)
     given.kernels = tuple(options.kernel or ())
     given.only = tuple(name.strip() for names in options.only or () for name in names.split(","))
     given.outline, given.hide_inactive = options.outline, options.hide_inactive
@@ -121,12 +122,19 @@ def _take_paging(options: Options, given: Settings) -> None:
 
 def _check(settings: Settings) -> None:
     if settings.encoding != Settings.encoding:
+        from hlview.source.reader import encoding_named
+
         encoding_named(settings.encoding)
-    feature_kinds(settings.only)
+    if settings.only:
+        from hlview.structure.excerpts import feature_kinds
+
+        feature_kinds(settings.only)
     check_defines(settings.defines + settings.undefines)
     for arch in settings.archs:
         check_arch(arch)
     if settings.language is not None:
+        from hlview.syntax.languages.registry import language_named
+
         language_named(settings.language)
     if settings.compile_commands is not None and not os.path.exists(settings.compile_commands):
         raise UsageError(f"--compile-commands: {settings.compile_commands}: No such file or directory")

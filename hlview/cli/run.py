@@ -3,7 +3,6 @@
 import os
 
 from hlview.base.output import OutputError, complain
-from hlview.cli.choose_mode import view
 from hlview.config.files import load_settings
 from hlview.errors import HlviewError
 
@@ -32,6 +31,8 @@ def run(arguments: list[str]) -> int:
 def _answer(arguments: list[str]) -> int:
     has_options = any(argument.startswith("-") and argument != "-" for argument in arguments)
     if not has_options and "_HLVIEW_COMPLETE" not in os.environ:
+        from hlview.cli.choose_mode import view
+
         return view(arguments, load_settings())
     from hlview.cli.command_line import read_options
     from hlview.cli.questions import answer
