@@ -42,7 +42,7 @@ class _Shelf:
             self._file = os.open(self._path, os.O_RDONLY | os.O_NONBLOCK)
             header = os.read(self._file, 2 * _WORD)
             index = os.read(self._file, min(int.from_bytes(header[_WORD:]), _LARGEST_INDEX))
-        except OSError:
+        except (OSError, AttributeError):  # Windows, where only the Pygments plug-in runs, lacks these calls.
             return
         if header[:_WORD] == _checksum(index, self._stamp):
             self._index, self._values_start = marshal.loads(index), len(header) + len(index)

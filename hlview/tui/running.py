@@ -2,6 +2,7 @@
 
 import gc
 import os
+import selectors
 import sys
 
 from hlview.base import terminal
@@ -14,6 +15,8 @@ _FOR_TEXTUAL = {"TEXTUAL_COLOR_SYSTEM": terminal.colour_depth(), "TEXTUAL_FPS": 
 os.environ.update(_FOR_TEXTUAL)
 # asyncio does without this module where it is missing, which spares 7 ms. hlview opens no connection.
 sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
+import asyncio  # noqa: E402
+
 from hlview.tui.app import PagerApp  # noqa: E402
 from hlview.tui.driver import driver_for  # noqa: E402
 from hlview.tui.palette import Palette  # noqa: E402
@@ -40,5 +43,6 @@ def run_app(pager: Pager, console: Console) -> int:
     gc.freeze()
     gc.set_threshold(2000, 4, 1000)  # Short collections: one of the size that suits printing would stall a key.
     sys.setswitchinterval(0.001)  # So that a key never waits long for a searching thread.
-    app.run(mouse=pager.settings.mouse)
+    # macOS's kqueue and poll refuse /dev/tty.
+    app.run(mouse=pager.settings.mouse, loop=asyncio.SelectorEventLoop(selectors.SelectSelector()))
     return app.return_code or 0
