@@ -2,6 +2,7 @@
 
 import os
 import signal
+import termios
 import time
 
 import pytest
@@ -48,6 +49,17 @@ def test_a_late_answer_is_not_typed_into_the_shell(terminal, command, keys):
     time.sleep(0.3)
     screen.answer("ffff/ffff/ffff").until("left: 0.")
     assert "rgb" not in screen.text
+
+
+@pytest.mark.parametrize("command", ["hlview -P blur.cl", "hlview reduce.cu"])
+def test_keys_typed_while_no_answer_comes_are_left_for_the_shell(terminal, command):
+    screen = terminal(command + "; echo over; stty -icanon; echo left: $(head -c 5).", is_silent=True)
+    while b"\x1b]11;?" not in screen.output:
+        screen.read(1)
+    screen.send("q" * ("-P" not in command))
+    while b"over" not in screen.output and termios.tcgetattr(screen.master)[6][termios.VEOL] != b"\x1b":
+        screen.read(0.005)
+    screen.send("ls -l\r").until("left: ls -l.")
 
 
 def test_a_late_answer_still_sets_the_pagers_theme(terminal):

@@ -1,7 +1,7 @@
 """Asks the terminal whether it is dark or light.
 
 An answer that came after hlview had gone would be typed into the shell. So although drawing waits only briefly, the
-keyboard is kept until the answer has come or a second has passed.
+keyboard is kept until the answer has come or a second has passed. If none comes, what was typed is left for the shell.
 """
 
 from __future__ import annotations
@@ -65,6 +65,17 @@ class Question:
                 return
             self.hear(data)
 
+    def give_back(self, modes: terminal.Modes, drops_keys: bool = False) -> None:
+        """Restores the modes once no answer can come any more."""
+        self.wait(0)
+        if self.is_open and b"\x1b" not in self.typed:
+            modes.hold_keys()
+            is_coming = terminal.is_readable(self.keyboard, self._asked_at + _LATEST_ANSWER - time.monotonic())
+            modes.hide_typing()
+            drops_keys = drops_keys and is_coming
+        self.wait()
+        modes.restore(drops_keys)
+
 
 def _may_ask() -> bool:
     # When piped, the answer would go to less or fzf. In the background, asking would stop the job.
@@ -96,21 +107,16 @@ def background() -> str | None:
         modes.restore()
         return _hinted()
     question = Question(keyboard)
-
-    def finish() -> None:
-        question.wait()
-        modes.restore()
-
     try:
         question.wait(_LATEST_ANSWER if is_remote() else _PRINTING_PATIENCE)
     finally:
         if question.is_open:
             from threading import Thread
 
-            _listeners.append(Thread(target=finish))  # Python waits for it before leaving.
+            _listeners.append(Thread(target=question.give_back, args=[modes]))  # Python waits for it before leaving.
             _listeners[-1].start()
         else:
-            finish()
+            modes.restore()
     return question.background
 
 

@@ -101,7 +101,7 @@ class InterruptsIgnored:
 
 
 class Modes:
-    """A terminal's modes as they were found, and the two changes that hlview makes to them."""
+    """A terminal's modes as they were found, and the changes that hlview makes to them."""
 
     def __init__(self, descriptor: int) -> None:
         import termios
@@ -121,6 +121,16 @@ class Modes:
 
         translation = termios.IXON | termios.IXOFF | termios.ICRNL | termios.INLCR | termios.IGNCR
         self._change(translation, termios.ECHO | termios.ICANON | termios.IEXTEN | termios.ISIG)
+
+    def hold_keys(self) -> None:
+        """Typing does not show, and nothing is readable until an escape comes: it alone ends a line."""
+        import termios
+
+        inputs, outputs, control, local, *speeds, characters = self._found
+        characters = list(characters)
+        characters[termios.VEOL] = 0x1B
+        inputs, local = inputs & ~termios.ICRNL | termios.INLCR, local & ~termios.ECHO | termios.ICANON
+        self._set([inputs, outputs, control, local, *speeds, characters], False)
 
     def _change(self, input_flags_off: int, local_flags_off: int) -> None:
         import termios

@@ -87,8 +87,7 @@ class Console:
             # The prompt takes the place of the status line.
             screen = f"\x1b[{terminal.size()[1]}H\x1b[K" if self._keeps_screen else _LEAVE_SCREEN
             self.write("\x1b[0m" + self._switched(on=False) + screen)
-            self.question.wait()
-            modes.restore(drops_keys=True)
+            self.question.give_back(modes, drops_keys=True)
 
     def _switched(self, on: bool) -> str:
         return "".join(f"\x1b[?{mode}{'h' if wanted == on else 'l'}" for mode, wanted in self._switches.items())
