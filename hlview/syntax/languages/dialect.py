@@ -81,7 +81,7 @@ def _with_rules(traits: Traits, rules: str) -> tuple[type[CFamilyScanner], Trait
 
     if not rules:
         return CFamilyScanner, traits
-    own = vars(__import__("hlview.syntax.languages.dialects." + rules, fromlist=["RULES"]))  # importlib takes 1 ms.
+    own = vars(__import__("hlview.syntax.languages.dialects." + rules, None, None, ["RULES"]))  # importlib takes 1 ms.
     traits.extra_rules, traits.revise = lambda: own.get("RULES", {}), own.get("revise", traits.revise)
     return own.get("Scanner", CFamilyScanner), traits
 
