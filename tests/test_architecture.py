@@ -22,6 +22,7 @@ GOES_ROUND_A_LIBRARY = {
     "hlview.base.cache",
     "hlview.base.core_modules",
     "hlview.base.patterns",
+    "hlview.base.cpu_limit",
     "hlview.base.pattern_starts",
     "hlview.cli.watching",
     "hlview.toolchain.store",

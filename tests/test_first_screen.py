@@ -15,6 +15,13 @@ def wait(event, details):
         time.sleep(0.01)
 sys.addaudithook(wait)
 """
+# A busy machine must not make the early screen overdue.
+PATIENT = """\
+def be_patient(event, details):
+    if event == "import" and details[0] == "hlview.tui.palette" and "hlview.tui.opening" in sys.modules:
+        sys.modules["hlview.tui.opening"]._MOST_SECONDS = 20
+sys.addaudithook(be_patient)
+"""
 FRAME = re.compile(rb"(?=\x1b\[1;1H)")
 
 
@@ -54,6 +61,28 @@ def test_textual_takes_over_unseen(gated, write, shell, command, shows):
     # Each of Textual's frames so far has the text too, so none was blank.
     assert b"\x1b[2J" not in screen.output and screen.output.count(b"\x1b[?1049h") == 1
     assert all(shows.encode() in frame for frame in FRAME.split(screen.output[drawn:]) if len(frame) > 2000)
+
+
+@pytest.mark.parametrize(
+    ("command", "shows", "size"),
+    [
+        ("hlview blur.cl reduce.cu", "(1/2)", (80, 24)), ("hlview .", "enter opens", (80, 24)),
+        ("hlview -i -k main reduce.cu", "host main", (80, 24)), ("hlview -i --only sync reduce.cu", "&sync", (80, 24)),
+        ("hlview --hide-inactive dead.cu", "⋯ 2 lines", (80, 24)), ("hlview reduce.cu:30 blur.cl:5", "━", (80, 24)),
+        ("diff -u reduce.cu other.cu | hlview -i --side-by-side", "┬", (161, 50)),
+        ("grep -Hn float reduce.cu | hlview -i", "━", (80, 25)), ("hlview -i errors.log", "┬", (160, 50)),
+    ],
+)  # fmt: skip
+def test_the_pagers_own_screen_is_drawn_early_too(gated, write, command, shows, size):
+    write("gate/sitecustomize.py", GATE + PATIENT)
+    write("dead.cu", "#if 0\nint a;\nint b;\n#endif\n" + KERNEL)
+    write("other.cu", KERNEL.replace("float", "double"))
+    write("errors.log", "reduce.cu(30): error: no\nreduce.cu(40): error: nor this\n")
+    screen = gated(command, size=size, HLVIEW_THEME="dark").until(shows).until(lambda each: each.lines[-1])
+    first, status, drawn = cells(screen), screen.lines[-1], len(screen.output)
+    write("open", "")
+    screen.until(lambda _: len(screen.output) > drawn + 2000 and screen.lines[-1] == status)
+    assert cells(screen) == first
 
 
 @pytest.mark.parametrize("keys", ["q", "jj\x1b[Bq", "\x03"])

@@ -6,7 +6,10 @@ import sys
 
 def start_helper(module: str) -> "subprocess.Popen[bytes]":
     """Runs its `main`, with pipes for input and output. It leads a session, so the terminal's signals pass it by."""
-    program = f"import sys; sys.path[:] = sys.argv[1:]; from {module} import main; main()"
+    program = (
+        "import sys; sys.path[:] = sys.argv[1:]; from hlview.base.stored_code import use_stored_code; "
+        f"use_stored_code(); from {module} import main; main()"
+    )
     return subprocess.Popen(
         # -P keeps the current folder, which may be anyone's source tree, off the import path.
         (sys.executable, "-P", "-c", program, *sys.path),

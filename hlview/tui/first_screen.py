@@ -29,7 +29,7 @@ _READ_WHOLE, _SECONDS_FOR_A_PIPE = 1 << 18, 0.002
 # A diff's gutter does not depend on its length, so past this size the end of one that is still coming is not awaited.
 _LONG_DIFF = 1 << 13
 _MOST_READ = 1 << 26
-_DIGITS_FOR_A_PIPE, _SHORT_LINE = 6, 25
+DIGITS_FOR_A_PIPE, _SHORT_LINE = 6, 25
 _SECONDS_TO_SEARCH = 0.1
 
 
@@ -142,7 +142,7 @@ class FirstScreen:
             line_size = min(text.size / len(text) / 2, _SHORT_LINE)
             self.buffer.least_digits = len(str(int(self._file_size / line_size)))
         elif not self.document.is_loaded:
-            self.buffer.least_digits = _DIGITS_FOR_A_PIPE
+            self.buffer.least_digits = DIGITS_FOR_A_PIPE
 
     def _scan_around(self, index: int) -> bool:
         """Returns whether that has settled the layout."""

@@ -21,7 +21,11 @@ from hlview.tui.first_screen import FirstScreen, first_screen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import FrameType
+
+    from hlview.tui.keys import Keyboard
+    from hlview.tui.pager import Pager
 
 # How long the first screen waits to learn the terminal's background. A later answer changes the theme.
 _PATIENCE, _PATIENCE_OVER_SSH = 0.05, 0.25
@@ -66,12 +70,12 @@ def _checked(source: Input) -> Input:
 def _draw_first_screen(
     places: list[Place], inputs: list[Input], settings: Settings, console: Console
 ) -> FirstScreen | None:
-    """Several files or a folder come with a tree, which only Textual draws."""
+    """None where it takes the pager to tell what shows, as with the tree of several files or a folder."""
     source = inputs[0]
     is_alone = len(inputs) == 1 and not os.path.isdir(source.path)
     screen = first_screen(places[0], source, settings) if is_alone and isinstance(source, Rewindable) else None
     console.question.wait(_PATIENCE_OVER_SSH if is_remote() else _PATIENCE)
-    look = look_for(settings, lambda: console.question.background)
+    look = look_for(settings, lambda: console.question.background)  # Now, so that a bad theme is reported at once.
     if screen:
         rows = screen.rows(look.theme.name if look.theme else "")
         console.write(encoded_screen(rows, look, console.question.background))
@@ -116,14 +120,32 @@ def _run_until_quit(
             pager.buffer.least_digits = screen.buffer.least_digits
             pager.document.early_kinds = screen.document.early_kinds
             pager.document.early_findings = screen.document.early_findings
+        keyboard = None if screen else _open_early(pager, console, look_for_quit)
         signal.signal(signal.SIGALRM, look_for_quit)
         signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS)
         try:
             from hlview.tui.running import run_app
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
-        return run_app(pager, console)
+        return run_app(pager, console, keyboard)
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         pager.close()
         problems |= pager.problems
+
+
+def _open_early(pager: Pager, console: Console, look_for_quit: Callable[[], None]) -> Keyboard:
+    """Draws the pager's own screen if that settles soon. Returns its queue, on which the rest of the opening waits."""
+    from hlview.tui.opening import Opening
+    from hlview.tui.palette import Palette
+
+    opening = Opening(pager)
+    while not opening.is_overdue:
+        look_for_quit()
+        if opening.has_settled():
+            background = console.question.background
+            look = look_for(pager.settings, lambda: console.question.background)
+            pager.palette = Palette(look, background)
+            console.write(encoded_screen(opening.rows(), look, background))
+            break
+    return opening.keyboard

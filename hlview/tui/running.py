@@ -8,6 +8,7 @@ import sys
 from hlview.base import terminal
 from hlview.render.choice import look_for
 from hlview.tui.console import Console
+from hlview.tui.keys import Keyboard
 from hlview.tui.pager import Pager
 
 # Textual reads these once, as it is imported.
@@ -25,8 +26,8 @@ for _name in _FOR_TEXTUAL:
     del os.environ[_name]
 
 
-def run_app(pager: Pager, console: Console) -> int:
-    """Returns the exit status."""
+def run_app(pager: Pager, console: Console, keyboard: Keyboard | None) -> int:
+    """Returns the exit status. With a `keyboard`, the pager has been started already."""
     for stale in ("COLUMNS", "LINES"):  # git sets these for its pager, and they would hide a change of size.
         os.environ.pop(stale, None)
     chosen: list[Palette] = []
@@ -39,7 +40,7 @@ def run_app(pager: Pager, console: Console) -> int:
         pager.notify()
 
     follow_background()
-    app = PagerApp(pager, driver_for(console, follow_background))
+    app = PagerApp(pager, driver_for(console, follow_background), keyboard)
     gc.freeze()
     gc.set_threshold(2000, 4, 1000)  # Short collections: one of the size that suits printing would stall a key.
     sys.setswitchinterval(0.001)  # So that a key never waits long for a searching thread.

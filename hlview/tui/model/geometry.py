@@ -1,7 +1,6 @@
 """How the screen is shared out.
 
-The model must know a pane's size before Textual has laid anything out: for the first screen, and for keys that were
-typed ahead. So sizes are settled here, and Textual places the widgets.
+Textual sizes the panes. The early screen is drawn without it, so `pane_sizes` gives the same split; a test holds that.
 """
 
 from __future__ import annotations
@@ -11,6 +10,7 @@ from collections.abc import Iterable
 from hlview.render.layout import width_of
 
 MOST_PANES = 4
+ENTRIES_MEASURED = 500  # Of the tree, for its width.
 # Narrower than this, a pane holds too little of a line to read.
 _LEAST_PANE_WIDTH = 60
 
@@ -35,13 +35,3 @@ def pane_sizes(count: int, width: int, height: int, side_by_side: bool) -> list[
 def frame(place: int, count: int, side_by_side: bool) -> tuple[int, int]:
     """The columns of the rule on a pane's left, and the rows of its title."""
     return int(side_by_side and place > 0), int(count > 1)
-
-
-def side_list_width(widest: int, width: int) -> int:
-    """A list beside the code is as wide as its entries, but leaves the code some room."""
-    return min(max(widest + 2, 24), max(width * 5 // 8 if width < 110 else width // 2, 0))
-
-
-def bottom_list_height(entries: int, is_filling: bool, height: int) -> int:
-    most = min(max(12, height // 3), height // 2)
-    return most if is_filling else min(most, max(entries, 1) + 1)
