@@ -78,6 +78,41 @@ def test_the_cuts_do_not_matter(form):
     assert scanned(text, chunks=text.splitlines(keepends=True)).painted() == scanned(text).painted()
 
 
+APPENDED = """\
+void write(std::string& source, std::string type, bool twice) {
+    source.append("__kernel void scale(__global "); source.append(type); source.append("* v) {\\n");
+    source += "  __local float tile[64];\\n";
+    if (type == "double") {
+        log << "Doubles { are slow";
+        source.append("  barrier(CLK_LOCAL_MEM_FENCE);\\n");
+    }
+    source.append("  v[get_global_id(0)] *= 2;\\n");
+    source.append("}\\n");
+    puts("the end");
+}
+void stream(std::ostream& out, std::string name) {
+    out << "extern \\"C\\" __global__ void " << name << "(int* p)" << std::endl;
+    out << "{ __syncthreads(); }" << std::endl;
+}
+"""
+
+
+def test_a_kernel_that_many_statements_append():
+    symbols = facts_of([scanned(APPENDED)]).outline()
+    assert [(each.kind, each.name, each.line, each.end) for each in symbols] == [
+        ("host", "write", 1, 11),
+        ("kernel", "scale", 2, 9),
+        ("host", "stream", 12, 15),
+        ("kernel", "name", 13, 14),
+    ]
+    assert (symbols[1].signature, symbols[1].barriers) == ("__kernel void scale(__global type * v)", 1)
+    words = ("get_global_id", "if", "double", "Doubles", "the end", "puts")
+    assert [classes(APPENDED, word) for word in words] == [
+        {name} for name in ("gpu.index", "keyword", "string", "string", "string", "function")
+    ]
+    assert scanned(APPENDED, chunks=APPENDED.splitlines(keepends=True)).painted() == scanned(APPENDED).painted()
+
+
 def test_quotes_and_escapes_stay_strings():
     text = 's = "__kernel void k(__global %s* p) {\\n" "\\tprintf(\\"%f\\\\n\\", *p); // note\\n" "float x; }";\n'
     assert classes(text, '"') == {"string"}
@@ -107,6 +142,7 @@ def test_what_the_host_puts_between_the_pieces():
         'puts("expected { after get_global_id(0);");',
         'source.append("for (int i = get_global_id(0); i < n; i++) {\\n");',
         's = "int main() { return 0; }";',
+        'void f() { log << "no __kernel void f(";\n log << "was found";\n }',
         's = "{\\"kernel\\": \\"__global__ void f();\\"}";',
         's = "void main() {\\n" " gl_FragColor = c;\\n" "}";',
         "x = CHECK(int a = 1; f(a); { });",
@@ -142,6 +178,7 @@ def test_any_mixture_joins_back_wherever_it_is_cut():
         '"__kernel void k() {"', '"}\\n"', '"#if 0\\n"', '"/*"', '"\\\\"', '"%s"', '"a\\\nb"', '""', '"', ",", "+",
         " NL ", "\n", ";\n", "s = ", "{", "}", "(", ")", "\n#if A\n", "\n#endif\n", "/**/", "= STR(", "\\n", " ",
         "__kernel void k() { x;\n", 'R"(x)"', "\n#define S ", "'\"'", "STR(int x;\n",
+        ";\ns += ", '"kernel void j("', ".append(",
     ]  # fmt: skip
     kernels = 0
     for _ in range(600):

@@ -33,7 +33,7 @@ def comment_spans(comment: str) -> Spans:
 
 
 def string_kind(literal: str) -> str:
-    is_compound = "\\" in literal or "%" in literal or "{" in literal or 'R"' in literal[:4]
+    is_compound = "\\" in literal or "%" in literal or "{" in literal or "\n" in literal or 'R"' in literal[:4]
     return k.COMPOUND_STRING if is_compound else k.STRING
 
 

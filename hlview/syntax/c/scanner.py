@@ -105,13 +105,20 @@ class CFamilyScanner(BlockScanner):
         return kinds
 
     def _with_string_kernels(self, spans: Spans, scanned: dict[int, Spans]) -> Spans:
-        """Every kernel has a body, so only the strings around one with a brace are worth a closer look."""
+        """Every kernel has a body, so only the strings around one with a brace are worth a closer look.
+
+        One that statements append to may not have come to its brace yet.
+        """
         strings = map(Match.start, _COMPOUND_STRING.finditer(spans.kinds))
-        if not (suspects := [index for index in strings if "{" in spans.words[index]]):
+        words = spans.words
+        if not (suspects := [at for at in strings if "{" in words[at] or (";" in words[at] and "\n" in words[at])]):
             return spans
         from hlview.syntax.c.string_kernels import with_string_kernels
 
-        return with_string_kernels(spans, suspects, self._scan_embedded, scanned)
+        return with_string_kernels(spans, suspects, self._scan_embedded, self._scan_host, scanned)
+
+    def _scan_host(self, text: str) -> Spans:
+        return self.classify(*lexer.split(text))
 
     def _scan_in_directive(self, text: str) -> Spans:
         if not text:
@@ -130,7 +137,7 @@ class CFamilyScanner(BlockScanner):
 
     def _string_spans(self, literal: str) -> Spans:
         if literal.startswith("("):  # An argument that was not yet closed, and holds no kernel so far.
-            return self.classify(*lexer.split(literal))
+            return self._scan_host(literal)
         raw = _RAW_STRING.match(literal)
         if raw is None:
             return string_spans(literal)

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from hlview.base.patterns import pattern
-from hlview.syntax.c import lexer
+from hlview.syntax.c import appending, lexer
 from hlview.syntax.c.literals import ESCAPE
 from hlview.syntax.c.string_runs import LITERAL, is_literal, runs_around
 from hlview.syntax.engine import kinds as k
-from hlview.syntax.engine.spans import Spans
+from hlview.syntax.engine.spans import Spans, interleave, runs
 
 # Kernels are often templates for printf. `%d` could as well be a remainder, unless it is plainly part of a name.
 _NOT_CODE = pattern(rf"( {ESCAPE} \n? | %s(?![a-z]) | (?: (?<=_) | (?<=%s) ) %[du] (?![a-z]) )")
@@ -17,6 +17,13 @@ _ESCAPED = {"n": "\n", "t": "\t", "r": " ", "f": " ", "v": " ", '"': '"', "'": "
 _DECLARED = k.DECLARED_KERNEL + k.DECLARED_FUNCTION + k.DECLARED_DEVICE_FUNCTION
 _AS_REST = str.maketrans(_DECLARED, k.REST_OF_KERNEL_NAME + 2 * k.REST_OF_FUNCTION_NAME)
 _JOINING_SIGNS = {",": k.WRAPPER_SIGN, "+": k.WRAPPER_OPERATOR, "<<": k.WRAPPER_OPERATOR}
+# The host's code between two pieces keeps its colours, in kinds that later stages step over.
+_AS_WRAPPING = {
+    "string": k.WRAPPER, "string.escape": k.WRAPPER_ESCAPE, "punctuation": k.WRAPPER_SIGN, "comment": k.COMMENT,
+    "operator": k.WRAPPER_OPERATOR, "macro": k.WRAPPER_MACRO, "preprocessor": k.WRAPPER_MACRO,
+    "function": k.WRAPPER_CALL, "keyword": k.WRAPPER_KEYWORD, "type.builtin": k.WRAPPER_KEYWORD,
+    "number": k.WRAPPER_NUMBER,
+}  # fmt: skip
 _UNKNOWN_NAME = "_"  # Stands in for what the host puts between two literals.
 
 
@@ -33,16 +40,22 @@ class _Piece:
 
 
 def with_string_kernels(
-    spans: Spans, suspects: list[int], scan: Callable[[str], Spans | None], scanned: dict[int, Spans]
+    spans: Spans,
+    suspects: list[int],
+    scan: Callable[[str], Spans | None],
+    scan_host: Callable[[str], Spans],
+    scanned: dict[int, Spans],
 ) -> Spans:
     """Puts the spans of each literal that holds part of a kernel in `scanned`, with the signs that join them."""
     gaps, kinds = list(spans.gaps), list(spans.kinds)
     done = -1
     for suspect in suspects:
+        if appending.is_joined(spans.words[suspect]):
+            scanned[suspect] = _appended(spans.words[suspect], scan, scan_host)
         if suspect <= done or not is_literal(spans, suspect):
             continue
-        runs, done = runs_around(spans, suspect)
-        for run in runs:
+        its_runs, done = runs_around(spans, suspect)
+        for run in its_runs:
             pieces = _pieces(spans, run)
             code = "".join(piece.code for piece in pieces)
             kernel = scan(code) if "{" in code else None
@@ -50,6 +63,38 @@ def with_string_kernels(
                 scanned |= _wrapped(kernel, pieces, kinds)
                 _mark_wrapping(spans, run, gaps, kinds, scanned)
     return Spans(gaps, spans.words, "".join(kinds))
+
+
+def _appended(text: str, scan: Callable[[str], Spans | None], scan_host: Callable[[str], Spans]) -> Spans:
+    """The spans of the statements that `appending` made a word of."""
+    gaps, words = lexer.split(text)
+    # The strings are blanked, so that the host's scanner looks for no kernel in them.
+    roles = list(appending.roles(gaps, words))
+    blanked = (
+        word if role != appending.TEXT else pattern(".").sub("_", word) for word, role in zip(words, roles, strict=True)
+    )
+    painted, offset = scan_host(interleave(gaps, list(blanked))).painted(), 0
+    pieces: list[_Piece] = []
+
+    def add_host(start: int, source: str) -> None:
+        for kind, run in runs(source, painted[start : start + len(source)]):
+            pieces.append(_Piece(0, run, "", _AS_WRAPPING.get(k.CLASS_OF.get(kind, ""), k.WRAPPER_NAME)))
+
+    for gap, word, role in zip(gaps, words, roles, strict=False):
+        add_host(offset, gap)
+        if role == appending.TEXT:
+            pieces += _pieces_of_literal(0, word, "")
+        elif role == appending.HOST:
+            add_host(offset + len(gap), word)
+        elif role == appending.LINE_END:
+            pieces.append(_Piece(0, word, "\n", k.WRAPPER_NAME))
+        else:
+            pieces.append(_Piece(0, word, _UNKNOWN_NAME, k.NAME))
+        offset += len(gap) + len(word)
+    add_host(offset, gaps[-1])
+    _drop_unknown_parts_of_names(pieces)
+    kernel = scan("".join(piece.code for piece in pieces))
+    return _wrapped(kernel, pieces, [])[0] if kernel and _defines_function(kernel) else scan_host(text)
 
 
 def _defines_function(code: Spans) -> bool:
@@ -61,19 +106,21 @@ def _defines_function(code: Spans) -> bool:
 def _pieces(spans: Spans, run: list[int]) -> list[_Piece]:
     pieces: list[_Piece] = []
     for previous, index in pairwise((run[0] - 1, *run)):
-        literal = LITERAL.fullmatch(spans.words[index])
-        assert literal is not None
-        opener, text, closer = literal.groups()
-        if opener == "(":
-            wrapper, not_code, between = k.WRAPPER_SIGN, _NOT_CODE_IN_ARGUMENT, "\n" * bool(pieces)
-        else:
-            wrapper, not_code, between = k.WRAPPER, _NOT_CODE, _between(spans, previous, index)
-        pieces.append(_Piece(index, opener, between, wrapper))
-        for number, part in enumerate(not_code.split(text)):
-            pieces.append(_special(index, part) if number % 2 else _Piece(index, part, part))
-        pieces.append(_Piece(index, closer, "", wrapper))
+        between = "\n" * bool(pieces) if spans.words[index].startswith("(") else _between(spans, previous, index)
+        pieces += _pieces_of_literal(index, spans.words[index], between)
     _drop_unknown_parts_of_names(pieces)
     return pieces
+
+
+def _pieces_of_literal(index: int, word: str, code_before: str) -> Iterator[_Piece]:
+    literal = LITERAL.fullmatch(word)
+    assert literal is not None
+    opener, text, closer = literal.groups()
+    wrapper, not_code = (k.WRAPPER_SIGN, _NOT_CODE_IN_ARGUMENT) if opener == "(" else (k.WRAPPER, _NOT_CODE)
+    yield _Piece(index, opener, code_before, wrapper)
+    for number, part in enumerate(not_code.split(text)):
+        yield _special(index, part) if number % 2 else _Piece(index, part, part)
+    yield _Piece(index, closer, "", wrapper)
 
 
 def _between(spans: Spans, previous: int, index: int) -> str:
@@ -124,7 +171,7 @@ def _wrapped(kernel: Spans, pieces: list[_Piece], host_kinds: list[str]) -> dict
             continue
         kind = piece.kind
         if piece.code == _UNKNOWN_NAME and scanned.kinds and scanned.kinds[0] in _DECLARED:
-            if kind == k.FORMAT:
+            if kind in (k.FORMAT, k.NAME):
                 kind = scanned.kinds[0]
             elif host_kinds[piece.literal - 1] not in k.UNSEEN:
                 host_kinds[piece.literal - 1] = scanned.kinds[0]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from hlview.base.patterns import pattern
 from hlview.syntax.c import lexer
+from hlview.syntax.c.appending import is_joined
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
@@ -61,7 +62,11 @@ def _walk(spans: Spans, index: int, direction: int) -> tuple[list[int | str], st
 
 def is_literal(spans: Spans, index: int) -> bool:
     word = spans.words[index]
-    return spans.kinds[index] in _STRINGS and LITERAL.fullmatch(word) is not None and not _RAW.match(word)
+    return (
+        spans.kinds[index] in _STRINGS
+        and LITERAL.fullmatch(word) is not None
+        and not (_RAW.match(word) or is_joined(word))
+    )
 
 
 def _joined(spans: Spans, elements: list[list[int]]) -> Iterator[list[int]]:

@@ -13,6 +13,7 @@ from hlview.syntax.c import lexer
 Extent = tuple[int, int]
 
 _DEEPEST = 12
+_HEADERS = ("kernel void", "__global__ void")
 # These patterns are also tried from inside comments, so none may read on to the end of a long one.
 _COMMENT = r"/\* (?> (?: [^*/]++ | \*(?!/) | /(?!\*) )* ) \*/ | // .{0,400}+ (?!.)"
 _BLANK = rf"(?> (?: \s++ | \\ (?:n|(?=\s)) | {_COMMENT} )* )"
@@ -57,8 +58,9 @@ def _chains(text: str) -> Iterator[tuple[int, list[Extent], bool]]:
 
 
 def first_call(text: str) -> int:
-    """Where the first such call may start, or the end of the text."""
-    return next((start for start, _, _ in _chains(text)), len(text))
+    """Where the first such call, or a kernel that statements append to, may start, or the end of the text."""
+    headers = (text.find(header) for header in _HEADERS if header in text)
+    return min((next((start for start, _, _ in _chains(text)), len(text)), *headers))
 
 
 def without_stringified(code: str) -> str:
@@ -73,7 +75,17 @@ def _outside(text: str, extents: list[Extent]) -> list[str]:
 
 
 def split(text: str, is_kernel: Callable[[str], bool]) -> tuple[list[str], list[str]]:
-    """As `lexer.split`, but with each stringified kernel, and each that may yet turn out to be one, as a word."""
+    """As `lexer.split`, but with each kernel that a macro or many statements make into a string as a word."""
+    gaps, words = _split_at_calls(text, is_kernel)
+    if not any(map(text.__contains__, _HEADERS)):
+        return gaps, words
+    from hlview.syntax.c.appending import joined
+
+    return joined(gaps, words)
+
+
+def _split_at_calls(text: str, is_kernel: Callable[[str], bool]) -> tuple[list[str], list[str]]:
+    """An argument that may yet turn out to be a kernel is a word too."""
     gaps, words = lexer.split(text)
     found: list[Extent] = []
     word_starts: set[int] = set()

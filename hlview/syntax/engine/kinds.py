@@ -138,6 +138,10 @@ WRAPPER_ESCAPE = _kind("string.escape", grammar=False)  # its escaped white spac
 WRAPPER_SIGN = _kind("punctuation", grammar=False)  # the host's commas between the pieces,
 WRAPPER_OPERATOR = _kind("operator", grammar=False)  # its + and <<,
 WRAPPER_MACRO = _kind("macro", grammar=False)  # and its macros that make strings or line ends.
+WRAPPER_NAME = _kind("text", grammar=False)  # Between statements that append the pieces, also the host's names,
+WRAPPER_CALL = _kind("function", grammar=False)  # calls,
+WRAPPER_KEYWORD = _kind("keyword", grammar=False)  # keywords
+WRAPPER_NUMBER = _kind("number", grammar=False)  # and numbers.
 HEADER = _kind("string.header", grammar=False)
 OPERATOR = _kind("operator", grammar=False)
 PUNCTUATION = _kind("punctuation", grammar=False)
@@ -162,6 +166,7 @@ FILE_HEADER = _kind("preprocessor", grammar=False)
 UNSEEN = "".join(_unseen)
 # Among a kernel's words, but no part of its code.
 WRAPPING = WRAPPER + WRAPPER_ESCAPE + WRAPPER_SIGN + WRAPPER_OPERATOR + WRAPPER_MACRO
+WRAPPING += WRAPPER_NAME + WRAPPER_CALL + WRAPPER_KEYWORD + WRAPPER_NUMBER
 
 # Every kind has a twin for the changed words of a diff, one for each side.
 AS_ADDED = letters.variant_table(1)

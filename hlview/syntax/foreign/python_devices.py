@@ -6,9 +6,11 @@ device, where each function ends, the launches, and the libraries' built-ins.
 
 import builtins
 import keyword
-import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
+from hlview.base.cache import remember
+from hlview.base.patterns import pattern
 from hlview.syntax.c.words import SECTION_KINDS
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.marks import Mark, marked
@@ -22,9 +24,10 @@ from hlview.syntax.foreign.python_layout import (
     imports_in,
     parameters_of,
 )
-from hlview.syntax.languages.vocabulary import read_words
+from hlview.syntax.languages.vocabulary import FOLDER, read_words
 
-_VOCABULARY = read_words("triton", "numba")
+_LIBRARIES = "triton numba".split()
+_VOCABULARY = remember(_LIBRARIES, lambda: read_words(*_LIBRARIES), made_from=[FOLDER])
 # How the word lists spell each module, the longest first. Gluon's language is Triton's at a lower level.
 _MODULES = {
     "triton.experimental.gluon.language": "tl", "triton.experimental.gluon": "gluon", "triton.language.standard": "tl",
@@ -32,15 +35,19 @@ _MODULES = {
     "triton.runtime": "triton", "numba.cuda": "cuda",
 }  # fmt: skip
 # A hunk of a diff has no imports, and a project may import these through a module of its own.
-_USUAL_NAMES = {"tl": "triton.language", "triton": "triton", "cuda": "numba.cuda", "numba": "numba"}
-_DOTTED = re.compile(r"(?<![\w.])[^\W\d]\w*+(?:\.\w++){0,8}+")
-_SUBSCRIPT = re.compile(r"(?<!\w)(?:(?:wrap|capture)_triton\((?:\w++\.)*+(\w++)\)|(\w++))(?:(\[)|\.forall\()")
-_GRID = re.compile(r"\s*+(?:\(|lambda\b)|(?is:.{0,200}?(?:grid|block|thread))")
-_CALL = re.compile(r"@[\w.]++|(\.?)\b(\w++)\(")
+_USUAL_NAMES = {"tl": "triton.language", "cuda": "numba.cuda"} | {name: name for name in _LIBRARIES}
+_DOTTED = pattern(r"(?u: (?<![\w.]) [^\W\d] \w*+ (?: \. \w++ ){0,8}+ )")
+_NAME = pattern(r"\w*+")
+_SUBSCRIPT = pattern(r"""(?u:
+    (?<!\w) (?: (?:wrap|capture)_triton \( (?: \w++ \. )*+ (\w++) \) | (\w++) ) (?: (\[) | \.forall\( ) )""")
+_GRID = pattern(r"\s*+ (?: \( | lambda\b ) | (?is: .{0,200}? (?: grid | block | thread ) )")
+_CALL = pattern(r"(?u: @ [\w.]++ | (\.?) \b (\w++) \( )")
 _PYTHONS_OWN = {*keyword.kwlist, *vars(builtins)}
-_RETURNS_VALUE = re.compile(r"\breturn[ \t]++(?!None\b)\S")
-_JIT_CALL = re.compile(r"(?:\((?:[^()]|\([^()]{0,200}+\)){0,200}+\)(?=\())?\((\w++)[,)]")
-_DEVICE_ONLY = re.compile(r"\bdevice\s*+=\s*+True")
+_RETURNS_VALUE = pattern(r"\b return [ \t]++ (?!None\b) \S")
+_JIT_CALL = pattern(r"(?: \( (?: [^()] | \( [^()]{0,200}+ \) ){0,200}+ \) (?=\() )? \( (\w++) [,)]")
+_DEVICE_ONLY = pattern(r"\b device \s*+ = \s*+ True")
+_OF_THE_DEVICE = k.kinds_of("gpu.kernel", "gpu.index", "gpu.sync", "gpu.warp", "gpu.atomic", "gpu.memory")
+_OF_THE_DEVICE += k.DECLARED_DEVICE_FUNCTION + k.QUALIFIER + k.BUILTIN
 
 
 def with_device_code(text: str, blocks: Iterable[Spans]) -> Iterator[Spans]:
@@ -49,6 +56,12 @@ def with_device_code(text: str, blocks: Iterable[Spans]) -> Iterator[Spans]:
     return marked(named, _marks(text))
 
 
+def shows_device_code(text: str) -> bool:
+    """Whether it defines or launches a kernel, or is part of one. To compile a function from elsewhere is neither."""
+    return any(kind in _OF_THE_DEVICE for _, _, kind in _marks(text))
+
+
+@lru_cache(maxsize=1)  # Detection has mostly asked for the same text.
 def _marks(text: str) -> list[Mark]:
     code = code_of(text)
     names = _imports(code)
@@ -67,7 +80,7 @@ def _marks(text: str) -> list[Mark]:
     for each in definitions:
         kind = k.DEFINED_TYPE if each.is_class else k.DECLARED_FUNCTION
         if each in decorators:
-            library = names[re.split(r"\W", code[decorators[each] + 1 : each.name], maxsplit=1)[0]]
+            library = names[_NAME.findall(code, decorators[each] + 1, each.name)[0]]
             is_kernel = _is_kernel(code, each, launched, called, library.startswith("numba"))
             kind = k.DECLARED_KERNEL if is_kernel else k.DECLARED_DEVICE_FUNCTION
             kinds[decorators[each]] = k.KERNEL_QUALIFIER if is_kernel else k.DEVICE_QUALIFIER
@@ -93,7 +106,7 @@ def _imports(code: str) -> dict[str, str]:
     """What each imported name stands for, if it is Triton's or Numba's."""
     names = dict(_USUAL_NAMES)
     for name, whole in imports_in(code):
-        if whole.partition(".")[0] in ("triton", "numba"):
+        if whole.partition(".")[0] in _LIBRARIES:
             names[name] = whole
         elif name == "cuda" or (name == "tl" and not whole.endswith((".tl", ".language"))):
             names.pop(name, None)

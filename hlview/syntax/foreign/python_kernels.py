@@ -1,9 +1,8 @@
 """Kernels in the strings of Python source, as CuPy, PyCUDA, PyOpenCL and PyTorch take them."""
 
-import re
 from collections.abc import Callable
 
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 from hlview.syntax.engine.spans import Spans
 
 STRING_OR_COMMENT = pattern(r"""
@@ -44,7 +43,7 @@ def with_embedded_kernels(spans: Spans, scan_kernel: ScanKernel) -> Spans:
     return Spans.join(pieces)
 
 
-def _kernel(string: re.Match[str], group: str, scan_kernel: ScanKernel) -> Spans | None:
+def _kernel(string: Match[str], group: str, scan_kernel: ScanKernel) -> Spans | None:
     start, code = string.start(), string[group]
     is_raw = "r" in string.string[max(0, start - 2) : start].lower()
     kernel = scan_kernel(code if is_raw else _ESCAPE.sub(lambda escape: _UNESCAPED[escape[0]], code))

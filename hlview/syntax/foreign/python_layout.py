@@ -1,32 +1,34 @@
 """Where the functions and classes of a Python text begin and end. Python's own parser would refuse a fragment."""
 
-import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from hlview.base.patterns import pattern
 from hlview.syntax.foreign.python_kernels import STRING_OR_COMMENT
 
-_SQUARE = re.compile(r"\[|\]\(?")
-_BRACKET_OR_LINE = re.compile(r"[][(){}]|(?<!\\)\n|\Z")
-_BRACKET_OR_COLON = re.compile(r"[][(){}:]")
-_BRACKET_OR_COMMA = re.compile(r"[][(){},]")
-_PARAMETER = re.compile(r"[\s*]*+(?!self\b|cls\b)(\w++)")
-IMPORT = re.compile(r"^[ \t]*+(?:from[ \t]++([\w.]++)[ \t]++)?import[ \t]++(\([^()]*+|.*)", re.MULTILINE)
-_IMPORTED = re.compile(r"([\w.*]++)(?:\s++as\s++(\w++))?")
-_STATEMENT = re.compile(r"([ \t]*+)(?:(@)|(?:async[ \t]++)?(def|class)[ \t]++(\w++)|\S)")
+_SQUARE = pattern(r"\[ | \] \(?")
+_BRACKET_OR_LINE = pattern(r"[][(){}] | (?<!\\) \n | \Z")
+_BRACKET_OR_COLON = pattern(r"[][(){}:]")
+_BRACKET_OR_COMMA = pattern(r"[][(){},]")
+_PARAMETER = pattern(r"(?u: [\s*]*+ (?! self\b | cls\b ) (\w++) )")
+IMPORT = pattern(r"(?m: ^ [ \t]*+ (?: from [ \t]++ ([\w.]++) [ \t]++ )? import [ \t]++ ( \( [^()]*+ | .* ) )")
+_IMPORTED = pattern(r"([\w.*]++) (?: \s++ as \s++ (\w++) )?")
+_STATEMENT = pattern(r"(?u: ([ \t]*+) (?: (@) | (?: async [ \t]++ )? (def|class) [ \t]++ (\w++) | \S ) )")
 # No bracket stays open past one of these. That mends a fragment, and a file that is being written.
-_NEW_START = re.compile(r"[ \t]*+(?:(?:async )?def |class )\w|@\w")
+_NEW_START = pattern(r"[ \t]*+ (?: (?:async[ ])? def[ ] | class[ ] ) \w | @\w")
 
 
-class Definition(NamedTuple):
+class Definition:
     """Offsets. `colon` ends the header, and `end` follows the body's last code."""
 
-    decorators: tuple[int, ...]
-    name: int
-    name_end: int
-    colon: int
-    end: int
-    is_class: bool
+    def __init__(self, decorators: list[int], name: int, name_end: int, colon: int, is_class: bool) -> None:
+        self.decorators = decorators
+        self.name, self.name_end = name, name_end
+        self.colon = self.end = colon
+        self.is_class = is_class
+
+    def ending_at(self, end: int) -> "Definition":
+        self.end = end
+        return self
 
 
 def code_of(text: str) -> str:
@@ -64,18 +66,16 @@ def definitions_in(code: str) -> Iterator[Definition]:
             continue
         indent = len(statement[1].expandtabs())
         while unfinished and unfinished[-1][0] >= indent:
-            yield unfinished.pop()[1]._replace(end=last_end)
+            yield unfinished.pop()[1].ending_at(last_end)
         last_end = start + len(code[start:end].rstrip())
         if statement[3] and (colon := _colon(code, statement.end(), end)):
             name, name_end = statement.span(4)
-            unfinished.append(
-                (indent, Definition(tuple(decorators), name, name_end, colon, 0, statement[3] == "class"))
-            )
+            unfinished.append((indent, Definition(decorators, name, name_end, colon, statement[3] == "class")))
         if statement[2]:
             decorators.append(statement.start(2))
         else:
             decorators = []
-    yield from (definition._replace(end=last_end) for _, definition in reversed(unfinished))
+    yield from (definition.ending_at(last_end) for _, definition in reversed(unfinished))
 
 
 def parameters_of(code: str, function: Definition) -> Iterator[tuple[int, int]]:

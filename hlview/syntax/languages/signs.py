@@ -5,6 +5,18 @@ A branch of a pattern starts with one fixed character and looks behind from ther
 
 from hlview.syntax.languages.evidence import DECISIVE, PythonSigns, Signs
 
+
+class _DeviceSigns(PythonSigns):
+    """A file that only imports a library, or passes functions to it, stays Python."""
+
+    def __call__(self, text: str) -> int:
+        if not (strength := super().__call__(text)):
+            return 0
+        from hlview.syntax.foreign.python_devices import shows_device_code
+
+        return strength * shows_device_code(text)
+
+
 CUDA = Signs(
     "__global__|__device__|__shared__|__sync|Idx|<<<|<< <|_DEVICE|_CCCL_",
     r"""  _ (?<!\w_) (?: _(?:global|device|shared)__ \b | _sync(?:threads|warp) \(
@@ -55,11 +67,13 @@ SYCL = Signs(
         | [.>] (?:template[ ])? (?: parallel_for (?:_work_group)? | single_task ) \s*+ [<(]
         | s (?<!\ws) ycl:: (?: (?:h_)?item \s*+ < | sub_group\b | atomic_ref\b | local_accessor\b )
         | S (?<!\wS) YCL_EXTERNAL\b | __dpct_inline__ """,
+    shared=r"C (?<!\wC) (?: UTLASS | UTE | 10 ) _ (?:HOST_)? DEVICE",  # With CUDA, as these libraries serve both.
 )
 GRAPHICS_GLSL = Signs(
     "gl_|location|varying|#version",
     r"""(?m: g (?<!\wg) l_ (?: Position | Frag(?:Color|Coord|Data|Depth) | Tess | Launch | Mesh | PointSize )
-           | l (?<!\wl) ayout \s*+ \( \s*+ location \s*+ = | ^ [ \t]*+ varying [ ] \w++ [ ] \w )""",
+           | l (?<!\wl) ayout \s*+ \( \s*+ location \s*+ = [^;\n]{1,80}? \b (?:in|out) [ ]
+           | ^ [ \t]*+ varying [ ] \w++ [ ] \w )""",
 )
 HLSL = Signs(
     "numthreads|SV_|Buffer<|cbuffer",
@@ -88,7 +102,7 @@ AMDGCN = Signs(
     anywhere=True,
 )
 # Other libraries are imported as `tl` too, so only what they lack counts, or what stands in a hunk without imports.
-TRITON = PythonSigns(
+TRITON = _DeviceSigns(
     "triton|tl.|gluon|[grid",
     r"""(?m: @ (?:triton|gluon) \.jit \b | ^ from [ ] triton [ ] import [ ] .{0,200} \b jit \b
            | t (?<![\w.]t) l \. (?: (?: program_id | debug_barrier | atomic_\w++ ) \( | (?<=:[ ]tl\.) constexpr )
@@ -96,7 +110,7 @@ TRITON = PythonSigns(
            | \A (?> (?s:.*?) ^ (?: import | from ) [ ] triton ) (?s:.*?) \w \[ grid\w*+ \] \(
            | kernel \w{0,40}+ \[ grid\w*+ \] \( )""",
 )
-NUMBA = PythonSigns(
+NUMBA = _DeviceSigns(
     "cuda",
     r"""(?m: @ (?: (?:numba|nb) \. )? \w*cuda \.jit \b
            | ^ (?: from | import ) [ ] numba \b .{0,100}? \b cuda [ ]
