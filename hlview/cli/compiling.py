@@ -5,6 +5,7 @@ An answer from the cache loads none of the modules that run tools, read their ou
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 
@@ -24,6 +25,7 @@ from hlview.toolchain.failures import CompileError
 from hlview.toolchain.request import Request, requests_for
 
 _ROWS_AT_ONCE = 4000
+_WRITERS = ("hlview.syntax.", "hlview.render.", "hlview.cli.print_")
 
 
 class Document:
@@ -90,7 +92,10 @@ class Answer:
 
     def keep(self, key: object) -> None:
         if self._stamps:
-            store.save(key, (self._pieces, self.notes), self._stamps)
+            # The text also depends on the code that coloured it and laid it out.
+            modules = [module for name, module in sys.modules.items() if name.startswith(_WRITERS)]
+            code = {path: store.stamp(path) for module in modules if (path := module.__file__)}
+            store.save(key, (self._pieces, self.notes), self._stamps | code)
 
 
 def for_each_file(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from hlview.structure.records import NamedTuple
 
@@ -100,6 +100,16 @@ def frame_in(chain: Sequence[Frame], path: str) -> Frame | None:
 def shown_frame(chain: Chain, path: str) -> Frame | None:
     """The line to show an instruction under: in `path` if it can be, or else in the file of its kernel."""
     return frame_in(chain, path) or (frame_in(chain, chain[-1][0]) if chain else None)
+
+
+def counted_accesses(found: Iterable[tuple[bool, int]]) -> Accesses:
+    """From whether each is a load, and its width."""
+    loads: dict[int, int] = {}
+    stores: dict[int, int] = {}
+    for is_load, width in found:
+        counts = loads if is_load else stores
+        counts[width] = counts.get(width, 0) + 1
+    return loads, stores
 
 
 def reached_from(symbol: str, callees_of: Callable[[str], set[str]]) -> list[str]:

@@ -1,33 +1,29 @@
 """Reads the AMD assembly that clang writes: kernels, resources, and each instruction's line."""
 
-import re
-from collections import Counter
 from collections.abc import Container
-from functools import cache, cached_property
+from functools import cache
 from itertools import pairwise
 from math import prod
 
-from hlview.toolchain.code import Accesses, Chain, Frame, Kernel, Listing, reached_from
+from hlview.base.patterns import pattern
+from hlview.toolchain.code import Accesses, Chain, Frame, Kernel, Listing, counted_accesses, reached_from
 from hlview.toolchain.line_tables import Resolve, files_named
 
-_FUNCTION = re.compile(r"\t\.type\t(\S+),@function\n")
-_LOC = re.compile(r"\.loc\s+(\d+)\s+(\d{1,9})")
-_SYMBOL_USED = re.compile(r" ([\w$.]+)@(?:gotpc)?rel32@lo")
-_ACCESS = re.compile(r"\t(?:global|flat)_(load|store)_(?:lds_)?(\w+)")
-_LDS_ACCESS = re.compile(r"\tds_(?:read|write|load|store)")
-_SPILL = re.compile(r"(\d{1,4})-byte (?:Folded )?(Spill|Reload)")
-_INLINED = re.compile(r"DW_TAG_inlined_subroutine\n((?:(?![^\n]*(?:DW_TAG|End Of Children))[^\n]*\n)*+)")
-_ATTRIBUTE = re.compile(r"\.\w+\t([^\s;]+) *; DW_AT_(\w+)")
-_RANGES = re.compile(r"(\.Ldebug_ranges\d+):\n((?:\t\.quad\t[^\n]*\n)*+)")
-_METADATA_KEY = re.compile(r"(?m)^    \.(\w+): *(.*(?:\n      - \d+)*)")
-_WIDTHS = {
-    1: re.compile("byte|[biu]8"), 2: re.compile("short|[biu]16"), 8: re.compile("x2|b64"), 12: re.compile("x3|b96"),
-    16: re.compile("x4|b128"),
-}  # fmt: skip
-_TARGET = re.compile(r"amdhsa\.target:.*?(gfx\w+)")
-_NUMBER = re.compile(r"\d{1,18}")
-_WAVES = re.compile(r"; Occupancy: (\d{1,4})")
-_LABEL_USED = re.compile(r"\t(\.L\w+)")
+_FUNCTION = pattern(r"\t\.type \t (\S+) ,@function\n")
+_LOC = pattern(r"\.loc \s+ (\d+) \s+ (\d{1,9})")
+_SYMBOL_USED = pattern(r"[ ] ([\w$.\x80-\U0010ffff]+) @(?:gotpc)?rel32@lo")
+_ACCESS = pattern(r"\t(?:global|flat)_ (load|store) _(?:lds_)? (\w+)")
+_LDS_ACCESS = pattern(r"\tds_ (?:read|write|load|store)")
+_SPILL = pattern(r"(\d{1,4}) -byte[ ] (?:Folded[ ])? (Spill|Reload)")
+_WAVES = pattern(r";[ ]Occupancy:[ ] (\d{1,4})")
+_INLINED = pattern(r"DW_TAG_inlined_subroutine\n ( (?: (?! [^\n]* (?:DW_TAG|End[ ]Of[ ]Children) ) [^\n]*\n )*+ )")
+_ATTRIBUTE = pattern(r"\.\w+ \t ([^\s;]+) [ ]* ;[ ]DW_AT_ (\w+)")
+_RANGES = pattern(r"(\.Ldebug_ranges\d+) :\n ( (?: \t\.quad\t [^\n]*\n )*+ )")
+_LABEL_USED = pattern(r"\t (\.L\w+)")
+_METADATA_KEY = pattern(r"\n[ ]{4}\. (\w+) :[ ]* ( .* (?: \n[ ]{6}-[ ] \d+ )* )")
+_TARGET = pattern(r"amdhsa\.target: .*? (gfx\w+)")
+_NUMBER = pattern(r"\d{1,18}")
+_WIDTHS = {1: "byte|[biu]8", 2: "short|[biu]16", 8: "x2|b64", 12: "x3|b96", 16: "x4|b128"}
 
 
 def described_kernels(metadata: str, unbounded: Container[int]) -> list[Kernel]:
@@ -38,7 +34,7 @@ def described_kernels(metadata: str, unbounded: Container[int]) -> list[Kernel]:
     target = _TARGET.search(metadata)
     kernels = []
     for entry in metadata.partition("amdhsa.kernels:")[2].partition("\namdhsa.")[0].split("\n  - ")[1:]:
-        values = dict(_METADATA_KEY.findall("    " + entry))
+        values = dict(_METADATA_KEY.findall("\n    " + entry))
 
         def number(key: str, values: dict[str, str] = values) -> int:
             return prod(map(int, _NUMBER.findall(values.get(key, ""))[:3] or "0"))
@@ -67,10 +63,12 @@ def described_kernels(metadata: str, unbounded: Container[int]) -> list[Kernel]:
 
 
 def accesses(text: str) -> Accesses:
-    counts: dict[str, Counter[int]] = {"load": Counter(), "store": Counter()}
-    for (direction, size), count in Counter(_ACCESS.findall(text)).items():
-        counts[direction][next((width for width, sign in _WIDTHS.items() if sign.search(size)), 4)] += count
-    return dict(counts["load"]), dict(counts["store"])
+    return counted_accesses((direction == "load", _width(size)) for direction, size in _ACCESS.findall(text))
+
+
+@cache
+def _width(size: str) -> int:
+    return next((width for width, sign in _WIDTHS.items() if pattern(sign).search(size)), 4)
 
 
 class Module:
@@ -81,6 +79,7 @@ class Module:
         self._files = files_named(text, resolve)
         pieces = _FUNCTION.split(text.partition("\t.section\t.debug_")[0])
         self._functions = dict(zip(pieces[1::2], pieces[2::2], strict=True))
+        self._calls = cache(self._read_calls)
 
     def undefined_callees(self) -> list[str]:
         callers = "".join(body for body in self._functions.values() if "s_swappc" in body or "s_setpc" in body)
@@ -100,7 +99,7 @@ class Module:
 
     def _filled(self, kernel: Kernel) -> Kernel:
         body = self._functions[kernel.symbol]
-        spilled: Counter[str] = Counter()
+        spilled = {"Spill": 0, "Reload": 0}
         for size, direction in _SPILL.findall(body) if "-byte " in body else ():
             spilled[direction] += int(size)
         waves, first = _WAVES.search(body), _LOC.search(body)
@@ -115,8 +114,7 @@ class Module:
     def _frame(self, file: str, line: str) -> Chain:
         return ((self._files[file], int(line)),) if file in self._files and line.isdecimal() and int(line) else ()
 
-    @cached_property
-    def _calls(self) -> dict[str, list[tuple[int, str, Frame]]]:
+    def _read_calls(self) -> dict[str, list[tuple[int, str, Frame]]]:
         """By the label where inlined code starts: a rank that grows inwards, the label where it ends, and its call.
 
         `.loc` has no chain, but clang comments the debugging entries that do. Reading those saves running three tools.
@@ -149,13 +147,14 @@ class Module:
         outer: Chain = ()
         chains = cache(lambda own, outer: own + outer)  # Equal chains are shared.
         calls: list[tuple[int, str, Frame]] = []
+        starts = self._calls()
         for line in body.split("\n")[1:]:
             code, _, comment = line.partition(";")
             code = code.strip()
             if code.endswith(":"):
                 label = code[:-1]
-                if calls or label in self._calls:
-                    calls = sorted(call for call in (*calls, *self._calls.get(label, ())) if call[1] != label)
+                if calls or label in starts:
+                    calls = sorted(call for call in (*calls, *starts.get(label, ())) if call[1] != label)
                     outer = tuple(frame for *_, frame in reversed(calls))
                 if not code.startswith((".Ltmp", ".Lfunc")):
                     listing.add(code)

@@ -1,24 +1,27 @@
 """The `.file` directive, which PTX and AMD's assembly share, and its quoted names."""
 
 import os
-import re
 from collections.abc import Callable
+
+from hlview.base.patterns import Match, pattern
 
 # Turns a path that a tool gave into the real path of the file.
 Resolve = Callable[[str], str]
 
 QUOTED = r'"((?:[^"\\\n]|\\.)*+)"'
-_FILE = re.compile(rf"\.file[ \t]+(\d{{1,9}})[ \t]+{QUOTED}(?:[ \t]+{QUOTED})?")
-_ESCAPES = {b"n": b"\n", b"t": b"\t", b"r": b"\r", b"b": b"\b", b"f": b"\f"}
+_FILE = pattern(rf"\.file [ \t]+ (\d{{1,9}}) [ \t]+ {QUOTED} (?: [ \t]+ {QUOTED} )?")
+_ESCAPE = pattern(r"\\ (?: ([0-3][0-7]{2}) | (.) )")
+_LETTERS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
 
 
 def unescaped(name: str) -> str:
     """A quoted name, whose bytes beyond ASCII are in octal."""
 
-    def byte(escape: re.Match[bytes]) -> bytes:
-        return bytes([int(escape[1], 8)]) if escape[1] else _ESCAPES.get(escape[2], escape[2])
+    def byte(escape: Match[str]) -> str:
+        return chr(int(escape[1], 8)) if escape[1] else _LETTERS.get(escape[2], escape[2])
 
-    return os.fsdecode(re.sub(rb"\\(?:([0-3][0-7]{2})|(.))", byte, os.fsencode(name))).replace("\0", "")
+    one_a_byte = _ESCAPE.sub(byte, os.fsencode(name).decode("latin-1"))
+    return os.fsdecode(one_a_byte.encode("latin-1")).replace("\0", "")
 
 
 def files_named(text: str, resolve: Resolve) -> dict[str, str]:

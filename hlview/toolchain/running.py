@@ -44,7 +44,6 @@ class Workshop:
             os.mkdir(self.folder, 0o700)
         except OSError as error:
             raise _cannot_run(error) from None
-        self._watch.load_meanwhile("shutil")
         return self
 
     def __exit__(self, _: object, error: object, __: object) -> None:
@@ -54,9 +53,15 @@ class Workshop:
             raise _cannot_run(error) from None
 
     def _remove(self) -> None:
-        from shutil import rmtree
+        from contextlib import suppress
 
-        rmtree(self.folder, ignore_errors=True)
+        # shutil would bring in re and two compressors, and take 6 ms.
+        for folder, inner, files in os.walk(self.folder, topdown=False):
+            for path in (os.path.join(folder, name) for name in (*files, *inner)):
+                with suppress(OSError):
+                    os.remove(path)  # Of `inner`, only links are left.
+            with suppress(OSError):
+                os.rmdir(folder)
 
     def path(self, name: str) -> str:
         return os.path.join(self.folder, name)

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
 
-from hlview.toolchain.code import Accesses, Chain, Frame, Kernel, Listing
+from hlview.toolchain.code import Accesses, Chain, Frame, Kernel, Listing, counted_accesses
 from hlview.toolchain.line_tables import QUOTED, Resolve, unescaped
 
 _SECTION = re.compile(r"\t\.section\t\.text\.([^,\n]+)")
@@ -101,16 +102,13 @@ def live_registers(section: str) -> dict[int, int]:
     return {int(offset, 16): int(count or 0) for offset, count in _LIVE.findall(section)}
 
 
+@cache
 def _width(modifiers: str) -> int:
     return next((_WIDTHS[each] for each in modifiers.split(".") if each in _WIDTHS), 4)
 
 
 def accesses(section: str) -> Accesses:
-    loads: Counter[int] = Counter()
-    stores: Counter[int] = Counter()
-    for (name, modifiers), count in Counter(_ACCESS.findall(section)).items():
-        (loads if name.startswith("LD") else stores)[_width(modifiers)] += count
-    return dict(loads), dict(stores)
+    return counted_accesses((name[0] == "L", _width(modifiers)) for name, modifiers in _ACCESS.findall(section))
 
 
 def spilled_bytes(lines: Iterable[str]) -> tuple[int, int]:

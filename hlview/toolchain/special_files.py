@@ -1,16 +1,16 @@
 """Refuses an include of a pipe or a device, which a compiler would wait on or read without end."""
 
 import os
-import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
+from hlview.base.patterns import pattern
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line
 from hlview.errors import InputError
 from hlview.toolchain.request import Request
 
-_INCLUDE = re.compile(rb'include[ \t]*([<"][^>"\n\0]{1,1000}[>"])')
+_INCLUDE = pattern(r'include [ \t]* ( [<"] [^>"\n\0]{1,1000} [>"] )')
 _LARGEST_SEARCHED = 1 << 24
 _MOST_FILES = 5000
 # Where Linux has a process sleep that opens a FIFO, and one that reads a terminal.
@@ -51,7 +51,7 @@ def refuse_special_files(request: Request, settings: Settings) -> None:
 
 def _mentioned(path: str) -> Iterable[str]:
     with open(path, "rb") as file:
-        return map(os.fsdecode, _INCLUDE.findall(file.read(_LARGEST_SEARCHED)))
+        return _INCLUDE.findall(os.fsdecode(file.read(_LARGEST_SEARCHED)))
 
 
 def _first_special(request: Request, spellings_in: Callable[[str], Iterable[str]]) -> tuple[str, str] | None:

@@ -7,11 +7,13 @@ from __future__ import annotations
 
 import marshal
 import os
+import sys
 import time
 import zlib
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
-from hlview.base.cache import code_stamp
+from hlview.base.cache import stamp_of
 from hlview.base.user_folders import cache_folder
 
 # What changes whenever a file does, or None for a file that is not there.
@@ -66,9 +68,14 @@ def stamps_before(start: int, paths: Iterable[str]) -> dict[str, Stamp] | None:
     return stamps
 
 
+@cache
+def _code_stamp() -> int:
+    """What an entry holds may change with the code that writes it."""
+    return stamp_of([os.path.dirname(__file__)])
+
+
 def _path(key: object) -> str:
-    # What an entry holds may change with the code that writes it.
-    return os.path.join(cache_folder(), "compiled", digest(code_stamp(), key))
+    return os.path.join(cache_folder(), "compiled", digest(_code_stamp(), sys.version, key))
 
 
 def entry(key: object) -> Result | None:

@@ -1,7 +1,5 @@
 """A kernel's resources in words, and as JSON."""
 
-from collections import Counter
-
 from hlview.structure.demangling import demangled, plain_name, short_name
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.occupancy import Occupancy, occupancy_of
@@ -74,6 +72,10 @@ def changes(old: Kernel, new: Kernel, block: int | None) -> list[str]:
 def distinct_names(kernels: list[Kernel]) -> dict[str, str]:
     """By symbol: each kernel's name with its template arguments, or its whole declaration if that is shared."""
     names = {symbol: short_name(symbol) for symbol in dict.fromkeys(kernel.symbol for kernel in kernels)}
+    if len(set(names.values())) == len(names):
+        return names
+    from collections import Counter
+
     counts = Counter(names.values())
     whole = {symbol: demangled(symbol).removeprefix("void ") for symbol, name in names.items() if counts[name] > 1}
     # The same declaration can have several symbols, each private to its own file.

@@ -4,6 +4,7 @@ import os
 import site
 import sys
 
+from hlview.base.cache import change_time, remember
 from hlview.base.patterns import pattern
 from hlview.errors import InputError
 from hlview.source.short_paths import short_path
@@ -80,8 +81,13 @@ def _newest(name: str) -> str | None:
     folders = path_folders()
     if path := _program(name, folders):
         return path
-    versions = [path.rpartition(f"/{name}-")[2] for folder in folders for path in _entries(folder, f"{name}-")]
-    version = max(filter(str.isdecimal, versions), key=int, default=None)
+
+    def highest() -> str:
+        versions = [path.rpartition(f"/{name}-")[2] for folder in folders for path in _entries(folder, f"{name}-")]
+        return max(filter(str.isdecimal, versions), key=int, default="")
+
+    # Listing all of PATH takes 2 ms, and tells nothing new until one of its folders changes.
+    version = remember((name, folders, *map(change_time, folders)), highest, made_from=[__file__])
     return _program(f"{name}-{version}", folders) if version else None
 
 
