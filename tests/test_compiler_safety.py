@@ -276,6 +276,12 @@ def test_a_pipe_that_a_macro_names_is_not_waited_for(cuda, rocm, hlview, write, 
     assert not list(temporary.iterdir())
 
 
+def test_a_cycle_of_includes_fails_at_once(cuda, hlview, write):
+    write("twice.h", '#include "twice.h"\n#include "twice.h"\n')
+    result = hlview("--resources", write("k.cu", '#include "twice.h"\n'), "--compile-timeout", "20")
+    assert result.status == 1 and "nested" in result.err and "stopped after" not in result.err
+
+
 def test_a_pipe_that_no_compiler_would_read_is_no_obstacle(rocm, env, write):
     os.mkfifo("never.h")
     write("dead.h", '#include "never.h"\n')

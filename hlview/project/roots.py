@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 
 from hlview.config.files import PROJECT_FILE
 
@@ -20,9 +19,10 @@ def project_root(path: str = "") -> str:
 
 def databases_in(root: str) -> list[str]:
     """The one in the root, then those in its `build*/`, the newest first."""
-    built = []
-    with suppress(OSError):
+    try:
         built = [os.path.join(root, name, DATABASE) for name in sorted(os.listdir(root)) if name.startswith("build")]
+    except OSError:
+        built = []
     newest_first = sorted(filter(os.path.isfile, built), key=os.path.getmtime, reverse=True)
     return [*filter(os.path.isfile, [os.path.join(root, DATABASE)]), *newest_first]
 

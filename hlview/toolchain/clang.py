@@ -17,13 +17,15 @@ from hlview.toolchain.wrapper import DEPENDENCIES, Wrapper
 # Huge pages and longer free lists spare clang a tenth of its time. Only glibc reads these.
 _MALLOC = ("hugetlb=1", "top_pad=16777216", "mmap_threshold=33554432", "tcache_count=30000")
 _VARIABLES = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{setting}" for setting in _MALLOC)}
+# Without templates, only a runaway macro takes more.
+_MOST_MEMORY_FOR_C = 1 << 31
 
 
 def run(request: Request, watch: Watch) -> store.Result:
     """Gives the arguments of an `AmdBuild`."""
     clang, libraries = request.tools[:2]
     watch.load_meanwhile("hlview.toolchain.gcn", *["hlview.toolchain.launches"] * request.toolkit.is_hosted)
-    with Workshop(watch) as shop:
+    with Workshop(watch, 0 if request.toolkit.is_hosted else _MOST_MEMORY_FOR_C, _VARIABLES) as shop:
         wrapper, start = Wrapper(request, shop, "hlview.in"), time.time_ns()
         # In the other order, -gdwarf-4 would ask for all debugging information, and that changes the code.
         command = [
@@ -34,7 +36,7 @@ def run(request: Request, watch: Watch) -> store.Result:
             *wrapper.arguments, *request.user_flags, "hlview.in", "-o", "hlview.s",
         ]  # fmt: skip
         doing = f"compiling {os.path.basename(request.path)} for {request.arch}"
-        outcome = shop.run(command, doing, variables=_VARIABLES)
+        outcome = shop.run(command, doing)
         if outcome.status:
             raise failure(clang, request.arch, wrapper.with_real_names(outcome.messages))
         assembly = os.fsdecode(shop.read("hlview.s"))

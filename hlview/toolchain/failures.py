@@ -39,10 +39,6 @@ def failure(tool: str, arch: str, messages: str) -> CompileError:
     if re.search(_BAD_ARCH, messages):
         advice = "a newer clang and ROCm device libraries may" if arch.startswith("gfx") else "another toolkit may"
         return CompileError(f"this {name} cannot compile for {arch}; {advice}")
-    if re.search(r"out of memory|memory exhausted|bad_alloc", messages):
-        return CompileError(f"{name} ran out of memory; an include may be of a device, or a macro may grow without end")
-    if "No space left on device" in messages:
-        return CompileError(f"{name} has no room for its temporary files; TMPDIR names another folder for them")
     errors = re.findall(_ERROR, messages)
     if len(errors) == 1 and not re.search(r":\d+|\(\d+\)", errors[0]):
         return CompileError(" ".join(errors[0].split())[:500])

@@ -66,4 +66,5 @@ def _host_flags(host: str, request: Request, shop: Workshop) -> list[str]:
         return ["-ccbin", host]
     # gcc reads an include of /dev/zero for as long as it has memory. Preprocessing needs far less than compiling.
     shop.write("limited", f'ulimit -d {_PREPROCESSOR_KIB} 2> /dev/null\nexec "$@"\n')
-    return ["-Xcompiler", r"-wrapper,/bin/sh\,limited"]
+    # And it would follow a cycle of includes down every branch, long after it has said that they nest too deeply.
+    return ["-Xcompiler", r"-wrapper,/bin/sh\,limited,-fmax-errors=20"]

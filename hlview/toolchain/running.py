@@ -20,7 +20,10 @@ from hlview.toolchain.watch import Watch
 _LARGEST_FILE = 1 << 31
 _MOST_OUTPUT = 1 << 29
 _MOST_MESSAGES = 1 << 24
+_LEAST_ROOM = 1 << 20
 _TICK_SECONDS = 0.25
+# As gcc, LLVM and the C++ library say it. A line of source that is quoted starts with a blank or has a semicolon.
+_OUT_OF_MEMORY = r"(?:^|\n) (?! [ ] | .*; ) .* (?: out[ ]of[ ]memory | memory[ ]exhausted | bad_alloc )"
 
 
 class Outcome:
@@ -29,9 +32,13 @@ class Outcome:
 
 
 class Workshop:
-    """A temporary folder for the length of a `with` block, and the running of tools in it."""
+    """A temporary folder for the length of a `with` block, and the running of tools in it.
 
-    def __init__(self, watch: Watch) -> None:
+    Each may take `most_memory` bytes, by default half of the machine's. `variables` join their environment.
+    """
+
+    def __init__(self, watch: Watch, most_memory: int = 0, variables: Mapping[str, str] = {}) -> None:
+        self._most_memory, self._variables = most_memory, variables
         self.folder = os.path.join(_temporary_root(), f"hlview-{os.urandom(8).hex()}")
         self._watch = watch
         self._numbers = count()
@@ -92,18 +99,16 @@ class Workshop:
             raise InputError(f"{os.path.basename(command[0])} failed: {' '.join(reason.split())[:300]}")
         return outcome.output
 
-    def run(self, command: Sequence[str], doing: str, given: str = "", variables: Mapping[str, str] = {}) -> Outcome:
-        """`doing` is shown as progress, `given` is the tool's standard input, and `variables` join its environment."""
-        outcome, output = self.run_to_file(command, doing, given, variables)
+    def run(self, command: Sequence[str], doing: str, given: str = "") -> Outcome:
+        """`doing` is shown as progress, and `given` is the tool's standard input."""
+        outcome, output = self.run_to_file(command, doing, given)
         if os.path.getsize(output) > _MOST_OUTPUT:
             name = os.path.basename(command[0])
             raise InputError(f"{name} wrote more than {_MOST_OUTPUT >> 20} MB; pick a kernel with -k")
         outcome.output = os.fsdecode(self.read(output))
         return outcome
 
-    def run_to_file(
-        self, command: Sequence[str], doing: str, given: str = "", variables: Mapping[str, str] = {}
-    ) -> tuple[Outcome, str]:
+    def run_to_file(self, command: Sequence[str], doing: str, given: str = "") -> tuple[Outcome, str]:
         """For output that may be too large to hold. It is left in a file, whose path is returned."""
         # Files, unlike pipes, need no reader, and no straggler can hold them open.
         stdin, stdout, stderr = (self.path(f"stream-{next(self._numbers)}") for _ in range(3))
@@ -115,18 +120,34 @@ class Workshop:
             (os.POSIX_SPAWN_OPEN, 2, stderr, os.O_WRONLY | os.O_CREAT, 0o600),
         ]
         # The script is fixed. The folder and the command reach it as arguments, which a shell does not interpret.
-        shell = ["/bin/sh", "-c", f'{_limits(self._watch.time_limit)} cd "$0" && exec "$@"', self.folder, *command]
+        limits = _limits(self._watch.time_limit, self._most_memory)
+        shell = ["/bin/sh", "-c", f'{limits} cd "$0" && exec "$@"', self.folder, *command]
         self._watch.report(doing)
         self._watch.is_starting = True
-        pid = os.posix_spawn(shell[0], shell, self._environment() | {**variables}, file_actions=streams, setsid=True)
-        status = _Process(pid, os.path.basename(command[0]), self._watch).wait()
-        return Outcome(status, "", os.fsdecode(self.read(stderr, _MOST_MESSAGES))), stdout
+        pid = os.posix_spawn(shell[0], shell, self._environment(), file_actions=streams, setsid=True)
+        name = os.path.basename(command[0])
+        status = _Process(pid, name, self._watch).wait()
+        messages = os.fsdecode(self.read(stderr, _MOST_MESSAGES))
+        if status and (reason := self._why_it_could_not_finish(status, messages)):
+            raise InputError(f"{name} {reason}")
+        return Outcome(status, "", messages), stdout
+
+    def _why_it_could_not_finish(self, status: int, messages: str) -> str:
+        """Nothing if the fault is in what the tool was given."""
+        from signal import strsignal
+
+        disk = os.statvfs(self.folder)
+        if "No space left on device" in messages or (disk.f_blocks and disk.f_bavail * disk.f_frsize < _LEAST_ROOM):
+            return f"has no space left in {os.path.dirname(self.folder)}; TMPDIR names another folder"
+        if pattern(_OUT_OF_MEMORY).search(messages):
+            return "ran out of memory; an include may be of a device, or a macro may grow without end"
+        return f"was ended by a signal: {strsignal(-status)}" if status < 0 else ""
 
     def _environment(self) -> dict[str, str]:
         """Variables such as NVCC_PREPEND_FLAGS and CPATH would change the result, or run programs, unseen."""
         libraries = filter(os.path.isabs, os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep))
         variables = {"PATH": os.pathsep.join(path_folders()), "LD_LIBRARY_PATH": os.pathsep.join(libraries)}
-        fixed = {"LC_ALL": "C", "TMPDIR": self.folder, "HOME": self.folder, "CCACHE_DISABLE": "1"}
+        fixed = {"LC_ALL": "C", "TMPDIR": self.folder, "HOME": self.folder, "CCACHE_DISABLE": "1", **self._variables}
         return {name: value for name, value in variables.items() if value} | fixed
 
 
@@ -153,10 +174,6 @@ class _Process:
         self._watch.check()
         if self._why_stopped:
             raise InputError(f"{self._name} {self._why_stopped}")
-        if status < 0:
-            from signal import strsignal
-
-            raise InputError(f"{self._name} was ended by a signal: {strsignal(-status)}")
         return status
 
     def _supervised(self) -> int:
@@ -197,11 +214,11 @@ class _Process:
             return
 
 
-def _limits(seconds: float) -> str:
+def _limits(seconds: float, memory: int) -> str:
     """An include of /dev/zero must not fill the memory, nor a runaway macro the disk, even if hlview is killed."""
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    memory = memory or max(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2, 1 << 31)
     limits = (
-        ("d", resource.RLIMIT_DATA, max(memory // 2, 1 << 31), 1024),
+        ("d", resource.RLIMIT_DATA, memory, 1024),
         ("f", resource.RLIMIT_FSIZE, _LARGEST_FILE, 512),
         ("t", resource.RLIMIT_CPU, int(seconds * (os.cpu_count() or 1)) + 5, 1),
         ("c", resource.RLIMIT_CORE, 0, 1),
