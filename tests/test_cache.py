@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 from support import ROOT
 
 from hlview.base.core_modules import CORES, core_of
+from hlview.base.library_patterns import stored_patterns
 
 
 @pytest.fixture
@@ -81,7 +83,7 @@ def test_patterns_compile_the_public_way_too(env, hlview):
 def test_an_edit_of_a_library_shows_at_once(env, write, folder):
     program = (
         "from hlview.base.stored_code import use_stored_code; use_stored_code(('library',)); "
-        "from library.part import VALUE; import library; print(VALUE, type(library.__spec__.loader).__name__)"
+        "from library.part import VALUE; import library; print(VALUE, bool(library.__spec__.loader_state))"
     )
     variables = env | {"PYTHONPATH": str(folder / "site"), "XDG_CACHE_HOME": str(folder / "cache")}
 
@@ -90,7 +92,7 @@ def test_an_edit_of_a_library_shows_at_once(env, write, folder):
 
     write("site/library/__init__.py", "")
     write("site/library/part.py", "VALUE = 1")
-    assert value() == value() == ["1", "_StoredCode"]
+    assert value() == value() == ["1", "True"]
     write("site/library/part.py", "VALUE = 22")
     assert value()[0] == "22"
     os.remove("site/library/part.py")
@@ -116,3 +118,11 @@ def test_the_light_cache_works_as_that_of_functools():
     doubled = core_of("functools").lru_cache(2)(lambda x: calls.append(x) or 2 * x)
     assert [doubled(x) for x in (1, 1, 2, 3, 1)] == [2, 2, 4, 6, 2]
     assert calls == [1, 2, 3, 1]
+
+
+def test_a_librarys_pattern_is_the_same_from_the_cache():
+    sources = [(r"(?i)(?P<word>\w+)\s", 0), ("^a.b", re.DOTALL | re.MULTILINE), (b"bytes", 0), (r"\d", re.ASCII)]
+    with stored_patterns():
+        stored_ones = [re.compile(*source) for source in sources * 2]
+    assert stored_ones == [re.compile(*source) for source in sources * 2]
+    assert stored_ones[0].groupindex == {"word": 1}

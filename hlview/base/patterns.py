@@ -38,7 +38,8 @@ def program_of(source: str, flags: int) -> Program:
     from re import _compiler, _parser  # type: ignore[attr-defined]
 
     tree = _parser.parse(source, flags)
-    return flags, array("I", _compiler._code(tree, flags)).tobytes(), tree.state.groups, tree.state.groupdict
+    code = array("I", _compiler._code(tree, flags)).tobytes()
+    return flags | tree.state.flags, code, tree.state.groups, tree.state.groupdict
 
 
 def loaded(source: str, program: Program) -> Pattern[str]:

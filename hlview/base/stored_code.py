@@ -14,11 +14,13 @@ from hlview.base.core_modules import core_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from importlib.machinery import ModuleSpec
+    from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
     from types import CodeType, ModuleType
     from typing import Any
-else:
-    ModuleSpec, ModuleType = type(__spec__), type(sys)  # Importing these would cost a tenth of the gain.
+else:  # The same classes. Importing their public modules would take 1 ms.
+    from _frozen_importlib_external import PathFinder, SourceFileLoader
+
+    ModuleSpec, ModuleType = type(__spec__), type(sys)
 
 _OURS = "hlview."
 _FOR_PRINTING = (_OURS, "webencodings", "encodings.utf_", "__future__")
@@ -42,8 +44,9 @@ class _StoredCode:
         key = "\0".join((name, *path))
         found = recall(key, 0, self._shelf)
         if not found or change_time(found[0]) != found[1]:
-            if not (found := _compiled(name, path)):
-                return None
+            usual = PathFinder.find_spec(name, path)
+            if not (found := usual and _compiled(usual)):
+                return usual
             keep(key, 0, found, self._shelf)
         origin, _, folders, code = found
         spec = ModuleSpec(name, self, origin=origin, loader_state=code)  # type: ignore[arg-type]
@@ -55,7 +58,8 @@ class _StoredCode:
 
     def exec_module(self, module: ModuleType) -> None:
         assert module.__spec__ is not None
-        module.__file__ = module.__spec__.origin
+        module.__file__ = origin = module.__spec__.origin or ""
+        module.__loader__ = module.__spec__.loader = SourceFileLoader(module.__name__, origin)  # For its data files.
         if module.__name__.startswith(_OURS):
             vars(module)["__builtins__"] = self._builtins
         exec(module.__spec__.loader_state, vars(module))
@@ -92,18 +96,15 @@ class _StoredCode:
         setattr(sys.modules[parent], child, module)
 
 
-def _compiled(name: str, path: "Sequence[str]") -> "tuple[str, int, list[str] | None, CodeType] | None":
-    """The module as Python itself would find it: its file, when that changed, its folders and its code."""
-    from importlib.machinery import PathFinder, SourceFileLoader
-
-    spec = PathFinder.find_spec(name, path)
-    if spec is None or not isinstance(spec.loader, SourceFileLoader):
+def _compiled(spec: ModuleSpec) -> "tuple[str, int, list[str] | None, CodeType] | None":
+    """A module that has source: its file, when that changed, its folders and its code."""
+    if not isinstance(spec.loader, SourceFileLoader):
         return None
     changed = change_time(spec.loader.path)
-    code = spec.loader.get_code(name)
+    code = spec.loader.get_code(spec.name)
     return code and (spec.loader.path, changed, spec.submodule_search_locations, code)
 
 
 def use_stored_code(prefixes: tuple[str, ...] = _FOR_PRINTING, shelf: str = "") -> None:
-    """From now on, for the modules whose names start so."""
-    sys.meta_path.insert(0, _StoredCode(prefixes, shelf))
+    """From now on, for the modules whose names start so, unless Python has them built in."""
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _StoredCode(prefixes, shelf))

@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 _PATIENCE, _PATIENCE_OVER_SSH = 0.05, 0.25
 _SECONDS_BETWEEN_LOOKS = 0.01
 _SECONDS_TO_UNWIND = 0.5  # If quitting has not begun by then, the exception was lost, and is raised again.
-_FOR_THE_PAGER = ("hlview.", "textual", "rich", "asyncio", "markdown_it", "platformdirs", "email", "concurrent")
 # Quitting, after nothing but keys that move.
 _QUIT = r"(?: [jkfbdugG\d\ \r] | \x1b [\[O] [A-D] )*+ [qQ\x03]"
 
@@ -97,6 +96,7 @@ def _run_until_quit(
     screen: FirstScreen | None,
     problems: dict[str, tuple[str, int]],
 ) -> int:
+    use_stored_code(("",), shelf="pager")  # Every module.
     import signal
 
     def look_for_quit(_: int = 0, frame: FrameType | None = None) -> None:
@@ -110,7 +110,7 @@ def _run_until_quit(
             raise _Quit
 
     look_for_quit()
-    use_stored_code(_FOR_THE_PAGER, shelf="pager")
+    from hlview.base.library_patterns import stored_patterns
     from hlview.tui.pager import Pager
 
     # The pager loads and scans while Textual is imported.
@@ -124,7 +124,8 @@ def _run_until_quit(
         signal.signal(signal.SIGALRM, look_for_quit)
         signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS)
         try:
-            from hlview.tui.running import run_app
+            with stored_patterns():
+                from hlview.tui.running import run_app
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
         return run_app(pager, console, keyboard)
