@@ -1,7 +1,7 @@
 """A limit on processor time."""
 
-import signal
-import threading
+# What `signal` wraps. Importing that and `threading` would add a sixth to the wait for a first screen.
+import _signal  # type: ignore[import-not-found,unused-ignore]
 
 
 class CpuLimit:
@@ -9,17 +9,19 @@ class CpuLimit:
 
     def __init__(self, seconds: float) -> None:
         self._seconds = max(seconds, 0.001)
-        self._applies = threading.current_thread() is threading.main_thread()
+        self._applies = True
 
     def __enter__(self) -> None:
         def expire(*_: object) -> None:
             raise TimeoutError
 
-        if self._applies:
-            self._handler = signal.signal(signal.SIGVTALRM, expire)
-            signal.setitimer(signal.ITIMER_VIRTUAL, self._seconds)
+        try:
+            self._handler = _signal.signal(_signal.SIGVTALRM, expire)
+            _signal.setitimer(_signal.ITIMER_VIRTUAL, self._seconds)
+        except ValueError:
+            self._applies = False
 
     def __exit__(self, *_: object) -> None:
         if self._applies:
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-            signal.signal(signal.SIGVTALRM, self._handler)
+            _signal.setitimer(_signal.ITIMER_VIRTUAL, 0)
+            _signal.signal(_signal.SIGVTALRM, self._handler)

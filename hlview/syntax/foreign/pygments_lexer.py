@@ -8,7 +8,7 @@ from functools import cache
 from re import Match
 from typing import Any
 
-from pygments.lexer import Lexer, RegexLexer, bygroups
+from pygments.lexer import Lexer, RegexLexer, bygroups, this, using
 from pygments.lexers import find_lexer_class_by_name
 from pygments.token import Token
 
@@ -30,6 +30,9 @@ _KINDS = {
     "Generic.Subheading": k.FOREIGN_DEFINITION, "Generic.Strong": k.KEYWORD, "Generic.Emph": k.ATTRIBUTE,
     "Generic.Prompt": k.COMMENT, "Generic.Inserted": k.STRING, "Generic.Deleted": k.CONSTANT,
 }  # fmt: skip
+# The code of the actions that are only data.
+_BY_GROUPS = bygroups().__code__  # type: ignore[no-untyped-call]
+_USING = using(this).__code__, using(Lexer).__code__  # type: ignore[no-untyped-call]
 
 
 def lexer_named(name: str) -> Lexer:
@@ -58,21 +61,35 @@ def rules_of(name: str) -> tuple[list[Any], dict[str, list[int]]]:
             if id(rule) not in numbers:
                 numbers[id(rule)] = len(rules)
                 source, flags = rule[0].__self__.pattern, rule[0].__self__.flags
-                action = [] if rule[1] is None else _as_data(rule[1])
+                action = _as_data(rule[1], name)
                 moves = _as_moves(rule[2])
                 rules.append((program_of(source, flags), starts_of(source, flags), action, moves, (state, index)))
     return rules, {state: [numbers[id(rule)] for rule in its_rules] for state, its_rules in lexer._tokens.items()}
 
 
-def _as_data(action: Any) -> str | list[tuple[int, str]] | None:
+def _as_data(action: Any, name: str) -> str | list[tuple[int, Any]] | None:
     if isinstance(action, type(Token)):
         return _kind(action)
-    if getattr(action, "__code__", None) is not bygroups().__code__:  # type: ignore[no-untyped-call]
+    if getattr(action, "__code__", None) is _BY_GROUPS:
+        actions = [(group, each) for group, each in enumerate(_variables_of(action)["args"], 1) if each is not None]
+    else:
+        actions = [(0, action)] if action else []
+    groups = [(group, _kind(each) if isinstance(each, type(Token)) else _inner(each, name)) for group, each in actions]
+    return groups if all(each for _, each in groups) else None
+
+
+def _inner(action: Any, name: str) -> tuple[str, tuple[str, ...]] | None:
+    """The lexer that an action hands its text to, and the states that it starts in."""
+    if getattr(action, "__code__", None) not in _USING or (variables := _variables_of(action))["kwargs"]:
         return None
-    groups = [(group, each) for group, each in enumerate(action.__closure__[0].cell_contents, 1) if each is not None]
-    if all(isinstance(each, type(Token)) for _, each in groups):
-        return [(group, _kind(each)) for group, each in groups]
-    return None
+    if other := variables.get("_other"):
+        is_plain = other.aliases and _class_named(other.aliases[0]) is other and not variables["gt_kwargs"]
+        return (other.aliases[0], ("root",)) if is_plain else None
+    return name, tuple(variables["gt_kwargs"].get("stack", ["root"]))
+
+
+def _variables_of(closure: Any) -> dict[str, Any]:
+    return dict(zip(closure.__code__.co_freevars, (cell.cell_contents for cell in closure.__closure__), strict=True))
 
 
 def _as_moves(new_state: tuple[str, ...] | str | int | None) -> tuple[str, ...]:

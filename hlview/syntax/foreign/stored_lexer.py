@@ -6,7 +6,7 @@ from the start-up cache, and only those are tried that can begin with the next c
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from hlview.base.cache import PACKAGE, remember
@@ -16,8 +16,8 @@ from hlview.syntax.engine.kinds import TEXT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    # The kind of the match, or those of its groups; or None, where Pygments has code.
-    Action = str | list[tuple[int, str]] | None
+    # The kind of the match; or for each of its groups a kind, or a lexer with its first states; or None for code.
+    Action = str | list[tuple[int, str | tuple[str, Sequence[str]]]] | None
     # Its pattern, what that can begin with, its action, its changes of state, and its place in Pygments' own table.
     Rule = tuple[Program, str, Action, tuple[str, ...], tuple[str, int]]
     Candidate = tuple[Callable[[str, int], Match[str] | None], Action, tuple[str, ...], tuple[str, int]]
@@ -34,10 +34,10 @@ _MADE_FROM = [
 ]
 
 
-def tokens_of(lexer_name: str, text: str) -> Iterator[tuple[str, str]]:
+def tokens_of(lexer_name: str, text: str, stack: Sequence[str] = ("root",)) -> Iterator[tuple[str, str]]:
     """The kind and the text of each."""
     if stored := _stored(lexer_name):
-        return stored.tokens(text)
+        return stored.tokens(text, list(stack))
     from hlview.syntax.foreign import pygments_lexer
 
     return pygments_lexer.tokens_of(pygments_lexer.lexer_named(lexer_name), text)
@@ -70,9 +70,9 @@ class _StoredLexer:
 
         self._states = Memo(candidates_in)
 
-    def tokens(self, text: str) -> Iterator[tuple[str, str]]:
-        position, end, stack = 0, len(text), ["root"]
-        candidates = self._states["root"]
+    def tokens(self, text: str, stack: list[str]) -> Iterator[tuple[str, str]]:
+        position, end = 0, len(text)
+        candidates = self._states[stack[-1]]
         run_code = None
         while position < end:
             for match_at, action, moves, place in candidates[text[position]]:
@@ -80,7 +80,7 @@ class _StoredLexer:
                     if type(action) is str:
                         yield action, match[0]
                     elif action is not None:
-                        yield from [(kind, match[group]) for group, kind in action if match[group]]  # type: ignore[str-unpack]
+                        yield from _tokens_of_groups(match, action)  # type: ignore[arg-type]
                     else:
                         run_code = run_code or _code_runner(self._name)
                         yield from run_code(*place, match)
@@ -93,6 +93,14 @@ class _StoredLexer:
                     stack, candidates = ["root"], self._states["root"]
                 yield TEXT, text[position]
                 position += 1
+
+
+def _tokens_of_groups(
+    match: Match[str], groups: list[tuple[int, str | tuple[str, Sequence[str]]]]
+) -> Iterator[tuple[str, str]]:
+    for group, kind in groups:
+        if text := match[group]:
+            yield from [(kind, text)] if isinstance(kind, str) else tokens_of(kind[0], text, kind[1])
 
 
 def _moved(stack: list[str], moves: tuple[str, ...]) -> str:
