@@ -33,6 +33,13 @@ FAR_CONTEXT = {
     + "".join(f"    Thing p{n},\n" for n in range(9)).replace("p5", "MARK")
     + "int z) {}\n",
     "dialect.h": f"__global__ void k() {{}}\n{FILLER}float4 MARK = make_float4(0);\n",
+    "late.h": "/* MARK\n"
+    + PROSE * 2
+    + "*/\n"
+    + FILLER * 40
+    + "__device__ void f();\n"
+    + FILLER
+    + "int MARK = warpSize;\n",
     "jit.py": "import triton\nfrom triton.language import exp\n"
     + "\nx = 1\n" * 50
     + "\n@triton.jit\ndef k(a):\n"
@@ -124,10 +131,11 @@ def test_a_long_diff_is_the_same_on_one_core_and_two(commit, shell):
         tuple(classes(line)[1:]) and classes(line)[-1] for line in lines if "words" in str(line) and "path" in line
     } == {"comment"}
     shell("git -c color.ui=always log -p --format=fuller >> long.diff; git diff --color --color-moved >> long.diff")
+    shell("git -c color.diff.meta='ul magenta' diff --color k9.cu >> long.diff")  # Workers have not seen that style.
     command = "import os; os.sched_getaffinity = lambda _: range({}); import hlview.__main__ as m; m.main()"
     for options in ("-f", "-f -n --side-by-side --terminal-width 90"):
         alone, shared = (shell(f"cat long.diff | python -c '{command.format(cores)}' {options}") for cores in (1, 3))
-        assert alone.out == shared.out
+        assert (alone.out, alone.err) == (shared.out, shared.err)
         assert alone.out.count("other") > 300
 
 

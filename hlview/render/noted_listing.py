@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 
 from hlview.base import terminal
+from hlview.base.patterns import pattern
 from hlview.base.settings import Settings
 from hlview.render import layout
 from hlview.render.listing import Listing
@@ -42,7 +43,6 @@ class NotedListing(Listing):
             stated = os.environ.get("FZF_PREVIEW_COLUMNS") or os.environ.get("COLUMNS", "")
             columns = int(stated) if stated.isdecimal() and len(stated) < 5 else terminal.nearest_width()
         super().__init__(markup, settings, columns, changes)
-        self._number_wrappers = markup.wrappers("gutter")
         self._margin_above = ""
 
     def render(self, excerpt: Excerpt) -> str:
@@ -98,11 +98,10 @@ class NotedListing(Listing):
         return list(map(str.__add__, gutters, lines.encoded))
 
     def _numbered(self, lines: _Lines, hunk: Hunk, skipped: int) -> list[str]:
-        (opener, closer), digits = self._number_wrappers, digits_of(hunk)
+        digits = digits_of(hunk)
         olds, news = (numbers[skipped:] for numbers in numbers_of(hunk))
-        gutters = [
-            f"{opener}{old or '':>{digits}} {new or '':>{digits}}{closer} " for old, new in zip(olds, news, strict=True)
-        ]
+        template = self._gutter_template(f"%{digits}s %{digits}s")
+        gutters = [template % (old or "", new or "") for old, new in zip(olds, news, strict=True)]
         return self._beside(gutters, 2 * digits + 2, lines)
 
     def _blamed(self, lines: _Lines, blamed: Blamed, skipped: int) -> list[str]:
@@ -123,36 +122,46 @@ class NotedListing(Listing):
         digits = digits_of(hunk) if self._has_numbers or self._settings.style is None else 0
         half = max(digits + 3, ((self._columns or 0) - 1) // 2)
         width = half - digits - bool(digits)
-        cells = self._cells(lines, width)
-        (opener, closer), divider = self._number_wrappers, self._markup.styled("gutter", _DIVIDER)
-        no_number, blank = " " * (half - width), " " * width
+        cells, wrapped = self._cells(lines, width)
+        divider, no_number, blank = self._markup.styled("gutter", _DIVIDER), " " * (half - width), " " * width
+        numbered = self._gutter_template(f"%{digits}d")
         olds, news = (
-            [f"{opener}{number:>{digits}}{closer} " if number and digits else no_number for number in numbers]
+            [
+                (numbered % number if number and digits else no_number) + cell
+                for number, cell in zip(numbers[skipped:], cells, strict=False)
+            ]
             for numbers in numbers_of(hunk)
         )
-        rows = []
+        rows, shown, empty = [], range(skipped, skipped + len(cells)), no_number + blank
         for old, new in side_by_side(hunk):
-            left, right = cells.get(old - skipped, []), cells.get(new - skipped, [])
-            old_number, new_number = olds[old] if left else no_number, news[new] if right else no_number
-            for left_row, right_row in zip_longest(left, right):
-                rows.append(f"{old_number}{left_row or blank}{divider}{new_number}{right_row or blank}")
-                old_number = new_number = no_number
+            if old in shown or new in shown:
+                left, right = (
+                    olds[old - skipped] if old in shown else empty,
+                    news[new - skipped] if new in shown else empty,
+                )
+                rows.append(f"{left}{divider}{right}")
+                if old - skipped in wrapped or new - skipped in wrapped:
+                    more = zip_longest(wrapped.get(old - skipped, ()), wrapped.get(new - skipped, ()), fillvalue=blank)
+                    rows += [f"{no_number}{left}{divider}{no_number}{right}" for left, right in more]
         return rows
 
-    def _cells(self, lines: _Lines, width: int) -> dict[int, list[str]]:
-        """Each line's rows, tinted and filled to the width."""
+    def _cells(self, lines: _Lines, width: int) -> tuple[list[str], dict[int, list[str]]]:
+        """Each line's first row, and the further rows of those that wrap. All are tinted and filled to the width."""
         fitter = RowFitter(self._markup, width, True, self._settings.tabs or layout.TAB_WIDTH)
         awkward, cell, tints = fitter.awkward(lines.texts), self._markup.cell, lines.tints
-        cells = {}
-        for index, (encoded, text) in enumerate(zip(lines.encoded, lines.texts, strict=True)):
-            tint = tints.get(index, "")
-            if index in awkward:
-                cells[index] = [
-                    cell(tint, row, width - used) for row, used in zip(*fitter.rows(encoded, text), strict=True)
-                ]
-            else:
-                cells[index] = [cell(tint, encoded, width - len(text)) if tint else encoded + " " * (width - len(text))]
-        return cells
+        cells = [encoded + " " * (width - len(text)) for encoded, text in zip(lines.encoded, lines.texts, strict=True)]
+        for index in tints.keys() - awkward:
+            cells[index] = cell(tints[index], cells[index], 0)
+        wrapped = {}
+        for index in awkward:
+            rows = zip(*fitter.rows(lines.encoded[index], lines.texts[index]), strict=True)
+            cells[index], *wrapped[index] = (cell(tints.get(index, ""), row, width - used) for row, used in rows)
+        return cells, wrapped
+
+    def _gutter_template(self, numbers: str) -> str:
+        """For `%`, which is twice as quick as a format with a width in it."""
+        opener, closer = self._markup.wrappers("gutter")
+        return f"{opener.replace('%', '%%')}{numbers}{closer} "
 
 
 def _tints_of_hunks(notes: list[Note], first: int, count: int) -> dict[int, str]:
@@ -160,8 +169,9 @@ def _tints_of_hunks(notes: list[Note], first: int, count: int) -> dict[int, str]
     tints: dict[int, str] = {}
     for hunk in notes:
         if isinstance(hunk, Hunk) and hunk.sign_width:
-            signs = enumerate(hunk.signs, hunk.index - first)
-            tints |= {index: _TINTS[sign] for index, sign in signs if sign in _TINTS and 0 <= index < count}
+            start = hunk.index - first
+            for run in pattern(r"\++ | -++").finditer(hunk.signs, max(0, -start), max(0, count - start)):
+                tints |= dict.fromkeys(range(start + run.start(), start + run.end()), _TINTS[run[0][0]])
             moved = ((hunk.index - first + offset, kind) for offset, kind in hunk.moved.items())
             tints |= {index: TINTS[kind] for index, kind in moved if index in tints}
     return tints

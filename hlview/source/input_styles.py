@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from itertools import count
 
 # SGR parameters: the attributes as digits, then the foreground and the background, as in ("14", "38;5;208", "").
@@ -38,6 +39,11 @@ def letter_of(style: InputStyle) -> str:
 
 def style_of(letter: str) -> InputStyle:
     return _styles[letter]
+
+
+def adopt(legend: Mapping[str, InputStyle]) -> None:
+    """For a fork, which is sent text with letters that its parent has given out since."""
+    _styles.update(legend)
 
 
 def changed_by(style: InputStyle, parameters: str) -> InputStyle:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from hlview.base.patterns import pattern
 from hlview.source.diff_line_ends import DROPPED, DiffLineEnds
-from hlview.source.input_styles import UNSTYLED, InputStyle, style_of
+from hlview.source.input_styles import UNSTYLED, InputStyle, adopt, style_of
 
 _COLOUR = r"\x1b \[ [\d;]*+ m"
 _COLOURED_BY_GIT = rf"""(?:\*[ ])? (?:{_COLOUR})++
@@ -30,6 +30,10 @@ class Annotated(str):
     margins: tuple[tuple[str, str], ...] = ()  # In a blame, what stood before each line, and the letter of its style.
     is_diff = False  # Known to be one, since we made it.
     originals: Mapping[str, str] = {}  # In such a diff, each old file's text by its path.
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        adopt(self.legend)
 
     def part(self, start: int, end: int) -> Annotated:
         """Whole lines of a chunk that has no margins."""

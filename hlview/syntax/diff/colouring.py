@@ -12,6 +12,7 @@ from hlview.source.git import Blobs, repository_of
 from hlview.source.reader import text_of
 from hlview.syntax.diff.guesses import is_all_comment
 from hlview.syntax.diff.hunks import Part
+from hlview.syntax.diff.resuming import resumer_for
 from hlview.syntax.diff.sides import Sides
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.fragments import Fragment, FragmentScanner
@@ -19,7 +20,7 @@ from hlview.syntax.languages.detection import head_size, is_final, language_by_n
 from hlview.syntax.languages.registry import PLAIN, Language, ScannedLanguage
 from hlview.syntax.notes import ADDED, NO_FILE, REMOVED, File
 
-_SHORT_HEAD = 1 << 13
+_STRETCH = 1 << 13
 
 
 class Colouring:
@@ -44,37 +45,45 @@ class Colouring:
     def colour(self, parts: list[Part], codes: list[str]) -> None:
         """`codes` are the batch's lines less their signs. Those of `parts` are put in `line_codes` form."""
         files = [(file, list(same)) for file, same in groupby(parts, lambda part: part.hunk.file)]
-        wanted = (file for file, _ in files if file.index != self._file_index and self._needs_blob(file))
-        self._blobs.expect(file.old_hash for file in wanted)
+        # Comments look alike in every dialect. The last file may have more hunks to come.
+        in_comments = {file.index for file, its_parts in files[:-1] if self._is_all_comment(file, its_parts, codes)}
+        from_the_top = {file.index for file, its_parts in files if its_parts[-1].hunk.old_start == 1}
+        known = {self._file_index, *(in_comments & from_the_top)}
+        wanted = {file.index: file.old_hash for file, _ in files if file.index not in known and self._has_blob(file)}
+        self._blobs.expect(wanted.values())
         if files and isinstance(likely := self._by_name[files[0][0].path], ScannedLanguage):
             self._scanner.scanner(likely)  # Made while git starts, and not after its answer.
         fragments: list[Fragment] = []
         for file, its_parts in files:
             if file.index != self._file_index:
                 self._file_index = file.index
-                self._sides = self._sides_of(file, its_parts, codes, may_go_on=file is files[-1][0])
+                changed = None if file.index in in_comments else _text_of(its_parts, codes)
+                self._sides = self._sides_of(file, changed, file.index in wanted)
             fragments += self._sides.fragments(its_parts, codes)
         self._scanner.colour(fragments, codes)
 
-    def _needs_blob(self, file: File) -> bool:
+    def _has_blob(self, file: File) -> bool:
         by_name = self._by_name[file.path]
         return bool(file.old_hash and file.new_hash) and not (by_name and (by_name.is_plain or by_name.is_diff))
 
-    def _sides_of(self, file: File, parts: list[Part], codes: list[str], may_go_on: bool) -> Sides:
+    def _is_all_comment(self, file: File, parts: list[Part], codes: list[str]) -> bool:
+        by_name = self._by_name[file.path]
+        texts = (_text_of([part], codes) for part in parts)
+        return isinstance(by_name, ScannedLanguage) and all(is_all_comment(by_name, text) for text in texts)
+
+    def _sides_of(self, file: File, changed: str | None, reads_blob: bool) -> Sides:
+        """`changed` is the text of its hunks, unless the name says enough about their language."""
         stored, side = self.originals.get(file.old_path), REMOVED
         if NO_FILE in (file.old_path, file.new_path):
             stored = ""  # The diff holds the whole file.
-        elif self._needs_blob(file):
+        elif reads_blob:
             stored = self._stored_text(self._blobs, file.old_hash)
             if stored is None:
                 stored, side = self._stored_text(self._spare_blobs, file.new_hash), ADDED
         by_name = self._by_name[file.path]
-        language = self._by_text.get(file.path)
-        changed = "" if language else "\n".join(codes[parts[0].start : parts[-1].end]) + "\n"
-        if not language and isinstance(by_name, ScannedLanguage) and not may_go_on and is_all_comment(by_name, changed):
-            language = by_name  # Comments look alike in every dialect.
+        language = self._by_text.get(file.path) or (by_name if changed is None else None)
         if language is None:
-            language = _language_of(by_name, stored or "", changed)
+            language = _language_of(by_name, stored or "", changed or "")
             if (stored or is_final(language)) and len(self._by_text) < 10_000:
                 self._by_text[file.path] = language
         settings = self._settings
@@ -89,8 +98,21 @@ class Colouring:
             return None
 
 
+def _text_of(parts: list[Part], codes: list[str]) -> str:
+    return "\n".join(codes[parts[0].start : parts[-1].end]) + "\n"
+
+
 def _language_of(by_name: Language | None, stored: str, changed: str) -> Language:
-    """A header's first lines and its hunks mostly show its dialect, and reading all of it costs more than its hunks."""
+    """The first stretch of a header that shows a dialect decides, since reading on would cost more than its hunks."""
     size = head_size(by_name)
-    language = language_of(by_name, (stored[:_SHORT_HEAD].rpartition("\n")[0] + "\n" * bool(stored) + changed)[:size])
-    return language if is_final(language) or len(stored) <= _SHORT_HEAD else language_of(by_name, stored[:size])
+    if not (isinstance(by_name, ScannedLanguage) and by_name.is_default):
+        return language_of(by_name, (stored + changed)[:size])
+    start, resumer = 0, resumer_for(by_name)
+    while start < min(size, len(stored)):
+        stretch = stored[start : start + _STRETCH]
+        end = resumer.last_place(stretch) if len(stretch) == _STRETCH else len(stretch)
+        stretch = stretch[:end] if end else stored[start:size]
+        if is_final(language := language_of(by_name, stretch)):
+            return language
+        start += len(stretch)
+    return language_of(by_name, changed[:size])

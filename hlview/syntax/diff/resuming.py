@@ -3,13 +3,15 @@
 Every text here starts at such a place, and each place is the start of a line.
 """
 
-from hlview.base.patterns import Match, pattern
+from hlview.base.patterns import pattern
 from hlview.syntax.languages.language import Language, ScannedLanguage
 
 _RAW_OPENER = r'R" ([^\s()\\"]{0,16}+) \('
 _IS_CODE = r"""(?: [^"'/]++ | " (?:[^"\\]|\\.)*+ " | ' (?:[^'\\]|\\.){1,4} ' | ' | /\* .*? \*/ | / (?!/) )*+"""
-_PYTHON_STRING = r"""\# [^\n]*+ | ("{3}|'{3}) (?: [^"'\\]++ | \\(?s:.) | (?!\1) ["'] )*+ \1?
-                   | (["']) (?: [^"'\\\n]++ | \\(?s:.) | (?!\2) ["'] )*+ \2?"""
+# Code, with the strings and comments that end before the text does.
+_CLOSED_PYTHON = r"""(?: [^"'\#]++ | \# [^\n]*+ (?!\Z)
+    | (?> "{3} (?: [^"\\]++ | \\(?s:.) | "(?!"") )*+ (?:"{3})? | '{3} (?: [^'\\]++ | \\(?s:.) | '(?!'') )*+ (?:'{3})?
+        | " (?: [^"\\\n]++ | \\(?s:.) )*+ "? | ' (?: [^'\\\n]++ | \\(?s:.) )*+ '? ) (?!\Z) )*+"""
 _IMPORT = r"(?m: ^ [ \t]*+ ( (?: from [ ] [\w.]++ [ ] )? import [ ] (?: [\w., ]++ | \( [\w,\s]++ \) ) \n ) )"
 _LONGEST_KEPT = 1 << 17
 _FENCES = (('"""', '"""'), ("```", "```"), ("/*", "*/"), ("<!--", "-->"))
@@ -129,10 +131,8 @@ class _Python(Resumer):
         self.farthest_back, self.farthest_ahead = 1 << 15, 1 << 11
 
     def opened_at(self, text: str, end: int) -> int:
-        last: Match[str] | None = None
-        for last in pattern(_PYTHON_STRING).finditer(text, 0, end):  # noqa: B007
-            pass
-        return last.start() if last and last.end() == end else -1
+        start = pattern(_CLOSED_PYTHON).match(text, 0, end).end()  # type: ignore[union-attr]
+        return start if start < end else -1
 
     def suits(self, text: str, place: int) -> bool:
         if self._has_kernels:
