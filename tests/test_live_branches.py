@@ -322,3 +322,20 @@ def test_any_database_is_read_or_refused(write):
         known += bool(flags.database)
         assert not re.search("[\0\n]", "".join((*flags.include, *flags.defines, *flags.options)))
     assert known > 50
+
+
+def test_a_circle_of_includes_is_left_at_once_and_reported_once(write):
+    write("a.h", '#include "b.h"\n#include "a.h"\n')
+    write("b.h", '#include "a.h"\n#include "b.h"\n')
+    reports = []
+    assert not dimmed_lines(
+        write("k.cu", '#include "a.h"\n' + either("ON")), Settings(exact=True), report=reports.append
+    )
+    assert len(reports) == 1 and "circle" in reports[0]
+
+
+def test_a_header_that_is_a_pipe_is_called_so(write):
+    os.mkfifo("p.h")
+    reports = []
+    dimmed_lines(write("k.cu", '#include "p.h"\n' + either("ON")), Settings(exact=True), report=reports.append)
+    assert '"p.h" is not a regular file' in reports[0]

@@ -4,8 +4,9 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
+from hlview.project.compile_flags import Flags
+from hlview.project.named_compiler import family_of
 from hlview.structure.preprocessor.given import name_of, plain_arch
 
 # Each option that takes a value, by the field that it adds to. A value may be joined on, or follow `=` or a blank.
@@ -47,20 +48,6 @@ _WORD = re.compile(r"""(?:[^\s"'\\]++|\\.|"(?:[^"\\]++|\\.)*+"|'[^']*+')++""", r
 _QUOTING = re.compile(r"""\\(.)|"((?:[^"\\]++|\\.)*+)"|'([^']*+)'""", re.DOTALL)
 
 
-class Command(NamedTuple):
-    """See `flags.Flags`."""
-
-    include: tuple[str, ...] = ()
-    forced: tuple[str, ...] = ()
-    defines: tuple[str, ...] = ()
-    undefines: tuple[str, ...] = ()
-    archs: tuple[str, ...] = ()
-    options: tuple[str, ...] = ()
-    dropped: tuple[str, ...] = ()
-    compiler: str = ""
-    language: str = ""
-
-
 def words_of(command: str) -> list[str]:
     return [_QUOTING.sub(_unquoted, word) for word in _WORD.findall(command)]
 
@@ -69,11 +56,12 @@ def _unquoted(match: re.Match[str]) -> str:
     return match[1] or match[3] or re.sub(r'\\([\\"$`])', r"\1", match[2] or "")
 
 
-def read_command(arguments: list[str], folder: str, source: str) -> Command:
+def read_command(arguments: list[str], folder: str, source: str) -> Flags:
     """`folder` is where the command would run, and `source` the absolute path that it compiles."""
     while arguments and os.path.basename(arguments[0]) in _LAUNCHERS:
         arguments = arguments[1:]
-    compiler = _family(os.path.basename(arguments[0])) if arguments else ""
+    program = arguments[0] if arguments else ""
+    compiler = family_of(program)
     found: dict[str, list[str]] = {field: [] for field in (*_FIELDS.values(), "options")}
     macros: dict[str, str | None] = {}
     for field, value, written in _options(arguments[1:], folder, may_read_files=True):
@@ -96,7 +84,7 @@ def read_command(arguments: list[str], folder: str, source: str) -> Command:
             found["options"].append(_SWITCHES[written[0]])
         elif field != "idle" and written[0] not in _IDLE and os.path.normpath(os.path.join(folder, value)) != source:
             found["other"] += written
-    return Command(
+    return Flags(
         include=tuple(dict.fromkeys(found["quoted"] + found["include"] + found["system"])),
         forced=tuple(found["forced"]),
         defines=tuple(define for define in macros.values() if define is not None),
@@ -105,14 +93,9 @@ def read_command(arguments: list[str], folder: str, source: str) -> Command:
         options=tuple(dict.fromkeys(found["options"])),
         dropped=tuple(found["other"]),
         compiler=compiler,
+        program=os.path.join(folder, program) if "/" in program else program,
         language="".join(found["language"][-1:]),
     )
-
-
-def _family(program: str) -> str:
-    if "nvcc" in program:
-        return "nvcc"
-    return "clang" if re.search("clang|hipcc|icp?x", program) else "gcc" if re.search(r"gcc|g\+\+", program) else ""
 
 
 def _options(arguments: list[str], folder: str, may_read_files: bool) -> Iterator[tuple[str, str, list[str]]]:

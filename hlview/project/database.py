@@ -6,7 +6,8 @@ import re
 from functools import lru_cache
 
 from hlview.errors import InputError
-from hlview.project.commands import Command, read_command, words_of
+from hlview.project.commands import read_command, words_of
+from hlview.project.compile_flags import Flags
 from hlview.project.roots import DATABASE
 
 LARGEST_DATABASE = 1 << 28
@@ -35,7 +36,7 @@ class Database:
         endings = ("/" + os.path.basename(path), "/" + os.path.basename(real))
         return next((each for each in self._entries if each.endswith(endings) and os.path.realpath(each) == real), None)
 
-    def command_for(self, source: str) -> Command:
+    def command_for(self, source: str) -> Flags:
         entry = self._entries[source]
         arguments = entry.get("arguments")
         words = list(map(_text, arguments)) if isinstance(arguments, list) else words_of(_text(entry.get("command")))

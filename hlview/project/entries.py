@@ -2,11 +2,10 @@
 
 import os
 from contextlib import suppress
-from typing import NamedTuple
 
 from hlview.base.settings import Settings
 from hlview.errors import InputError
-from hlview.project.commands import Command
+from hlview.project.compile_flags import Flags
 from hlview.project.database import Database, database_at
 from hlview.project.header_files import HeaderFiles, Report
 from hlview.project.include_graph import files_reached
@@ -17,13 +16,7 @@ MOST_LENDERS = 200
 _SOURCES = (".cu", ".hip", ".c", ".cc", ".cpp", ".cxx", ".m", ".mm")
 
 
-class Entry(NamedTuple):
-    command: Command
-    database: str
-    borrowed_from: str = ""
-
-
-def entry_for(path: str, settings: Settings, report: Report | None) -> Entry | None:
+def entry_for(path: str, settings: Settings, report: Report | None) -> Flags | None:
     root = project_root(path)
     databases = [database_at(settings.compile_commands)] if settings.compile_commands else []
     for found in () if databases else databases_in(root):
@@ -37,15 +30,15 @@ def entry_for(path: str, settings: Settings, report: Report | None) -> Entry | N
             break
     for database in databases:
         if source := database.source_named(path):
-            return Entry(database.command_for(source), database.path)
+            return database.command_for(source)._replace(database=database.path)
     for database in () if path.lower().endswith(_SOURCES) else databases:
-        if lender := _lender(path, database, settings):
-            return Entry(lender[1], database.path, lender[0])
+        if flags := _borrowed(path, database, settings):
+            return flags
     return None
 
 
-def _lender(header: str, database: Database, settings: Settings) -> tuple[str, Command] | None:
-    """A source that includes `header`. Its namesake is tried first, and then those nearest to it."""
+def _borrowed(header: str, database: Database, settings: Settings) -> Flags | None:
+    """The flags of a source that includes `header`. Its namesake is tried first, and then those nearest to it."""
     stem, real = "/" + os.path.splitext(os.path.basename(header))[0], os.path.realpath(header)
     above = [folder + "/" for folder in folders_up_from(os.path.dirname(header))]
 
@@ -62,5 +55,5 @@ def _lender(header: str, database: Database, settings: Settings) -> tuple[str, C
         with suppress(OSError):
             for path in files_reached([source, *filter(os.path.isabs, command.forced)], files, command.defines, seen):
                 if os.path.basename(path) == os.path.basename(header) and os.path.realpath(path) == real:
-                    return source, command
+                    return command._replace(database=database.path, borrowed_from=source)
     return None

@@ -4,35 +4,13 @@ import os
 
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
+from hlview.project.compile_flags import Flags
 from hlview.project.roots import databases_in, project_root
 from hlview.structure.preprocessor.given import check_arch, name_of
-from hlview.structure.records import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hlview.project.header_files import Report
-
-
-class Flags(NamedTuple):
-    """Folders are absolute. Only `dropped` holds text that nothing has checked."""
-
-    include: tuple[str, ...] = ()
-    # The headers of `-include`.
-    forced: tuple[str, ...] = ()
-    defines: tuple[str, ...] = ()
-    undefines: tuple[str, ...] = ()
-    archs: tuple[str, ...] = ()
-    # Enumerated and numeric options, in nvcc's spelling: `-std=c++17`, `-O3`, `--use_fast_math`.
-    options: tuple[str, ...] = ()
-    # The database's other arguments.
-    dropped: tuple[str, ...] = ()
-    # `nvcc`, `clang` or `gcc`: a label, never a program to run.
-    compiler: str = ""
-    # What `-x` says.
-    language: str = ""
-    # The database that knows the file, and for a header the source whose flags it has.
-    database: str = ""
-    borrowed_from: str = ""
 
 
 def flags_for(path: str, settings: Settings, report: "Report | None" = None) -> Flags:
@@ -42,8 +20,7 @@ def flags_for(path: str, settings: Settings, report: "Report | None" = None) -> 
     if path and (settings.compile_commands or databases_in(project_root(path))):
         from hlview.project.entries import entry_for
 
-        if entry := entry_for(os.path.abspath(path), settings, report):
-            flags = Flags(*entry.command, database=entry.database, borrowed_from=entry.borrowed_from)
+        flags = entry_for(os.path.abspath(path), settings, report) or flags
     return _with_settings(flags, settings)
 
 

@@ -28,13 +28,14 @@ Report = Callable[[str], None]
 class HeaderFiles:
     """Searches as a compiler does, and then in the project of the `viewed` file.
 
-    `implied` gathers the folders that `-I` left out.
+    `implied` gathers the folders that `-I` left out. `compilers_folders` are all that it adds, where they are known.
     """
 
     def __init__(
         self, folders: tuple[str, ...], viewed: str, encoding: str, is_exact: bool = False, report: Report | None = None
     ) -> None:
         self.implied: dict[str, None] = {}
+        self.compilers_folders: tuple[str, ...] = ()
         self._viewed = viewed
         self._folders = folders
         self._root = project_root(viewed)
@@ -62,7 +63,18 @@ class HeaderFiles:
             return library
         if paths:
             return Missing(f"{name.written} matches {len(paths)} files in the project (-I names its folder)")
-        return Missing(f"{name.written} was not found (-I names its folder)")
+        return Missing(f"{name.written} {self._why_unfound(name, includer)}")
+
+    def _why_unfound(self, name: HeaderName, includer: str) -> str:
+        paths = (os.path.join(folder, name.path) for folder in (os.path.dirname(includer), *self._folders))
+        if any(os.path.exists(path) and not os.path.isfile(path) for path in paths):
+            return "is not a regular file"
+        if self._project_files() is None:
+            return "was not found in a project too large to search (-I names its folder)"
+        return "was not found (-I names its folder)"
+
+    def _project_files(self) -> dict[str, list[str]] | None:
+        return _listing(self._root, int(time.monotonic() / _SECONDS_A_LISTING_HOLDS))
 
     def _is_heavy_library(self, name: HeaderName, path: str) -> bool:
         """CCCL's hundreds of headers define only its own names, so they are read just for one of its own files."""
@@ -84,8 +96,10 @@ class HeaderFiles:
             return None
         if self._as_a_compiler(name, includer):
             return True
-        # Any other header with angles may lie among the compiler's own.
-        is_absent = self._is_exact and not name.is_angled and not library_of(name.path)
+        # A header with angles may lie among the compiler's own.
+        is_searched = not name.is_angled or bool(self.compilers_folders)
+        is_absent = self._is_exact and is_searched and not library_of(name.path)
+        is_absent = is_absent and not _first_in(self.compilers_folders, name.path)
         return False if is_absent and not self.matches(name, includer) else None
 
     def report(self, includer: str, line: int, why: str) -> None:
@@ -120,7 +134,7 @@ class HeaderFiles:
             above = [folder for folder in folders_up_from(os.path.dirname(includer)) if folder != "/"]
             paths = _first_in((*above, *self.implied), path)
         if not paths:
-            listing = _listing(self._root, int(time.monotonic() / _SECONDS_A_LISTING_HOLDS))
+            listing = self._project_files() or {}
             paths = [each for each in listing.get(os.path.basename(path), ()) if each.endswith("/" + path)]
             paths = list({os.path.realpath(each): each for each in paths if each != includer}.values())
         if not paths and has_folder and not library_of(path):  # Nothing may mark where the project starts.
@@ -147,12 +161,14 @@ def _header(path: str, encoding: str, _time: int, size: int) -> Header:
 
 
 @lru_cache(maxsize=2)
-def _listing(root: str, _period: int) -> dict[str, list[str]]:
+def _listing(root: str, _period: int) -> dict[str, list[str]] | None:
     """The project's files by name. Of a project too large to list, no match is known to be the only one."""
     from hlview.source.folders import files_under
 
     paths = list(islice(files_under(root), MOST_PROJECT_FILES + 1))
+    if len(paths) > MOST_PROJECT_FILES:
+        return None
     by_name = defaultdict(list)
-    for path in paths if len(paths) <= MOST_PROJECT_FILES else ():
+    for path in paths:
         by_name[path.rpartition("/")[2]].append(path)
     return by_name

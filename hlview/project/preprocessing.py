@@ -5,7 +5,9 @@ import re
 
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
-from hlview.project.flags import Flags, flags_for, given_flags
+from hlview.errors import UsageError
+from hlview.project.compile_flags import Flags
+from hlview.project.flags import flags_for, given_flags
 from hlview.project.header_files import HeaderFiles, Report
 from hlview.project.include_graph import files_reached
 from hlview.project.libraries import library_of
@@ -18,8 +20,9 @@ from hlview.structure.preprocessor.headers import Header
 from hlview.structure.preprocessor.macros import unknown
 from hlview.structure.preprocessor.postponing import PostponingPreprocessor
 from hlview.structure.preprocessor.table import MacroTable
+from hlview.syntax.languages.language import Toolkit
+from hlview.syntax.languages.registry import language_named
 
-_LANGUAGES_OF_X = {"cu": "cuda", "cuda": "cuda", "hip": "hip", "cl": "opencl"}
 _OF_ANY_LANGUAGE = (".h", ".inc", ".inl", "")
 _PASSED_ON = re.compile(r"(?<![\w-])-[DU][\s,]*(?:-X\w+ )?(\w+)")
 _UNREAD = re.compile(r"(?:^|[\s,=])(@\S+|--options-file|-optf|-include|-imacros)(?![\w-])")
@@ -68,18 +71,20 @@ class Build:
     def preprocessor(self, language: str, keeps_history: bool = False, only_dims: bool = False) -> Preprocessor:
         def for_strings() -> Preprocessor:
             """A kernel in a string is compiled as the program runs, so its host's build says nothing about it."""
-            compiler = Compiler(Target("", True, self._archs(self._given), self._settings.exact))
+            compiler = Compiler(Target(None, True, self._archs(self._given), self._settings.exact))
             kernels = Preprocessor(self.path, MacroTable(compiler, keeps_history), self._headers(self._given))
             kernels.take_flags(self._given.defines, self._given.undefines)
             return kernels
 
         flags = self.flags
-        language = _LANGUAGES_OF_X.get(flags.language, language)
         is_guess = not self._settings.language and os.path.splitext(self.path)[1].lower() in _OF_ANY_LANGUAGE
-        compiler = Compiler(
-            Target(language, is_guess, self._archs(flags), self.is_exact, flags.compiler, flags.options)
-        )
-        files = self.header_files()
+        toolkit, files = _toolkit_of(flags.language, language), self.header_files()
+        target = Target(toolkit, is_guess, self._archs(flags), self.is_exact, flags.options)
+        if flags.program and self.is_exact:
+            from hlview.project.named_compiler import named_compiler, own_folders
+
+            target, files.compilers_folders = target._replace(compiler=named_compiler(flags)), own_folders(flags)
+        compiler = Compiler(target)
         headers = files if self._reads_headers else _Unread()
         kind = PostponingPreprocessor if only_dims else Preprocessor
         preprocessor = kind(self.path, MacroTable(compiler, keeps_history), headers, for_strings)
@@ -99,6 +104,16 @@ class Build:
 
     def _headers(self, flags: Flags) -> Headers:
         return self.header_files(flags) if self._reads_headers else _Unread()
+
+
+def _toolkit_of(given_by_x: str, language: str) -> Toolkit:
+    """`-x` may say that a C++ file is for a GPU."""
+    try:
+        if given_by_x and (toolkit := language_named(given_by_x).toolkit).forms:
+            return toolkit
+    except UsageError:
+        pass
+    return language_named(language).toolkit
 
 
 def _allow_for_dropped(table: MacroTable, flags: Flags) -> None:

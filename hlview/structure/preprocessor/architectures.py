@@ -1,20 +1,24 @@
 """The macros that follow from a GPU's architecture."""
 
-import re
-
+from hlview.base.patterns import pattern
 from hlview.structure.preprocessor.macros import Meaning, Opaque
 
 # With an architecture given, any of these that it does not define is undefined.
-OF_AN_ARCH = re.compile(
+OF_AN_ARCH = pattern(
     r"__CUDA_ARCH(?:|_SPECIFIC|_FAMILY_SPECIFIC)__|__CUDA_ARCH_FEAT_SM\d+_ALL|__gfx\w+__|__GFX\d+__|__AMD(?:GCN|GPU)__"
     r"|__AMDGCN_WAVEFRONT_SIZE(?:__)?|__amdgcn_(?:processor|target_id)__"
 )
-OF_CUDA = "__CUDACC__ __NVCC__ __CUDA__ __CUDACC_VER_MAJOR__ __CUDACC_VER_MINOR__ __CUDACC_RTC__"
+OF_CUDA = "__CUDACC__ __NVCC__ __CUDA__ __CUDACC_VER_MAJOR__ __CUDACC_VER_MINOR__ __CUDACC_RTC__ __CUDA_ARCH_LIST__"
 AMD_EXTENSIONS = """
     cl_amd_media_ops cl_amd_media_ops2 cl_khr_byte_addressable_store cl_khr_fp16 cl_khr_fp64
     cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics cl_khr_int64_base_atomics
     cl_khr_int64_extended_atomics cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics
 """
+# These turn on `-cl-std`, or on what the runtime adds for a device. From clang 16 to 23 there are no others.
+AMD_MAY_HAVE = (
+    "cl_amd_", "cl_clang_", "cl_khr_3d_image_writes", "cl_khr_mipmap_image", "cl_khr_subgroups", "cl_khr_depth_images",
+    "cl_khr_image2d_from_buffer", "cl_khr_gl_",
+)  # fmt: skip
 # The first release of nvcc that compiles for each architecture, and for all that come after it here.
 _FIRST_RELEASES = {0: (7, 0), 70: (9, 0), 75: (10, 0), 80: (11, 0), 86: (11, 1), 89: (11, 8), 100: (12, 8)}
 _USUAL_RELEASE = 13

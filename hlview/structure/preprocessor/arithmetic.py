@@ -145,8 +145,12 @@ def _apply(sign: str, left: Number | None, right: Number | None) -> Number | Non
 
 
 def _apply_to_bound(sign: str, left: Number, right: Number) -> Number | None:
+    if sign in ("==", "!=") and left.may_be_more != right.may_be_more and min(left.value, right.value) < 0:
+        return Number(sign == "!=")  # As where -1 stands for a compiler that is not in use.
     if not (0 <= left.value < _LARGEST_BOUND and 0 <= right.value < _LARGEST_BOUND):
         return None
+    if sign == "/" and right.value and not right.may_be_more:
+        return Number(left.value // right.value, may_be_more=True)
     if sign in ("+", "*"):
         return Number(_ARITHMETIC[sign](left.value, right.value), may_be_more=True)
     if sign not in _COMPARISONS or left.may_be_more == right.may_be_more:

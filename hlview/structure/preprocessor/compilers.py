@@ -1,65 +1,61 @@
 """What the compiler and its libraries define before a project says anything."""
 
 import os
-import sys
-from collections import Counter
+from collections import defaultdict
 from functools import cache
-from typing import NamedTuple
 
+from hlview.structure.preprocessor import builds
 from hlview.structure.preprocessor.architectures import (
     AMD_EXTENSIONS,
+    AMD_MAY_HAVE,
     OF_AN_ARCH,
     OF_CUDA,
     amd_macros,
     nvcc_release,
     nvidia_macros,
 )
+from hlview.structure.preprocessor.builds import NamedCompiler, Values, undefined
 from hlview.structure.preprocessor.macros import Macro, Meaning, Opaque, Undefined, any_of, unknown
+from hlview.structure.records import NamedTuple
+from hlview.syntax.languages.language import NO_TOOLKIT, Toolkit
 
-_OTHER_SYSTEMS = "_WIN32 _WIN64 _MSC_VER _MSC_FULL_VER _MSVC_LANG __MINGW32__ __MINGW64__ __CYGWIN__ __EMSCRIPTEN__"
-_EDITORS = "__INTELLISENSE__ __CLION_IDE__ __JETBRAINS_IDE__ __CDT_PARSER__"
 _OTHER_GPUS = "__MUSACC__ __MUSA_ARCH__ __SYCL_DEVICE_ONLY__ __METAL_VERSION__ __METAL__ _NVHPC_CUDA"
 _OF_HIP = "__HIP__ __HIPCC__ __HIP_DEVICE_COMPILE__"
-_STANDARDS = {"98": 199711, "03": 199711, "11": 201103, "14": 201402, "17": 201703, "20": 202002}
 # Only to say which branch is the likelier, never to dim one.
 _USUAL = {
-    "__cplusplus": 201703, "__GNUC__": 12, "__CUDACC__": 1, "__NVCC__": 1, "__CUDACC_VER_MAJOR__": 13,
+    "__cplusplus": builds.USUAL_STANDARD, "__GNUC__": 12, "__CUDACC__": 1, "__NVCC__": 1, "__CUDACC_VER_MAJOR__": 13,
     "__CUDACC_VER_MINOR__": 0, "CUDART_VERSION": 13000, "CUDA_VERSION": 13000, "__has_include": 1, "__linux__": 1,
     "__OPENCL_VERSION__": 120, "__OPENCL_C_VERSION__": 120, "HIP_VERSION": 60000000, "__HIP_PLATFORM_AMD__": 1,
     "__CUDA_ARCH__": 750, "__HIPCC__": 1, "__HIP__": 1, "__HIP_DEVICE_COMPILE__": 1,
 }  # fmt: skip
 
 _ENOUGH_OF_A_FAMILY = 20
-_PREFIXES = {"glsl": "GL_ VULKAN", "metal": "METAL_ HALF_ TARGET_OS_", "sycl": "SYCL_ CL_SYCL_"}
-# The OpenCL extensions of other vendors than AMD.
-_NOT_OF_AMD = ("cl_intel_", "cl_qcom_", "cl_arm_", "cl_img_", "cl_nv_", "cl_APPLE_")
-
-# A replacement text, None for undefined, or what is known of a value.
-_Value = str | Meaning | None
+# These libraries are parts of CCCL.
+_SAME_FAMILY = {"_LIBCUDACXX_": "_CCCL_", "_CUDAX_": "_CCCL_"}
 
 
 class Target(NamedTuple):
-    """`family` is `nvcc`, `clang` or `gcc` where a database names it; `options` are as in `project.flags.Flags`.
+    """`options` are as in `project.compile_flags.Flags`.
 
-    A kernel in a string has no `language`. That of a header which any language may include is only a guess.
+    A kernel in a string has no `toolkit`. That of a header which any language may include is only a guess.
     """
 
-    language: str
+    toolkit: Toolkit | None
     is_guess: bool = False
     archs: tuple[str, ...] = ()
     is_exact: bool = False
-    family: str = ""
     options: tuple[str, ...] = ()
+    compiler: NamedCompiler = NamedCompiler()
 
 
 class Compiler:
     def __init__(self, target: Target) -> None:
         self._target = target
-        self._language, self._archs, self.is_exact = target.language, target.archs, target.is_exact
-        self._is_opencl = target.language == "opencl"
+        self._toolkit, self._archs, self.is_exact = target.toolkit or NO_TOOLKIT, target.archs, target.is_exact
+        self._is_opencl = self._toolkit.has_extensions
         self._is_amd = bool(target.archs) and all(arch.startswith("gfx") for arch in target.archs)
-        self._prefixes = tuple(_PREFIXES.get(target.language, "").split())
-        self._families: Counter[str] = Counter()
+        self._prefixes = self._toolkit.macro_prefixes
+        self._families: dict[str, int] = defaultdict(int)
         self._meanings: dict[str, Meaning] = {}
         self._settled = [self._settled_for(arch) for arch in target.archs or ("",)]
 
@@ -76,7 +72,7 @@ class Compiler:
         """Whether the name is reserved, or belongs to a library whose headers need not be found."""
         if name.startswith(("__", *self._prefixes)):
             return True
-        may_be_opencl = self._target.is_guess or self._language in ("opencl", "metal")
+        may_be_opencl = self._target.is_guess or self._toolkit.has_cl_macros
         if may_be_opencl and (name.startswith(("cl_", "CL_", "CLK_")) or name in _vocabulary("opencl")):
             return True
         # OpenCL C has no standard headers to use the other reserved names.
@@ -89,7 +85,7 @@ class Compiler:
         if name.startswith("_") and name[1:2].isupper():
             self._families[family := _family_of(name)] += 1
             if self._families[family] == _ENOUGH_OF_A_FAMILY:
-                self._forget((family,))
+                self._forget((family, *_SAME_FAMILY))
 
     def _forget(self, prefixes: tuple[str, ...]) -> None:
         self._meanings = {name: meaning for name, meaning in self._meanings.items() if not name.startswith(prefixes)}
@@ -107,8 +103,9 @@ class Compiler:
             # One compiler serves them all, so what any of them says of its release holds.
             is_same = len(meanings) == 1 or name.startswith("__CUDACC_VER")
             return meanings[0] if is_same else any_of(meanings[::-1], frozenset(("--arch",)))
-        if self.is_exact and self._is_opencl and self._is_amd and name.startswith(_NOT_OF_AMD):
-            return Meaning(Undefined("it is another vendor's extension"))
+        is_amds_opencl = self.is_exact and self._is_opencl and self._is_amd
+        if is_amds_opencl and name.startswith("cl_") and not name.startswith(AMD_MAY_HAVE):
+            return Meaning(Undefined("clang has no such extension for AMD's GPUs"))
         if self.may_define(name):
             why = "the compiler or a library may define it"
             decider = "--arch" if OF_AN_ARCH.fullmatch(name) else name
@@ -118,23 +115,24 @@ class Compiler:
         return Meaning(Undefined(why)) if self.is_exact else unknown(name, why)
 
     def _is_usual(self, name: str) -> bool:
-        is_amd = self._language == "hip" or self._is_amd
+        toolkit = self._toolkit
+        is_amd = (toolkit.is_hosted and toolkit.forms == ("gcn",)) or self._is_amd
         if "OPENCL" in name or self._is_opencl:
             return self._is_opencl and (name.startswith(("__OPENCL", "CL_VERSION")) or name in _vocabulary("opencl"))
         if "HIP" in name:
             return name in _USUAL and is_amd
         if "CUDA" in name or "NVCC" in name:
-            return name in _USUAL and self._language == "cuda" and not is_amd
-        return name in _USUAL and (name != "__cplusplus" or self._language != "c")
+            return name in _USUAL and "sass" in toolkit.forms and not is_amd
+        return name in _USUAL and (name != "__cplusplus" or toolkit.is_cpp or not toolkit.is_hosted)
 
     def _settled_for(self, arch: str) -> dict[str, Meaning]:
-        values: dict[str, _Value] = self._of_a_known_build(arch) if self.is_exact else {}
+        values = self._of_a_known_build(arch) if self.is_exact else {}
         if arch.startswith("sm_"):
             values |= nvidia_macros(arch)
         elif arch:
             values |= amd_macros(arch, "-mwavefrontsize64" in self._target.options)
             if self._is_opencl:
-                values |= dict.fromkeys(_OF_HIP.split()) | dict.fromkeys(AMD_EXTENSIONS.split(), "1")
+                values |= undefined(_OF_HIP) | dict.fromkeys(AMD_EXTENSIONS.split(), "1")
             elif self._is_cpp():
                 values |= dict.fromkeys(_OF_HIP.split(), "1")
         why = f"the compiler, for {arch}" if arch else "the compiler"
@@ -143,41 +141,37 @@ class Compiler:
             meanings["__AMDGCN_WAVEFRONT_SIZE__"] = any_of((size, Meaning(Undefined(why))))
         return meanings
 
-    def _of_a_known_build(self, arch: str) -> dict[str, _Value]:
-        """The flags are all, and the compiler is one for this system: no run-time compiler, and no editor."""
-        absent = f"{_OTHER_SYSTEMS} {_EDITORS}" + ("" if sys.platform == "darwin" else " __APPLE__")
+    def _of_a_known_build(self, arch: str) -> Values:
+        """The flags are all, and the compiler is none that a program starts as it runs."""
+        toolkit, compiler, is_nvidia = self._toolkit, self._target.compiler, arch.startswith("sm_")
+        values = builds.of_system(compiler, toolkit.is_apples) if self._target.toolkit else {}
         if self._is_opencl:
-            absent += f" {_OTHER_GPUS} {_OF_HIP}" + ("" if arch.startswith("sm_") else f" {OF_CUDA} __CUDA_ARCH__")
-            return dict.fromkeys(absent.split())
-        if self._language == "metal":
-            return dict.fromkeys(f"{_OTHER_SYSTEMS} {_EDITORS}".split())
-        if self._language not in ("c", "cpp", "cuda", "hip"):
-            return dict.fromkeys(absent.split()) if self._language else {}
-        values: dict[str, _Value] = dict.fromkeys(f"{absent} __CUDACC_RTC__ __HIPCC_RTC__".split())
+            return values | undefined(_OTHER_GPUS, _OF_HIP, "" if is_nvidia else f"{OF_CUDA} __CUDA_ARCH__")
+        if not toolkit.is_hosted:
+            return values
+        values |= undefined("__CUDACC_RTC__ __HIPCC_RTC__") | builds.of_host_compiler(compiler)
         if arch:
-            values |= dict.fromkeys(_OTHER_GPUS.split())
-        elif self._target.family == "gcc":
-            values |= dict.fromkeys(f"{_OTHER_GPUS} {_OF_HIP} {OF_CUDA} __CUDA_ARCH__".split())
-        if self._is_cpp() or arch.startswith("sm_"):
-            standard = next((each[-2:] for each in self._target.options if "++" in each and "-std=" in each), "")
-            bound = Opaque("it depends on -std", 199711, _USUAL["__cplusplus"])
-            any_standard = Meaning(bound, deciders=frozenset(("__cplusplus",)))
-            values["__cplusplus"] = f"{_STANDARDS[standard]}L" if standard in _STANDARDS else any_standard
-        if arch.startswith("sm_"):
+            values |= undefined(_OTHER_GPUS)
+        elif compiler.family == "gcc":
+            values |= undefined(_OTHER_GPUS, _OF_HIP, OF_CUDA, "__CUDA_ARCH__")
+        if self._is_cpp() or is_nvidia:
+            values |= builds.of_cpp_standard(self._target.options, compiler)
+        if is_nvidia:
             values["__CUDACC__"] = "1"
-            if self._target.family != "clang":
+            if compiler.family != "clang":
                 values |= {"__NVCC__": "1", "__CUDA__": None, **nvcc_release(arch)}
-        return values
+        return values | (builds.of_nvcc(compiler, self._target.options) if compiler.family == "nvcc" else {})
 
     def _is_cpp(self) -> bool:
-        return self._language in ("cuda", "hip", "cpp") and not self._target.is_guess
+        return self._toolkit.is_cpp and not self._target.is_guess
 
 
 def _family_of(name: str) -> str:
-    return name[: name.find("_", 1) + 1 or None]
+    family = name[: name.find("_", 1) + 1 or None]
+    return _SAME_FAMILY.get(family, family)
 
 
-def _as_meaning(name: str, value: _Value, why: str) -> Meaning:
+def _as_meaning(name: str, value: str | Meaning | None, why: str) -> Meaning:
     if isinstance(value, Meaning):
         return value
     return Meaning(Undefined(why) if value is None else Macro(name, f" {value}", why))

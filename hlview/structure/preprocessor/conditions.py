@@ -33,7 +33,8 @@ class Condition:
     ) -> None:
         self._tokens = [token for token in tokens_of(text) if token.text != "\\"]
         self._meaning_of = meaning_of
-        self.has_header = has_header
+        self._has_header = has_header
+        self.asks_for_header = False
         self.used: dict[str, Meaning] = {}
         # The tokens handled so far.
         self.effort = 0
@@ -56,6 +57,10 @@ class Condition:
         if name not in self.used:
             self.used[name] = self._meaning_of(name)
         return self.used[name]
+
+    def has_header(self, operand: str) -> bool | None:
+        self.asks_for_header = True
+        return self._has_header(operand)
 
     def _values(self) -> Iterator[Number | None]:
         waiting: list[dict[str, Choice]] = [{}]

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import reduce
 
 from hlview.structure.preprocessor.branches import Conditionals, Group
 from hlview.structure.preprocessor.conditions import Condition
@@ -27,12 +26,16 @@ MOST_STEPS = 800_000
 
 # A header with no guard may open and close each of hundreds of others. Then its own macros are given up.
 _MOST_READINGS = 32
-_STEPS_AN_INCLUDE = 10
+_STEPS_AN_INCLUDE = 60
 _STEPS_A_MACRO = 3
 _TOKENS_A_STEP = 3
 _ORDINARY_EFFORT = 200
 _TOO_MUCH = "there are too many directives to follow"
 _ONCE_READ = Meaning(Macro("once", ""))
+_MOST_VERDICTS = 20_000
+
+# Of a condition: the macros that it used, its truth, and whether it is likely.
+_Verdict = tuple[dict[str, Meaning], bool | None, bool]
 
 
 class _Doubt:
@@ -66,10 +69,11 @@ class Preprocessor(Conditionals):
         self.being_read: list[Header] = []
         self._doubts: dict[Group, _Doubt] = {}
         self._defined_by: dict[Header, Outcome] = {}
-        # Of the condition just evaluated: the macros that it used, its truth, and whether it is likely.
-        self._last: tuple[dict[str, Meaning], bool | None, bool] | None = None
+        self._last: _Verdict | None = None
+        self._verdicts: dict[str, _Verdict] = {}  # A library asks the same in each of its headers.
         self._steps = 0
-        self._readings: Counter[Header] = Counter()
+        self._circle = ""  # Once includes have gone round in one, no header is read inside itself.
+        self._readings: dict[Header, int] = defaultdict(int)
         # While a source is read for what it does before it includes this file.
         self._is_before_file = self._has_reached_file = False
 
@@ -118,9 +122,17 @@ class Preprocessor(Conditionals):
             truth = None if meaning.is_defined is None else meaning.is_defined == must_be_defined
             self._last = {macro: meaning}, truth, isinstance(meaning.choices[0], Undefined) != must_be_defined
             return truth
-        condition = Condition("" if name.endswith("def") else operand, self.table.meaning_of, self._has_header)
+        operand = "" if name.endswith("def") else operand
+        known = self._verdicts.get(operand)
+        if known and all(self.table.meaning_of(each).is_like(meaning) for each, meaning in known[0].items()):
+            self._last = known
+            self._steps += len(known[0]) // _TOKENS_A_STEP * bool(self.being_read)
+            return known[1]
+        condition = Condition(operand, self.table.meaning_of, self._has_header)
         truth = condition.truth()
         self._last = condition.used, truth, bool(condition.likely_truth() if truth is None else truth)
+        if not condition.asks_for_header and len(self._verdicts) < _MOST_VERDICTS:
+            self._verdicts[operand] = self._last
         # The viewed file may be of any length, so its ordinary conditions are free.
         self._steps += max(0, condition.effort - (0 if self.being_read else _ORDINARY_EFFORT)) // _TOKENS_A_STEP
         return truth
@@ -133,8 +145,8 @@ class Preprocessor(Conditionals):
             self.trace.branches[line] = Branch(name, operand, doubt.line, group.is_live, truth, used)
         if group.is_live is not None:
             return
-        if truth is None:
-            doubt.deciders = reduce(either_of, (meaning.deciders for meaning in used.values()), doubt.deciders)
+        for meaning in used.values() if truth is None else ():
+            doubt.deciders = either_of(doubt.deciders, meaning.deciders)
         doubt.is_likely = not doubt.has_likely and is_likely
         doubt.has_likely |= doubt.is_likely
         macro, must_be_defined = tested_name(name, operand)
@@ -225,8 +237,13 @@ class Preprocessor(Conditionals):
         states = [self.table.as_set(guard) for guard in guards]
         if any(state.is_defined for state in states):
             return
-        if len(self.being_read) >= DEEPEST_INCLUDE or self.being_read.count(header) >= MOST_NESTED_REPEATS:
-            self._lose_track(f"includes of {os.path.basename(header.path)} go round in a circle or too deep", line)
+        repeats = sum([each.real_path == header.real_path for each in self.being_read])
+        if self._circle and repeats:
+            self.table.lose_track(self._circle)
+            return
+        if len(self.being_read) >= DEEPEST_INCLUDE or repeats >= MOST_NESTED_REPEATS:
+            self._circle = f"includes of {os.path.basename(header.path)} go round in a circle or too deep"
+            self._lose_track(self._circle, line)
             return
         is_first = all(state.is_defined is False for state in states)
         if is_first and not self.table.is_in_doubt:

@@ -123,6 +123,9 @@ class Meaning:
     def macros(self) -> list[Macro]:
         return [choice for choice in self.choices if isinstance(choice, Macro)]
 
+    def is_like(self, other: Meaning) -> bool:
+        return self is other or (self.choices == other.choices and self.deciders == other.deciders)
+
     def narrowed(self, is_defined: bool) -> Meaning:
         """What is left inside an `#ifdef` or `#ifndef` of the name."""
         left = [choice for choice in self.choices if isinstance(choice, Undefined) != is_defined]
