@@ -1,13 +1,20 @@
 """Folds, pinned context and the map of lines, through Textual's pilot."""
 
+import argparse
+import ast
 import random
+from pathlib import Path
 
+import pytest
 from rich.cells import cell_len
 from support import pilot
 
 from hlview.render import layout
+from hlview.syntax.languages.registry import language_named
+from hlview.tui.model.indentation import indented_regions
 from hlview.tui.model.line_map import LineMap
 from hlview.tui.model.lines import Lines
+from hlview.tui.model.text import Findings, Text
 
 page = pilot.page
 
@@ -102,6 +109,63 @@ def test_enclosing_headers_are_pinned(page, write):
     assert session.keys("P").numbers[0] == 40
     assert session.keys("P").click(10, 0).cursor == 7
     assert page("a.cu", context=False).keys("40g").top == 40
+
+
+def test_a_function_that_is_all_but_over_is_not_pinned(page, write):
+    session = page(write("a.cu", SOURCE + "\n" * 50))
+    assert session.keys("o", "second", "<enter>").numbers[:4] == [84, 85, 86, 87]
+
+
+ADDING = "            x += 1\n" * 40
+PYTHON = f'''\
+import triton
+
+
+@triton.jit
+def add_kernel(
+    x,
+):
+    """Adds.
+
+Twice.
+    """
+    for i in range(4):
+        if i:
+{ADDING}
+# A comment at the margin.
+            tl.debug_barrier()
+        else:
+            x -= 1
+
+    # What follows.
+    return x
+'''
+
+
+@pytest.mark.parametrize("imports", ["import triton", "import os"])
+def test_python_folds_and_is_pinned_by_its_indentation(page, write, imports):
+    source = PYTHON if "triton" in imports else PYTHON.replace("triton", "os").replace("tl.debug", "os")
+    session = page(write("a.py", source + "\n" * 50))
+    assert session.keys("30g").numbers[:4] == [5, 12, 13, 30]
+    assert "if i: ⋯ 43 lines" + ", 1 barrier" * ("triton" in imports) in session.keys("Z").text
+    assert "range(4): ⋯ 46 lines" in session.keys("2Z").text
+    assert '"""Adds. ⋯ 3 lines' in session.keys("8gZ").text
+    assert session.keys("}g{").numbers[:6] == [1, 2, 3, 4, 5, 62]
+
+
+def test_indented_regions_end_where_python_says():
+    text = Path(argparse.__file__).read_text()
+    painted = "".join(block.painted() for block in language_named("python").stream([text], {}))
+    document = Text(text, Findings(painted, "python"))
+    kinds = {ast.FunctionDef: "function", ast.ClassDef: "type", ast.For: "loop", ast.While: "loop"}
+    nodes = [node for node in ast.walk(ast.parse(text)) if type(node) in kinds and not getattr(node, "orelse", None)]
+    assert len(nodes) > 100
+    for node in nodes:
+        region = indented_regions(document, node.lineno - 1, len(document.text))[-1]
+        after = [line for line in text.split("\n")[node.end_lineno : region.end] if line.strip()]
+        assert (region.kind, region.start) == (kinds[type(node)], node.lineno)
+        assert region.end >= node.end_lineno
+        assert all(line.lstrip().startswith("#") for line in after)
 
 
 def test_paging_skips_no_line_under_the_context(page, write):

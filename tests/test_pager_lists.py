@@ -59,3 +59,29 @@ def test_a_paste_goes_into_a_field_or_nowhere(page):
 
 def test_lines_picked_by_feature_name_their_function(page):
     assert page("reduce.cu").keys("Xsync", "<enter>").lines[0].split()[:3] == ["35", "reduce", "__syncthreads();"]
+
+
+def test_symbols_are_listed_at_once_and_searched_for_while_typing(page, write):
+    write(".hlview.toml", "")
+    write("twin.cl", "\n\nkernel void scale() {}\n")
+    write("far.cu", "namespace deep {\nvoid shuffle_rows() {}\n}\nvoid shuffle() {}\n")
+    session = page(write("a.cu", "__global__ void scale() {}\nvoid show_unused_file_flags_here() {}\n")).keys("T")
+    assert [line.split()[0] for line in session.lines[13:16]] == ["a.cu:1", "twin.cl:3", "a.cu:2"]
+    assert "far.cu:4" in session.keys("shuffle").lines[13]
+    assert session.keys("<escape>").pager.path == "a.cu"
+    # A name here has these letters in order, but enter waits for the project's answer.
+    assert (session.keys("Tshuffle", "<enter>").pager.path, session.cursor) == ("far.cu", 4)
+    assert session.keys("<ctrl+o>", "Tdeep::shuffle", "<enter>").cursor == 2
+
+
+def test_features_are_found_by_what_they_are(page, write):
+    session = page(write("a.cu", "void f() {\n  __shared__ int a;\n  __syncthreads();\n}\n"))
+    assert session.keys("Xbarrier", "<enter>").numbers == [3]
+
+
+def test_the_file_finder_knows_the_project_of_a_single_file(page, write):
+    write(".hlview.toml", "")
+    write("include/common.cuh", "int common;\n")
+    session = page(write("src/k.cu", "int k;\n")).keys("<ctrl+t>")
+    assert session.lines[13].strip() == "src/k.cu"
+    assert "int common;" in session.keys("<escape>", "<ctrl+t>", "common", "<enter>").text

@@ -62,7 +62,7 @@ def where(session):
         (["5gD"], ("k.cu", 2)),
         (["2gD"], ("host.cu", 2)),
         (["5gL"], ("host.cu", 2)),
-        (["Twaitall", "<enter>", "<enter>"], ("inc/lib/util.cuh", 6)),
+        (["Twaitall", "<enter>"], ("inc/lib/util.cuh", 6)),
         ([":glaunch_w", "<enter>", "<enter>"], ("host.cu", 3)),
     ],
 )

@@ -5,12 +5,14 @@ import time
 
 from support import pilot
 from textual import events
+from textual.widgets import Input
 
 from hlview.errors import InputError
 from hlview.render.gutter import Column
 from hlview.source.places import Place
 from hlview.syntax.engine.kinds import COMMENT
 from hlview.tui.commands.results import Result, jump, list_results
+from hlview.tui.widgets.pane import PaneWidget
 
 page = pilot.page
 
@@ -138,3 +140,31 @@ def test_keys_answer_while_work_goes_on_and_escape_stops_it(page):
     assert "stopped compiling" in session.keys("<escape>").status
     assert stopped.is_set()
     assert "no compiler" in session.act(lambda pager: pager.start("compiling", fail, print) and None).status
+
+
+def test_textual_lays_the_panes_out_and_keeps_the_focus(page):
+    session = page("n.cu", size=(161, 24)).keys("ss", "_")
+    widgets = {widget.pane: widget for widget in session.app.screen.query(PaneWidget)}
+    panes = list(session.pager.panes)
+    assert [widgets[pane].region.x for pane in panes] == [0, 53, 107]
+    assert [widgets[pane].size.height - 1 for pane in panes] == [pane.view.height for pane in panes]
+    assert session.keys("<tab>").app.focused is widgets[panes[0]]
+    assert isinstance(session.keys("/").app.focused, Input)
+    assert session.keys("<escape>").app.focused is widgets[panes[0]]
+    assert session.act(lambda _: session.app.screen.set_focus(widgets[panes[1]])).pager.pane is panes[1]
+    assert session.keys("c").app.focused is widgets[panes[0]]
+
+
+def test_keys_in_one_burst_see_the_new_layout(page):
+    assert page("n.cu").keys("sf").pager.view.top[0] == page("n.cu").keys("s").keys("f").pager.view.top[0] == 11
+
+
+def test_a_click_does_not_take_the_focus_from_keys_that_still_wait(page):
+    session = page("n.cu", size=(160, 24)).keys("s")
+    is_over = []
+    session.act(lambda pager: pager.until(lambda: is_over), waits=False).keys("9j", waits=False)
+    session.do(lambda pilot: pilot.click(offset=(10, 1)))
+    is_over.append(True)
+    session.pager.notify()
+    assert [pane.view.top[0] for pane in session.settle().pager.panes] == [0, 9]
+    assert session.pager.panes.place == 0

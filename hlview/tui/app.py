@@ -94,8 +94,9 @@ class PagerApp(App[None], inherit_bindings=False):
 
     def _take_news(self) -> None:
         self._has_news = False
-        self._keyboard.run()
-        self._draw()
+        if self.is_running:
+            self._keyboard.run()
+            self._draw()
 
     def on_mount(self) -> None:
         # The first screen is there already. It stays until what replaces it is in the same place and has its colours.

@@ -16,13 +16,17 @@ from hlview.tui.pager import Pager
 _KEY_COLUMN, _COLUMN = 22, 78
 _ESSENTIALS = {
     "arrows space b": "move, as in less; / searches and q quits",
-    "o": "the outline: pick a kernel or a function",
     "w": "move the cursor along the line, or click",
+    "o": "the outline; ] goes to the next function",
+    "T": "find a kernel, type or macro in the project",
     "K": "what is the word under the cursor?",
     "D": "where is it defined? ctrl+o comes back",
     "U": "where is it used?",
+    "C": "what does this call, and where are its barriers?",
     "X": "only the barriers, atomics or shared memory",
+    "A": "choose the architecture, to dim the dead branches",
     "a": "this kernel's assembly, registers and spills",
+    "v": "edit here, and come back",
     "Z": "fold or unfold",
     "s": "split the screen; tab moves, c closes",
     "escape": "cancel, or clear what is marked",

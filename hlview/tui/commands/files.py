@@ -4,10 +4,13 @@ import os
 import shlex
 import subprocess
 from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
+from typing import Any
 
 from hlview.base import terminal
 from hlview.base.settings import NO_END
 from hlview.errors import InputError
+from hlview.project.roots import project_root, shown_path
 from hlview.render.layout import without_start
 from hlview.source.places import Place
 from hlview.source.reader import Input
@@ -18,11 +21,13 @@ from hlview.tui.features import Binding, Command, Feature, bind
 from hlview.tui.model.arrival import go_to_place, line_asked_for
 from hlview.tui.model.buffer import Buffer
 from hlview.tui.model.document import EVERYTHING, Document
+from hlview.tui.model.jobs import Job
 from hlview.tui.model.modes import SCROLL_STEPS, Task
 from hlview.tui.model.picker import Choice, Picker
 from hlview.tui.model.query import kinds_query, typed_query
 from hlview.tui.pager import Pager
 
+_MOST_FILES = 100_000
 # How an editor takes a line, where that is not `+LINE FILE`.
 _EDITOR_ARGUMENTS = {
     **dict.fromkeys(("code", "codium", "cursor"), ("-g", "{path}:{line}")),
@@ -81,14 +86,37 @@ def _neighbour(direction: int) -> Command:
 
 
 def find_file(pager: Pager, _: int) -> Iterator[None]:
+    """Among the files that were named; and unless a folder was, among the project's too."""
     yield from pager.until(lambda: pager.tree.is_listed)
-    root = pager.tree.folders[0] + "/" if len(pager.tree.folders) == 1 else ""
-    labels = {path: path.removeprefix(root) for path in sorted(pager.tree.paths, key=len)}
-    choices = [Choice(label, path, [("", label)], shrinks=0) for path, label in labels.items()]
-    pager.mode = Picker("Open", choices, lambda path: open_file(pager, path))
+    folders, named = pager.tree.folders, pager.tree.paths
+    choices = _file_choices(named, folders[0] if len(folders) == 1 else "", rank=0)
+    picker = pager.mode = Picker("Open", choices, lambda path: open_file(pager, path))
+    if folders:
+        return
+    root, known = shown_path(project_root(pager.path)), set(map(os.path.abspath, named))
+
+    def list_project(job: Job[Any]) -> list[Choice[str]]:
+        from hlview.source.folders import files_under
+
+        paths = takewhile(lambda _: picker.is_open, islice(files_under(root, hidden_folders=False), _MOST_FILES))
+        return _file_choices([path for path in paths if os.path.abspath(path) not in known], root, rank=1)
+
+    def add(choices: list[Choice[str]]) -> None:
+        picker.add(choices)
+        picker.is_filling = False
+
+    picker.job, picker.is_filling = pager.start("listing the project", list_project, add), True
+
+
+def _file_choices(paths: list[str], root: str, rank: int) -> list[Choice[str]]:
+    prefix = os.path.join(root, "")
+    labels = {path: path.removeprefix(prefix) for path in sorted(paths, key=len)}
+    return [Choice(label, path, [("", label)], shrinks=0, rank=rank) for path, label in labels.items()]
 
 
 def toggle_tree(pager: Pager, _: int) -> None:
+    if pager.tree.paths == ["-"]:
+        raise InputError("a pipe has no tree of files; ctrl+t finds one")
     pager.focus(pager.pane)
     pager.tree.is_visible = not pager.tree.is_visible
 

@@ -1,6 +1,6 @@
 """Folding functions, blocks, `#if` branches and comments away, and the context that is pinned at the top."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from hlview.errors import InputError
 from hlview.render.layout import width_of
@@ -8,8 +8,9 @@ from hlview.structure.symbols import Region
 from hlview.tui.drawing.pieces import total_width
 from hlview.tui.features import Feature, bind
 from hlview.tui.model.buffer import Buffer
-from hlview.tui.model.context import header_line
+from hlview.tui.model.context import header_line, regions_around
 from hlview.tui.model.document import Document
+from hlview.tui.model.indentation import indented_functions
 from hlview.tui.model.viewport import Viewport
 from hlview.tui.pager import Pager
 
@@ -20,6 +21,12 @@ def _fold_of(document: Document, region: Region) -> tuple[int, int]:
     # In `} else {` and `} void f() {`, the line belongs to what follows.
     is_shared = any(other.body == end and other.end != end for other in document.facts.regions_at(end))
     return header_line(document, region), min(end, len(document.text)) - 1 - is_shared
+
+
+def _folds_around(document: Document, index: int) -> list[tuple[int, int]]:
+    """The innermost first."""
+    folds = (_fold_of(document, region) for region in reversed(regions_around(document, index, len(document.text))))
+    return [(first, last) for first, last in folds if first < last >= index]
 
 
 def _close(view: Viewport, folds: list[tuple[int, int]]) -> None:
@@ -45,15 +52,14 @@ def toggle(pager: Pager, count: int) -> Iterator[None]:
 
     def has_ended() -> bool:
         around = document.facts.regions_at(index + 1)[-count - 1 :]
-        return len(document.scan.painted) > index + view.height and all(region.end for region in around)
+        is_past = len(document.scan.painted) > index + view.height and not document.scan.traits.lexer
+        return is_past and all(region.end for region in around)
 
     yield from _until_foldable(pager, has_ended)
     if index in view.folds.closed and not count:
         view.folds.open([index])
         return
-    regions = document.facts.regions_at(index + 1)
-    folds = [fold for region in reversed(regions) if (fold := _fold_of(document, region))[0] < fold[1] >= index]
-    if not folds:
+    if not (folds := _folds_around(document, index)):
         raise InputError("nothing to fold here")
     _close(view, [folds[min(max(count, 1), len(folds)) - 1]])
 
@@ -63,22 +69,24 @@ def is_handle(pager: Pager, x: int) -> bool:
     view, document, index = pager.view, pager.document, pager.view.cursor[0]
     if (line := view.line(index)).summary:
         return not 0 <= x < min(width_of(line.shown) - view.left, view.width - total_width(line.summary))
-    folds = (_fold_of(document, region) for region in document.facts.regions_at(index + 1))
-    return x < 0 and view.only is None and any(first == index < last for first, last in folds)
+    return x < 0 and view.only is None and any(first == index for first, _ in _folds_around(document, index))
 
 
-def _folds_where(document: Document, is_wanted: Callable[[Region], bool]) -> list[tuple[int, int]]:
-    folds = (_fold_of(document, region) for region in document.facts.regions if is_wanted(region))
+def _folds_of(document: Document, regions: Iterable[Region]) -> list[tuple[int, int]]:
+    folds = (_fold_of(document, region) for region in regions)
     return [(first, last) for first, last in folds if first < last]
 
 
-def _is_dead_branch(region: Region) -> bool:
-    return region.kind == "branch" and region.is_dead
+def _dead_folds(document: Document) -> list[tuple[int, int]]:
+    return _folds_of(document, (each for each in document.facts.regions if each.kind == "branch" and each.is_dead))
 
 
 def fold_functions(pager: Pager, _: int) -> Iterator[None]:
     yield from _until_foldable(pager)
-    if not (folds := _folds_where(pager.document, lambda region: region.kind == "function")):
+    document = pager.document
+    indented = indented_functions(document) if document.scan.traits.lexer else ()
+    functions = [*indented, *(region for region in document.facts.regions if region.kind == "function")]
+    if not (folds := _folds_of(document, functions)):
         raise InputError("no function to fold here")
     _close(pager.view, folds)
 
@@ -94,7 +102,7 @@ def unfold_all(pager: Pager, _: int) -> None:
 def toggle_inactive(pager: Pager, _: int) -> Iterator[None]:
     yield from _until_foldable(pager)
     folds = pager.view.folds
-    if not (folds.hides_inactive or _folds_where(pager.document, _is_dead_branch)):
+    if not (folds.hides_inactive or _dead_folds(pager.document)):
         raise InputError("no branch is known to be dead; A names the architecture and the macros")
     folds.hides_inactive = not folds.hides_inactive
     pager.say("dead branches are folded" if folds.hides_inactive else "dead branches show")
@@ -110,7 +118,7 @@ def _keep_inactive_folded(pager: Pager) -> None:
         is_first_sight = folds.inactive_for is None and pager.settings.hide_inactive
         rows_above = view.rows_above_cursor()
         folds.open(first for first in folds.inactive if first in folds.closed)
-        dead = _folds_where(document, _is_dead_branch) if folds.hides_inactive else []
+        dead = _dead_folds(document) if folds.hides_inactive else []
         folds.inactive, folds.inactive_for = [first for first, _ in dead], wanted_for
         # A line that was asked for stays in view, though it is dead.
         kept = view.cursor[0] if is_first_sight else -1

@@ -148,23 +148,6 @@ def search_project(pager: Pager, _: int) -> None:
     pager.mode = Prompt("search the project: ", pager.histories["search"], accept)
 
 
-def find_symbol(pager: Pager, _: int) -> None:
-    from hlview.project.symbol_finder import closeness, symbols_like
-
-    subject = subject_at(pager)
-
-    def accept(query: str) -> Task:
-        def as_result(symbol: Symbol) -> Result:
-            match, kind, length, _ = closeness(symbol, query)
-            rank = ((match * 10 + kind) * 1000 + min(length, 999)) * 10 + min(symbol.depth, 9)
-            return symbol_result(symbol, rank=rank)._replace(label=symbol.name)
-
-        title = f"Symbols like {query}" if query else "Symbols"
-        return ask_and_list(pager, subject, title, symbols_like, query, as_result, f"no symbol like {query}")
-
-    pager.mode = Prompt("symbol (a few letters; empty for all): ", pager.histories.setdefault("symbol", []), accept)
-
-
 def go_to_function(pager: Pager, name: str) -> Iterator[None]:
     from hlview.project.definitions import definitions
 
@@ -198,7 +181,6 @@ FEATURE = Feature(
         bind("D ctrl+]", "go to the definition, or the included file", go_to_definition),
         bind("U", "list the uses of a name", list_uses),
         bind("L", "go to this kernel's launches", go_to_launches),
-        bind("T", "find a symbol", find_symbol),
         bind(":g", "search every file", search_project),
     ],
     on_start=_start,

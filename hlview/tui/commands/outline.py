@@ -16,6 +16,14 @@ from hlview.tui.pager import Pager
 
 _DEEPEST = 3
 _ROOM_FOR_DETAILS = 38
+_FEATURE_WORDS = {
+    "sync": "barriers and fences",
+    "shared": "shared memory",
+    "atomic": "atomic operations",
+    "warp": "shuffles and votes",
+    "launch": "kernel launches",
+    "asm": "inline assembly",
+}
 _SHORT_KINDS = {"host-device": "both"}
 
 
@@ -132,7 +140,11 @@ def _pick_feature(filters: bool) -> Command:
             return searching.search_for(pager, query, pager.view.cursor, forward=True)
 
         features = {"all": "".join(FEATURES.values()), **FEATURES}
-        choices = [Choice(name, kinds_query(name, kinds), [("", name)]) for name, kinds in features.items()]
+        choices = [
+            Choice(f"{name} {words}", kinds_query(name, kinds), [("", name.ljust(8)), ("gutter", words)])
+            for name, kinds in features.items()
+            for words in [_FEATURE_WORDS.get(name, "")]
+        ]
         pager.mode = Picker("Show only" if filters else "Step through", choices, accept, beside=True)
 
     return command

@@ -71,7 +71,7 @@ def list_results(
 
     def work(job: Job[Any]) -> None:
         for result in find(job):
-            found.append(_choice(result))
+            found.append(choice_of(result))
             job.notify()
             if job.is_cancelled or len(found) >= MOST_RESULTS:
                 return
@@ -80,7 +80,7 @@ def list_results(
     if last.picker and last.picker.job:
         last.picker.job.cancel()
     job = pager.start(title, work)
-    picker = _picker(pager, title)
+    picker = list_of_places(pager, title)
     picker.job, picker.is_filling = job, True
 
     def is_worth_showing() -> bool:
@@ -109,7 +109,7 @@ def _fill(
         picker.is_filling, picker.is_open = job.is_running, pager.mode is picker and picker.is_open
         if new := found[len(picker.choices) :]:
             picker.add(new)
-            pager.state(_LastList).picker = picker
+            keep_for_stepping(pager, picker)
         if picker.is_filling:
             yield
     if job.is_cancelled:
@@ -124,14 +124,19 @@ def _fill(
         yield from picker.press("enter") or ()
 
 
-def _choice(result: Result) -> Choice[Result]:
+def choice_of(result: Result) -> Choice[Result]:
     place = result.place
     where = f"{os.path.basename(place.path)}:{place.line}"
     label = result.label or f"{where} {''.join([text for _, text in result.styled])}".replace("/", " ")
     return Choice(label, result, result.styled, None, result.rank, where * result.shows_place)
 
 
-def _picker(pager: Pager, title: str) -> Picker[Result]:
+def keep_for_stepping(pager: Pager, picker: Picker[Result]) -> None:
+    pager.state(_LastList).picker = picker
+
+
+def list_of_places(pager: Pager, title: str, choices: Iterable[Choice[Result]] = ()) -> Picker[Result]:
+    """It previews the chosen one, and Esc puts the pane back as it was."""
     origin, undo = pager.spot(), pager.undoer()
 
     def unmark() -> None:
@@ -154,7 +159,7 @@ def _picker(pager: Pager, title: str) -> Picker[Result]:
         unmark()
         undo()
 
-    picker = Picker[Result](title, [], accept)
+    picker = Picker[Result](title, choices, accept)
     picker.on_move, picker.on_cancel = preview, restore
     picker.details = lambda result: list(result.details)
     picker.hint = "type to filter · enter goes there, then ) and ( step · esc goes back"

@@ -23,7 +23,7 @@ def width_beside(picker: Picker[Any], width: int) -> int:
 def height_below(picker: Picker[Any], height: int) -> int:
     """A list that fills as results come takes all that it may, so that it does not grow under the reader's eyes."""
     most = min(max(12, height // 3), height // 2)
-    return most if picker.job else min(most, max(len(picker.choices), 1) + 1)
+    return most if picker.job or picker.is_filling else min(most, max(len(picker.choices), 1) + 1)
 
 
 def picker_heading(picker: Picker[Any], width: int) -> tuple[Styled, range]:
@@ -37,7 +37,7 @@ def picker_heading(picker: Picker[Any], width: int) -> tuple[Styled, range]:
 
 def picker_details(picker: Picker[Any], width: int, height: int) -> list[Styled]:
     """The rows under the list, in a panel of that size."""
-    pieces = picker.details(picker.chosen.value) if picker.chosen else []
+    pieces = picker.details(picker.chosen.value) if picker.details and picker.chosen else []
     rows = [[(name, " " + row)] for name, text in pieces for row in textwrap.wrap(text[:400], max(4, width - 2))]
     return [fitted(row, width, "panel") for row in [*[[]] * picker.beside, *rows][: height // 3]] if rows else []
 

@@ -1,4 +1,4 @@
-"""Which headers stay pinned at the top once they have scrolled off."""
+"""The regions around a line, and which of their headers stay pinned at the top once they have scrolled off."""
 
 from __future__ import annotations
 
@@ -11,17 +11,34 @@ if TYPE_CHECKING:
 _MOST_PINNED, _ROWS_FOR_EACH = 5, 7
 # The most useful first.
 _KINDS = ("function", "loop", "branch", "block", "type")
+# With no more lines of it left than this, a function is not what the screen is about.
+_LAST_LINES = 2
+_CONDITIONS = ("if", "else", "elif", "switch", "match ", "case ", "with ")
+
+
+def regions_around(document: Text, index: int, reach: int) -> list[Region]:
+    """The outermost first. The end of one may be unknown if it lies over `reach` lines on."""
+    findings = document.findings_at(index)
+    known = findings.facts.regions_at(index + 1) if findings.facts else []
+    if not findings.traits.lexer or index >= len(document.text):
+        return known
+    from hlview.tui.model.indentation import indented_regions
+
+    more = indented_regions(document, index, reach)
+    more = [region for region in more if not any(each.start <= region.start <= each.body for each in known)]
+    return sorted(known + more, key=lambda region: region.start)
 
 
 def pinned_lines(document: Text, top: int, height: int) -> list[int]:
     """The indexes of the lines to pin above the line `top`, in a view of that height."""
-    facts = document.findings_at(top).facts
-    if facts is None or not 0 < top < len(document.text):
+    if not 0 < top < len(document.text):
         return []
-    around = [region for region in reversed(facts.regions_at(top + 1)) if region.kind in _KINDS]
+    around = regions_around(document, top, _LAST_LINES)
+    if ending := next((each for each in around if each.kind == "function" and 0 < each.end <= top + _LAST_LINES), None):
+        around = around[: around.index(ending)]
     ranked: list[tuple[int, int, set[int]]] = []
     for kind_rank, kind in enumerate(_KINDS):
-        regions = [region for region in around if region.kind == kind and _says_something(document, region)]
+        regions = [region for region in reversed(around) if region.kind == kind and _says_something(document, region)]
         for depth, region in enumerate(regions):
             lines = {header_line(document, region)}
             if kind == "branch" and document.text[region.start - 1].lstrip("# \t").startswith("else"):
@@ -48,7 +65,7 @@ def header_line(document: Text, region: Region) -> int:
 
 def _says_something(document: Text, region: Region) -> bool:
     if region.kind == "block":
-        return document.text[region.start - 1].lstrip("} \t").startswith(("if", "else", "switch"))
+        return document.text[region.start - 1].lstrip("} \t").startswith(_CONDITIONS)
     return not _guards_header(document, region)
 
 

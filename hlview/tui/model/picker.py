@@ -42,14 +42,19 @@ class Picker(Typing, Generic[T]):
         # While this runs, more choices may come.
         self.job: Job[Any] | None = None
         self.is_filling = False
+        # Whether what is typed has not been looked for yet, so that enter must wait for a sure answer.
+        self.is_stale = False
+        # What may be typed in place of the slashes of a label.
+        self.separator = "/"
         self.on_enter = on_enter
+        self.on_type: Callable[[], object] = lambda: None
         self.on_move: Callable[[T], object] = lambda _: None
         self.on_cancel: Callable[[], object] = lambda: None
         # Keys that act on the chosen entry: those that close the list, and those that leave it open.
         self.other_keys: dict[str, Callable[[T], Task]] = {}
         self.live_keys: dict[str, Callable[[T], Task]] = {}
         # More to say about the chosen entry, a row a piece.
-        self.details: Callable[[T], Styled] = lambda _: []
+        self.details: Callable[[T], Styled] | None = None
         self._has_moved = False
         self.add(choices)
 
@@ -63,7 +68,7 @@ class Picker(Typing, Generic[T]):
         self.widest = max([self.widest, *(sum([len(text) for _, text in choice.styled]) for choice in new)])
         self.widest_where = max([self.widest_where, *(len(choice.where) for choice in new)])
         self.choices = sorted(self.choices + new, key=_RANK)
-        self.matches = _filtered([*self.matches, *new] if self.text else self.choices, self.text)
+        self.matches = self._matching([*self.matches, *new] if self.text else self.choices)
         kept = (index for index, choice in enumerate(self.matches) if choice is chosen)
         self.index = next(kept, 0) if self._has_moved else 0
         if self.chosen and self.chosen is not chosen and self.is_open:
@@ -73,6 +78,11 @@ class Picker(Typing, Generic[T]):
         self.choices, self.matches = [], []
         self.add(choices)
         self.move_to(index)
+
+    def keep_only(self, choices: Iterable[Choice[T]]) -> None:
+        """Drops the others, which must be no matches."""
+        kept = set(map(id, choices))
+        self.choices = [choice for choice in self.choices if id(choice) in kept]
 
     def handles(self, key: str) -> bool:
         return super().handles(key) or key in self.other_keys or key in self.live_keys
@@ -94,9 +104,18 @@ class Picker(Typing, Generic[T]):
     def retype(self, text: str) -> None:
         if text != self.text:
             narrows = self.text and text.startswith(self.text)
-            self.text, self.matches = text, _filtered(self.matches if narrows else self.choices, text)
+            self.text = text
+            self.matches = self._matching(self.matches if narrows else self.choices)
             self.move_to(0)
             self._has_moved = False
+            self.on_type()
+
+    def _matching(self, choices: Sequence[Choice[T]]) -> Sequence[Choice[T]]:
+        return _filtered(choices, self._query)
+
+    @property
+    def _query(self) -> str:
+        return self.text.lower().replace(" ", "").rstrip(":").replace(self.separator, "/")
 
     def move_to(self, index: int) -> None:
         self.index, self._has_moved = max(0, min(index, len(self.matches) - 1)), True
@@ -104,7 +123,13 @@ class Picker(Typing, Generic[T]):
             self.on_move(self.chosen.value)
 
     def _choose(self, action: Callable[[T], Task]) -> Iterator[None]:
-        while self.is_filling and not self.matches:  # The key was typed ahead of the results.
+        is_blind = self.is_stale and not self._has_moved
+
+        def is_answered() -> bool:
+            chosen = self.chosen
+            return chosen is not None and (not is_blind or f"/{chosen.label.lower()}".endswith(f"/{self._query}"))
+
+        while self.is_filling and not is_answered():  # The key was typed ahead of the results.
             yield
         if self.chosen and self.is_open:
             self.is_open = False
@@ -113,7 +138,6 @@ class Picker(Typing, Generic[T]):
 
 def _filtered(choices: Sequence[Choice[T]], query: str) -> Sequence[Choice[T]]:
     """Those with the query's letters in order. Best is a whole name, then its start, then any unbroken run."""
-    query = query.lower().replace(" ", "")
     if not query:
         return choices
     in_order = re.compile("".join(f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in query)).match

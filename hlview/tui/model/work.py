@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Generator, Iterator
+from threading import Timer
 from typing import Any, TypeVar
 
 from hlview.tui.model.jobs import Job
@@ -26,9 +27,18 @@ class Work:
         # Whether a command is waiting, and whether keys that depend on its outcome are queued behind it.
         self.is_busy = self.is_typed_ahead = False
         self._turn_began = 0.0
+        self._alarm: Timer | None = None
 
     def notify(self) -> None:
         self.wake()
+
+    def notify_after(self, seconds: float) -> None:
+        """A later call takes the place of an earlier one."""
+        if self._alarm:
+            self._alarm.cancel()
+        self._alarm = Timer(seconds, self.notify)
+        self._alarm.daemon = True
+        self._alarm.start()
 
     def begin_turn(self) -> None:
         self._turn_began = time.monotonic()

@@ -6,6 +6,7 @@ from typing import TypeVar
 from textual.app import ComposeResult
 from textual.geometry import Region, Size
 from textual.reactive import var
+from textual.strip import Strip
 from textual.widget import Widget
 
 from hlview.tui.commands import files, pointing
@@ -31,8 +32,7 @@ class Parts(Widget):
     """Each widget is mounted once, when it is first needed, and hidden while it is not."""
 
     DEFAULT_CSS = """
-    Parts { layers: default over top; visibility: hidden; }  /* It is all covered, so it need not be drawn. */
-    Parts > * { visibility: visible; }
+    Parts { layers: default over top; }
     Status { split: bottom; height: 1; }
     #tree { split: left; }
     PaneWidget { width: 1fr; height: 1fr; }
@@ -51,8 +51,12 @@ class Parts(Widget):
         self.file_tree = RowList("tree", pager, act, partial(files.click_in_tree, pager), pager.tree.move)
         self._pane_widgets = [PaneWidget(pager, act, pager.pane)]
         self._regions: dict[Widget, Region] = {}
+        self._laid_over: dict[Widget, Region] = {}
         self._arranged_for: object = None
         self._tree_measured: tuple[object, int] = None, 0
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return []  # The widgets cover it.
 
     def compose(self) -> ComposeResult:
         return [self._status, *[self.file_tree] * self._pager.tree.is_visible, *self._pane_widgets]
@@ -102,7 +106,7 @@ class Parts(Widget):
             self.sort_children(key=lambda child: shown.index(child) if child in shown else len(shown))
             placements = self.arrange(Size(pager.width, pager.height)).placements
             self._regions = {each.widget: each.region for each in placements}
-        return [self._regions[widget].size for widget in widgets]
+        return [self._regions.get(widget, Region()).size for widget in widgets]
 
     def _show(self, shown: list[Widget], among: list[Widget]) -> None:
         for widget in among:
@@ -153,6 +157,10 @@ class Parts(Widget):
 
     def _lay_over(self, widget: Widget, region: Region) -> None:
         """Puts a widget on the blank that the panel or the status line has left for it."""
+        if region == self._laid_over.get(widget, Region()):
+            return
+        self._laid_over[widget] = region
         self._show([widget] * bool(region.area), among=[widget])
         if region.area:
+            self.refresh(region)  # Textual misses the change if it has been asked for a widget's place meanwhile.
             widget.styles.offset, widget.styles.width, widget.styles.height = region.offset, *region.size
