@@ -19,7 +19,7 @@ from hlview.source.each_input import for_each
 from hlview.source.reader import Input
 from hlview.structure.excerpts import Excerpt, LinePicker
 
-_WORTH_TWO_PROCESSES = 1 << 18
+_WORTH_WORKERS = 1 << 18
 
 
 def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Write, several: bool) -> int:
@@ -86,17 +86,11 @@ def format_for(settings: Settings, look: Look, several: bool) -> Format:
 def _printed_on_several_cores(
     source: Input, settings: Settings, render: Callable[[Iterable[Excerpt]], Iterator[str]]
 ) -> bool:
-    is_large = source.is_regular_file and os.path.getsize(source.path) > _WORTH_TWO_PROCESSES
-    if is_large and not source.path.endswith((".diff", ".patch")):
-        from hlview.cli.print_in_halves import print_in_halves
+    if source.is_regular_file and os.path.getsize(source.path) < _WORTH_WORKERS:
+        return False
+    from hlview.cli.print_in_pieces import print_in_pieces
 
-        if print_in_halves(source, settings, render):
-            return True
-    if is_large or source.path == "-":
-        from hlview.cli.print_long_diff import print_long_diff
-
-        return print_long_diff(source, settings, render)
-    return False
+    return print_in_pieces(source, settings, render)
 
 
 def _refuse_own_output(source: Input) -> None:

@@ -62,7 +62,7 @@ class LinePicker:
         self, blocks: Iterable[Spans], path: str = "", headers: HeaderMacros | None = None
     ) -> Iterator[Excerpt]:
         """Stops reading once the last range is done."""
-        pieces = self._by_outline(blocks, path, headers) if self.needs_outline else self._shown(_numbered(blocks))
+        pieces = self._by_outline(blocks, path, headers) if self.needs_outline else self._shown(numbered(blocks))
         if not self._ranges:
             yield from pieces
             return
@@ -112,7 +112,7 @@ def _with_functions(blocks: Iterable[Spans], outline: Outline) -> Iterator[tuple
     """Each block with the functions that reach into it. Those that have ended are forgotten, to keep memory flat."""
     functions: dict[int, Symbol] = {}
     held: list[Excerpt] = []
-    for block in _numbered(blocks):
+    for block in numbered(blocks):
         functions |= {place: each for place, each in outline.symbols_in(block.spans).items() if each.is_function}
         held.append(block)
         if not outline.is_in_header or len(held) > 100:
@@ -137,8 +137,7 @@ def _less_dead_lines(block: Excerpt) -> Iterable[Excerpt]:
     return _within(block, [*kept, (start, NO_END)])
 
 
-def _numbered(blocks: Iterable[Spans]) -> Iterator[Excerpt]:
-    number = 1
+def numbered(blocks: Iterable[Spans], number: int = 1) -> Iterator[Excerpt]:
     for block in blocks:
         yield Excerpt(number, block)
         number += block.line_count()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, chain
+from itertools import chain
 
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import has_controls
@@ -26,7 +26,7 @@ Dim = Callable[[Iterable[Spans]], Iterator[Spans]]
 
 
 class Highlighter:
-    """Highlights one input. `language` is settled by the time that the first spans come, unless the input is slow."""
+    """Highlights one input. Its `language` `is_settled` when the first spans come, unless the input is slow."""
 
     def __init__(self, name: str, settings: Settings, dim: Dim) -> None:
         self._name = name
@@ -40,6 +40,7 @@ class Highlighter:
         # Classes and outlines need our own kinds, which the input's styles would cover.
         self._shows_styles = not (settings.format == "json" or settings.outline or settings.kernels or settings.only)
         self.language = language_named(settings.language) if settings.language else self._by_name or PLAIN
+        self.is_settled = bool(settings.language) or not (head_size(self._by_name) or self._by_name is PLAIN)
 
     def spans(self, chunks: Iterable[str]) -> Iterator[Spans]:
         """`chunks` hold whole lines; an empty one asks for whatever is being held back."""
@@ -52,13 +53,6 @@ class Highlighter:
                 block = self._annotations.laid_over(block, index) if self._annotations else block
             index += count
             yield block
-
-    def language_for(self, chunks: list[str]) -> Language:
-        """What `spans` would settle on, found without scanning."""
-        if self._settings.language:
-            return self.language
-        head = next((each for each in accumulate(chunks) if len(each) >= head_size(self._by_name)), None)
-        return self._language_of((head or "".join(chunks))[:_LONGEST_HEAD])
 
     def _scan(self, chunks: Iterable[str]) -> Iterator[Spans]:
         settings = self._settings
@@ -98,7 +92,7 @@ class Highlighter:
                     break
                 yield from after_line(lines_shown, self._scan(taken))
                 lines_shown = head.count("\n")
-        self.language = self._language_of(head[:_LONGEST_HEAD])
+        self.language, self.is_settled = self._language_of(head[:_LONGEST_HEAD]), True
         yield from after_line(lines_shown, self._scan(chain(taken, chunks)))
 
     def _starts_as_diff(self, head: str) -> bool:

@@ -10,6 +10,7 @@ from hlview.syntax.c.words import SECTION_KINDS
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.blocks import BlockScanner
 from hlview.syntax.engine.grammar import Grammar, last, recast, replace, within
+from hlview.syntax.engine.seams import Seams
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.vocabulary import read_words
 
@@ -62,6 +63,17 @@ def _kind(word: str) -> str:
     return SECTION_KINDS[section] if section else _KINDS_BY_START.get(word[0], k.NAME)
 
 
+class _StatementEnds(Seams):
+    """Only a block comment outlasts a statement, and compilers write none."""
+
+    _has_met_comment = False
+
+    def last_in(self, chunk: str) -> int:
+        self._has_met_comment |= "/*" in chunk or type(chunk) is not str
+        statements = None if self._has_met_comment else pattern(_THROUGH_LAST_STATEMENT).match(chunk)
+        return statements.end() if statements else 0
+
+
 class PtxScanner(BlockScanner):
     def __init__(self) -> None:
         self._kinds = Memo(_kind)
@@ -70,12 +82,8 @@ class PtxScanner(BlockScanner):
         pieces = _IN_FILE.split(text)
         return pieces[::2], pieces[1::2]
 
-    def skimmed(self, text: str) -> str:
-        """Only a block comment outlasts a statement, so all before the first of those can go."""
-        before_comment = text.partition("/*")[0]
-        statements = pattern(_THROUGH_LAST_STATEMENT).match(before_comment)
-        done = statements.end() if statements else 0
-        return "\n" * text.count("\n", 0, done) + text[done:]
+    def seams(self) -> Seams:
+        return _StatementEnds()
 
     def classify(self, gaps: list[str], words: list[str]) -> Spans:
         kinds = _GRAMMAR.refine(

@@ -10,10 +10,14 @@ _HAS_QUALIFIER = pattern(f"[{_GPU}]")
 _DECLARES = pattern(f"[{k.DECLARED_FUNCTION}{k.DECLARED_KERNEL}{k.NAME}{k.CALL}{KEYWORDS}]")
 
 
+def has_qualifier(kinds: str) -> bool:
+    return _HAS_QUALIFIER.search(kinds) is not None
+
+
 def kind_of_macro(definition: Spans, kind_so_far: str) -> str | None:
     """The kind that uses of the macro defined here should have, if that is not `kind_so_far`."""
     kinds = definition.kinds
-    if not _HAS_QUALIFIER.search(kinds):
+    if not has_qualifier(kinds):
         # A library's name for a qualifier, such as KERNEL, may be this file's name for a number.
         return k.ALL_CAPS if kind_so_far in _GPU and kinds[2] == k.NUMBER else None
     signs = "".join(definition.gaps)

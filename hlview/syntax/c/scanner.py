@@ -1,5 +1,7 @@
 """The scanner for C, C++ and the GPU dialects built on them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from functools import cache
 
@@ -8,7 +10,7 @@ from hlview.base.patterns import Match, pattern
 from hlview.syntax.c import lexer
 from hlview.syntax.c.directives import directive_spans
 from hlview.syntax.c.literals import comment_spans, name_string_spans, string_spans
-from hlview.syntax.c.qualifier_macros import kind_of_macro
+from hlview.syntax.c.qualifier_macros import has_qualifier, kind_of_macro
 from hlview.syntax.c.rules import rules_for
 from hlview.syntax.c.traits import Traits
 from hlview.syntax.c.words import word_kinds
@@ -17,6 +19,10 @@ from hlview.syntax.engine.blocks import BlockScanner
 from hlview.syntax.engine.grammar import Grammar
 from hlview.syntax.engine.signs import shape_of_gap
 from hlview.syntax.engine.spans import Spans
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlview.syntax.engine.seams import Seams
 
 _HOLDS_CODE = pattern(f"[{k.WHOLE_DIRECTIVE}{k.WHOLE_LAUNCH}]")
 _COMPOUND = pattern(
@@ -49,6 +55,7 @@ class CFamilyScanner(BlockScanner):
         self.grammar = _grammar(traits)
         self._scan_embedded = scan_embedded
         self._kinds = word_kinds(vocabulary, traits.swizzles)
+        self._learned: dict[str, str] = {}  # The kinds of this file's qualifier macros.
         self._inner_code = Memo(self._inner_spans, 1 << 17)
         self._take_apart: dict[str, Callable[[str], Spans]] = {
             k.COMPOUND_COMMENT: comment_spans,
@@ -64,10 +71,16 @@ class CFamilyScanner(BlockScanner):
 
         return stringifying.split(text, lambda code: self._scan_embedded(code) is not None)
 
-    def skimmed(self, text: str) -> str:
-        from hlview.syntax.c.skimming import skimmed
+    def seams(self) -> Seams:
+        from hlview.syntax.c.seams import StatementEnds
 
-        return skimmed(text, self._traits)
+        return StatementEnds(self._traits, self._teaches)
+
+    def _teaches(self, definition: str) -> bool:
+        """A word is a qualifier by itself, by its namespace, or in assembly. Other definitions need no scan."""
+        words = lexer.split(definition, in_directive=True)[1]
+        is_worth_scan = has_qualifier(self._kinds_of(words)) or "::" in definition or '"' in definition
+        return is_worth_scan and self._learns_from(self._inner_code[definition])
 
     def classify(self, gaps: list[str], words: list[str]) -> Spans:
         scanned: dict[int, Spans] = {}
@@ -91,18 +104,26 @@ class CFamilyScanner(BlockScanner):
 
     def _first_kinds(self, words: list[str], scanned: dict[int, Spans]) -> str:
         """Also scans the words that hold code, in order, since a macro counts as a qualifier from its definition on."""
-        kinds = "".join(map(self._kinds.__getitem__, words))
+        kinds = self._kinds_of(words)
         for index in map(Match.start, _HOLDS_CODE.finditer(kinds)):
-            spans = scanned[index] = self._inner_code[words[index]]
-            at = spans.kinds.find(k.DEFINED_MACRO)
-            if at < 0 or len(self._kinds.learned) >= _MOST_LEARNED_MACROS:
-                continue
-            name = spans.words[at]
-            if kind := kind_of_macro(spans.between(at - 1, len(spans.words)), self._kinds[name]):
-                self._kinds = self._kinds.having_learnt(name, kind)
-                self._inner_code.clear()
-                kinds = kinds[:index] + "".join(map(self._kinds.__getitem__, words[index:]))
+            scanned[index] = self._inner_code[words[index]]
+            if self._learns_from(scanned[index]):
+                kinds = kinds[:index] + self._kinds_of(words[index:])
         return kinds
+
+    def _kinds_of(self, words: list[str]) -> str:
+        kinds = map(self._kinds.__getitem__, words)
+        return "".join(map(self._learned.get, words, kinds) if self._learned else kinds)
+
+    def _learns_from(self, directive: Spans) -> bool:
+        at = directive.kinds.find(k.DEFINED_MACRO)
+        if at < 0 or len(self._learned) >= _MOST_LEARNED_MACROS:
+            return False
+        name = directive.words[at]
+        if kind := kind_of_macro(directive.between(at - 1, len(directive.words)), self._kinds_of([name])):
+            self._learned[name] = kind
+            self._inner_code.clear()
+        return bool(kind)
 
     def _with_string_kernels(self, spans: Spans, scanned: dict[int, Spans]) -> Spans:
         """Every kernel has a body, so only the strings around one with a brace are worth a closer look.

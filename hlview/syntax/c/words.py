@@ -51,33 +51,21 @@ _MOST_SHARED = 8
 class WordKinds(dict[str, str]):
     """Each word's first kind. It is a `Memo` written out, since a tenth of the scanner's time goes to new words.
 
-    `learned` overrules the rest. `has_met_splice` says that some name or number has had a line end inside it.
+    `has_met_splice` says that some name or number has had a line end inside it.
     """
 
-    __slots__ = ("_room", "_swizzles", "_vocabulary", "has_met_splice", "learned")
+    __slots__ = ("_room", "_swizzles", "_vocabulary", "has_met_splice")
 
     def __init__(self, vocabulary: Mapping[str, str], swizzles: bool) -> None:
         self._vocabulary = vocabulary
         self._swizzles = swizzles
         self._room = _MOST_REMEMBERED
-        self.learned: dict[str, str] = {}
         self.has_met_splice = False
-
-    def having_learnt(self, word: str, kind: str) -> "WordKinds":
-        """One that has learnt nothing is shared between files, so it is copied first."""
-        own = self
-        if not self.learned:
-            own = WordKinds(self._vocabulary, self._swizzles)
-            own.update(self)
-            own._room, own.has_met_splice = self._room, self.has_met_splice
-        own.learned[word] = own[word] = kind
-        return own
 
     def __missing__(self, word: str) -> str:
         self._room -= len(word) + _COST_OF_A_WORD
         if self._room < 0:
             self.clear()
-            self.update(self.learned)
             self._room = _MOST_REMEMBERED
         if section := self._vocabulary.get(word):
             kind = SECTION_KINDS[section]

@@ -3,11 +3,17 @@
 A block ends after a semicolon, where no rule looks further, so the spans do not depend on how the text arrived.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 
 from hlview.syntax.c import lexer
 from hlview.syntax.engine.long_lines import LongLines
 from hlview.syntax.engine.spans import Spans, interleave
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlview.syntax.engine.seams import Seams
 
 BLOCK_SIZE = 1 << 15
 # A table or a raw string may go on for megabytes. Past this size it is cut at a line end regardless.
@@ -23,8 +29,8 @@ class BlockScanner:
     def classify(self, gaps: list[str], words: list[str]) -> Spans:
         raise NotImplementedError
 
-    def skimmed(self, text: str) -> str:
-        """A quicker text to scan, with as many lines, after which any more text reads as it would after `text`."""
+    def seams(self) -> Seams:
+        """Uses this scanner up."""
         raise NotImplementedError
 
     def scan(self, text: str) -> Spans:

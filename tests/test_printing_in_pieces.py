@@ -1,6 +1,7 @@
-"""A large file is printed by two processes, and nobody can tell."""
+"""A long input is printed by several processes, and nobody can tell."""
 
 import random
+from itertools import pairwise
 
 import pytest
 from support import EXAMPLES
@@ -17,22 +18,24 @@ def painted_lines(text, language):
 
 
 @pytest.mark.parametrize("language", ["cuda", "cpp", "metal", "ptx"])
-def test_skimming_the_start_leaves_the_rest_as_it_was(language):
+def test_what_follows_a_seam_reads_as_it_did_in_the_whole(language):
     generator = random.Random(6)
     lines = [
         "#if 0\n", "#if 1\n", "#else\n", "#endif\n", "#define K __global__\n", "#define K 1\n", "K void f();\n",
         "#define F(a) __global__ a;\n", "F(x) g();\n", "/* a;\n", "*/\n", "x; #if 0\n", 'R"(;\n', ')";\n',
         "a;\n", "a;\n", "s = STR(kernel void f() {\n", "});\n", "k<<<a,\n", "b>>>();\n", "1'0", "R", "u8",
     ]  # fmt: skip
-    shortened = 0
-    for _ in range(300):
-        text = "".join(generator.choices([*lines * 8, *FRAGMENTS], k=60)) + "\n"
-        end = text.rfind("\n", 0, generator.randrange(len(text))) + 1
-        short = language_named(language).scanner({}).skimmed(text[:end]) + text[end:]
-        first = text.count("\n", 0, end)
-        assert painted_lines(short, language)[first:] == painted_lines(text, language)[first:], text
-        shortened += len(short) < len(text)
-    assert shortened > 100
+    found = 0
+    for _ in range(200):
+        text = "".join(generator.choices([*lines * 20, *FRAGMENTS], k=60)) + "\n"
+        whole, seams = painted_lines(text, language), language_named(language).scanner({}).seams()
+        line_ends = [index + 1 for index, each in enumerate(text) if each == "\n"]
+        for start, end in pairwise(sorted({0, *generator.choices(line_ends, k=3)})):
+            if offset := seams.last_in(text[start:end]):
+                rest = painted_lines(seams.lead + text[start + offset :], language)[seams.lead.count("\n") :]
+                assert rest == whole[text.count("\n", 0, start + offset) :], text
+                found += 1
+    assert found > 50
 
 
 @pytest.fixture
@@ -42,11 +45,17 @@ def large(write):
     return write("large.cu", text)
 
 
-@pytest.mark.parametrize("options", ["-f", "-fn --terminal-width=40", "--format=json"])
+@pytest.mark.parametrize("options", ["-f", "-fn --terminal-width=40 -H 9000", "--format=json", "--format=html"])
 def test_the_output_is_that_of_one_process(shell, large, options):
     result = shell(f"hlview {options} {large} | cksum; hlview {options} -r 1: {large} | cksum")
     together, alone = result.out.splitlines()
     assert (together, result.err) == (alone, "")
+
+
+def test_so_is_that_of_a_pipe_that_stalls(shell, large):
+    stalling = f"(head -c 150000 {large}; sleep 0.3; tail -c +150001 {large})"
+    together, alone = shell(f"{stalling} | hlview -fn | cksum; hlview -fn -r 1: {large} | cksum").out.splitlines()
+    assert together == alone
 
 
 def test_a_reader_that_leaves_early_is_no_fault(shell, large):
