@@ -7,7 +7,7 @@ import pytest
 from support import pilot
 
 from hlview.reference import explain, similar_names
-from hlview.reference.catalog import catalog
+from hlview.reference.catalog import catalog, paragraphs_in
 from hlview.reference.manual import UNDESCRIBED
 from hlview.reference.manuals import MANUALS
 from hlview.syntax.languages.vocabulary import read_words
@@ -323,7 +323,14 @@ def test_every_counterpart_exists_in_its_language(language):
 def test_only_known_words_are_described(language):
     described = {re.sub(r"^\w+::", "::", name) for name in catalog().entries[language]}
     known = MANUALS[language].words.keys() | (MANUALS["cuda"].words.keys() if language == "hip" else set())
-    assert described - known <= {"<<<", ">>>", "__match_any", "__match_all"}
+    lines = [
+        line
+        for name in ("metal", "glsl")
+        for each in paragraphs_in(f"descriptions/{name}-attributes.txt")
+        for line in each
+    ]
+    attributes = {name for line in lines if line[0] != " " for name in line.split()}
+    assert described - known - attributes <= {"<<<", ">>>", "__match_any", "__match_all"}
 
 
 def test_ptx_instructions_take_only_tables_that_exist():
@@ -370,6 +377,20 @@ def test_hip_counts_waves_in_launch_bounds(hlview):
 )
 def test_the_key_explains_in_the_files_language(page, write, name, text, phrase):
     assert phrase in page(write(name, text), size=(160, 40)).keys("K").text
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "keys", "phrase"),
+    [
+        ("k.comp", "layout(set = 0) buffer A { float a[]; };\n", ["/set", "<enter>"], "descriptor sets"),
+        ("k.metal", "kernel void k(device int* p [[buffer(0)]]) { }\n", ["/buffer", "<enter>"], "host binds"),
+        ("k.cpp", 'auto s = R"(\nkernel void k(device int* p [[buffer(0)]]) { })";\n', ["j"], "thread of a grid"),
+        ("k.cu", "void helper() { }\nvoid f() {\n    helper(); __syncthreads();\n}\n", ["3", "g"], "k.cu:1"),
+    ],
+)
+def test_the_key_explains_the_underlined_word(page, write, name, text, keys, phrase):
+    shown = page(write(name, text), size=(160, 40)).keys(*keys, "K").text
+    assert phrase in shown
 
 
 @pytest.mark.parametrize("language", ["metal", "glsl"])

@@ -9,6 +9,9 @@ from hlview.reference.catalog import catalog
 from hlview.reference.explanation import Explanation
 from hlview.reference.manual import Manual
 from hlview.reference.manuals import MANUALS
+from hlview.syntax.languages.dialect import GPU_DIALECTS
+from hlview.syntax.languages.language import likeliest
+from hlview.syntax.languages.registry import language_named
 
 # Far above any real name, and low enough to keep fuzzy matching quick.
 _LONGEST_NAME = 300
@@ -32,6 +35,15 @@ def explain(name: str, language: str | None = None) -> list[Explanation]:
     if manual and (found := manual.read(manual, word) or _as_in_base(manual, word)):
         return found
     return _explain_in(word, _EMBEDDED) if language else _explain_anywhere(word)
+
+
+def language_around(language: str, lines: Iterable[str]) -> str:
+    """That of the kernel that these lines hold in a string, if they do; otherwise the file's `language`."""
+    record = language_named(language or "text")
+    if not (record.is_default or record.holds_kernels):
+        return language
+    code = re.sub(r'\b[A-Z]\w*"?\(|"|\\n', " ", "\n".join(lines))  # Evidence passes over what is in quotes or macros.
+    return (likeliest(GPU_DIALECTS, code) or record).name
 
 
 def similar_names(name: str) -> list[str]:

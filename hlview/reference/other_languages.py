@@ -13,7 +13,8 @@ _NAMESPACES = "std cg cuda wmma nvcuda cooperative_groups ptx sycl metal"
 
 def explain_word(manual: Manual, word: str) -> list[Explanation]:
     spellings = _python_spellings(manual, word) if manual.module else _spellings(manual, word)
-    listed = next((spelling for spelling in spellings if spelling in manual.words), None)
+    described = catalog().entries[manual.name]  # An attribute is in no word list.
+    listed = next((spelling for spelling in spellings if spelling in manual.words or spelling in described), None)
     if listed is None:
         return []
     found = catalog().describe(listed, manual.name) or _as_in_model(manual, listed) or manual.undescribed(listed)

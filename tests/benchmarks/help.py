@@ -10,7 +10,7 @@ from functools import cache
 
 from hlview.base.settings import Settings
 from hlview.project.reading import highlighter_for
-from hlview.reference import explain
+from hlview.reference import explain, language_around
 from hlview.reference.manual import UNDESCRIBED
 from hlview.reference.manuals import MANUALS
 from hlview.syntax.engine.kinds import kinds_of
@@ -50,6 +50,7 @@ def uses_in(paths):
         highlighter = highlighter_for(str(path), Settings())
         spans = Spans.join(highlighter.spans([path.read_text(encoding="utf-8", errors="replace")]))
         language = highlighter.language.name
+        in_strings = language_around(language, [spans.text()])
         lines = Counter(zip(spans.text().split("\n"), spans.painted().split("\n"), strict=True))
         for (line, painted), count in lines.items():
             for word in re.finditer(r"[A-Za-z_]\w*", line):
@@ -58,6 +59,7 @@ def uses_in(paths):
                 is_pythons = path.suffix == ".py" and hasattr(builtins, word[0]) and line[word.start() - 1] != "."
                 if not (goes_on or is_pythons) and (kind in _SURE or (kind in _IF_LISTED and word[0] in _listed())):
                     names = tuple(names_at(Text(line, Findings(painted, language)), (0, word.start())))
+                    names = (*((name, in_strings if each == language else each) for name, each in names), *names)
                     uses[language, names[0][0], _is_described(names)] += count
     return uses
 

@@ -31,7 +31,7 @@ _BUILT_IN = k.kinds_of("gpu", "asm.instruction", "function.builtin", "function.a
 )
 _OF_THE_LANGUAGE = _BUILT_IN + k.kinds_of("asm", "keyword", "type.builtin", "attribute", "constant")
 _VARIABLES = k.NAME + k.SWIZZLE_LIKE + k.PARAMETER
-_PREPROCESSED = ("c", "cpp", "cuda", "hip", "opencl", "metal", "glsl", "sycl", "python", "diff")
+_LINES_AROUND = 80  # That are read to tell the dialect of a kernel in a string.
 # Once one definition has come, others are waited for this long.
 _SECONDS_FOR_MORE = 0.3
 
@@ -53,11 +53,11 @@ def explain_word(pager: Pager, _: int) -> Iterator[None]:
     # The cursor rests on a line's first word, so go on to the line's next built-in.
     later = _built_in_at(pager, words.next_of_kinds(document, cursor, _BUILT_IN))
     is_resting = not any(character.isalnum() for character in line[: cursor[1]])
-    position = name_from(document, cursor)
-    is_directive = line.lstrip(" +-\t").startswith("#") and document.scan.language in _PREPROCESSED
+    position, underlined = name_from(document, cursor), (words.word_span(line, cursor[1]) or (cursor[1], 0))[0]
+    is_directive = line.lstrip(" +-\t").startswith("#") and document.scan.traits.has_directives
     if here and kind in _OF_THE_LANGUAGE:
         found = [here]
-    elif later and position[1] > cursor[1] and not is_directive:
+    elif later and position[1] > underlined and not is_directive:
         found = [later]
     else:
         subject, on_directive = subject_at(pager, position), subject_at(pager) if is_directive else None
@@ -75,10 +75,18 @@ def explain_word(pager: Pager, _: int) -> Iterator[None]:
 
 
 def _built_in_at(pager: Pager, positions: list[Position]) -> tuple[Position, _Answer] | None:
-    from hlview.reference import explain
+    from hlview.reference import explain, language_around
 
+    document = pager.document
     for position in positions:
-        if found := next(filter(None, starmap(explain, words.names_at(pager.document, position))), None):
+        index, offset = position
+        names = words.names_at(document, position)
+        span = words.word_span(document.text[index], offset)
+        if span and k.unchanged(document.painted(index)[span[0]]) in _OF_THE_LANGUAGE:
+            near = range(max(0, index - _LINES_AROUND), min(len(document.text), index + _LINES_AROUND))
+            lines = [document.text[each] for each in near]
+            names = [(name, language_around(language, lines)) for name, language in names] + names
+        if found := next(filter(None, starmap(explain, names)), None):
             return position, _built_in(found)
     return None
 
