@@ -20,7 +20,7 @@ def find(pager: Pager, search: Search, start: Position, forward: bool) -> Iterat
     while not search.is_too_slow:
         is_complete = document.is_scanned if search.query.by_kind else document.is_loaded or document.is_stalled
         try:
-            match = search.next_match(start, forward)
+            match = _nearest(pager, search, start, forward)
         except LookupError:
             search.catch_up()
             yield
@@ -42,6 +42,17 @@ def find(pager: Pager, search: Search, start: Position, forward: bool) -> Iterat
         else:
             has_wrapped, start = True, (0, -1) if forward else (len(document.text), 0)
     pager.say(TOO_SLOW, is_error=True)
+
+
+def _nearest(pager: Pager, search: Search, start: Position, forward: bool) -> Position | None:
+    """A row also counts if the pane across has a match in it."""
+    matches = [search.next_match(start, forward)]
+    for pane in pager.panes:
+        if pane.document is pager.document.across and pane.search and search is pager.pane.search:
+            pane.search.catch_up()
+            if match := pane.search.next_match((start[0] + 1, -1) if forward else (start[0], 0), forward):
+                matches.append((match[0], 0))
+    return min(filter(None, matches), key=lambda match: match[0] if forward else -match[0], default=None)
 
 
 def search_for(pager: Pager, query: Query, start: Position, forward: bool) -> Iterator[None]:

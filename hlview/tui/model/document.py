@@ -28,6 +28,8 @@ class GivenText(TextInput):
 
 
 class Document(Text):
+    across: "Document | None" = None  # One whose rows run beside this one's, as a diff's other side does.
+
     def __init__(self, source: Input, settings: Settings, notify: Callable[[], None], follows: bool = False) -> None:
         is_given = isinstance(source, GivenText)
         super().__init__(source.text if isinstance(source, GivenText) else "", is_loaded=is_given)

@@ -44,7 +44,7 @@ def _scan() -> None:
     reader = FactReader(name, included_macros(name, settings))
     for block in highlighter.spans(iter(lambda: pickle.load(sys.stdin.buffer), None)):
         language = highlighter.language
-        if not language.is_diff:
+        if not (language.is_diff or language.is_tool_output):
             _send(FACTS, reader.add(block))
         if notes := getattr(block, "notes", None):
             _send(NOTES, notes)
