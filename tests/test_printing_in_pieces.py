@@ -71,3 +71,13 @@ def test_a_full_disk_is_reported_once(shell, large):
 def test_bad_bytes_are_reported_once(shell, large):
     result = shell(f"(printf '\\377'; cat {large}) > bad.cu; hlview -f bad.cu > /dev/null")
     assert result.err.count("not valid") == 1
+
+
+@pytest.mark.parametrize("options", ["-fn", "--format=json"])
+def test_many_files_and_their_faults_come_in_order(shell, write, options):
+    for number in range(8):
+        write(f"k{number}.cu", (EXAMPLES / "reduce.cu").read_text() * 6 * (number + 1))
+    shell(r"printf '\0' > k2.cu; printf '\377' >> k5.cu")
+    shared, alone = (shell(f"hlview {options} {lines} k?.cu 2>&1; echo $?").out for lines in ("", "-r 1:"))
+    assert shared == alone
+    assert (shared.count("hlview: k"), shared[-2:]) == (2, "1\n")

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from hlview.base import terminal
+from hlview.base.forks import usable_cores
 from hlview.base.output import complain
 from hlview.base.output import write as write_to_stdout
 from hlview.base.settings import Settings
@@ -19,39 +20,38 @@ from hlview.source.each_input import for_each
 from hlview.source.reader import Input
 from hlview.structure.excerpts import Excerpt, LinePicker
 
-_WORTH_WORKERS = 1 << 18
+_WORTH_WORKERS, _MOST_HELD = 1 << 18, 1 << 21
 
 
 def print_inputs(inputs: list[Input], settings: Settings, look: Look, write: Write, several: bool) -> int:
     output = format_for(settings, look, several)
     picker = LinePicker(settings)
+    may_share_work = (
+        write is write_to_stdout and output.is_stateless and not _picks_lines(settings) and usable_cores() > 1
+    )
+
+    def render_for(source: Input) -> Callable[[Iterable[Excerpt]], Iterator[str]]:
+        _refuse_own_output(source)
+        changes = _changes(source, settings)
+        return lambda excerpts: output.file(source.title, excerpts, changes)
 
     def show(source: Input) -> None:
-        _refuse_own_output(source)
-        changes = {}
-        if settings.shows("changes"):
-            from hlview.source.changes import changed_lines
+        render = render_for(source)
+        if may_share_work and not several and _may_be_long(source):
+            from hlview.cli.print_in_pieces import print_in_pieces
 
-            changes = changed_lines(source)
-
-        def render(excerpts: Iterable[Excerpt]) -> Iterator[str]:
-            return output.file(source.title, excerpts, changes)
-
-        if not several and write is write_to_stdout and _printed_on_several_cores(source, settings, render):
-            return
-        macros = None
-        if picker.needs_outline:
-            from hlview.project.stamping import included_macros
-
-            macros = included_macros(source.path, settings)
-        excerpts = picker.excerpts(
-            spans_of(source, settings, picker.needs_outline, report=complain), source.name, macros
-        )
-        for piece in render(excerpts):
-            write(piece)
+            print_in_pieces(source, settings, render)
+        else:
+            for piece in render(_excerpts(source, settings, picker)):
+                write(piece)
 
     write(output.start(", ".join(source.title for source in inputs[:3])))
-    status = for_each(inputs, show)
+    if may_share_work and _are_many_small_files(inputs):
+        from hlview.cli.print_many_files import print_many_files
+
+        status = print_many_files(inputs, lambda source: render_for(source)(_excerpts(source, settings, picker)))
+    else:
+        status = for_each(inputs, show)
     write(output.finish())
     if picker.unfound and (picker.function_names or not status):
         from hlview.structure.symbols import no_such_function
@@ -83,14 +83,37 @@ def format_for(settings: Settings, look: Look, several: bool) -> Format:
     return ListingFormat(Markup(look), settings, columns, has_headers, on_terminal)
 
 
-def _printed_on_several_cores(
-    source: Input, settings: Settings, render: Callable[[Iterable[Excerpt]], Iterator[str]]
-) -> bool:
-    if source.is_regular_file and os.path.getsize(source.path) < _WORTH_WORKERS:
-        return False
-    from hlview.cli.print_in_pieces import print_in_pieces
+def _excerpts(source: Input, settings: Settings, picker: LinePicker) -> Iterator[Excerpt]:
+    macros = None
+    if picker.needs_outline:
+        from hlview.project.stamping import included_macros
 
-    return print_in_pieces(source, settings, render)
+        macros = included_macros(source.path, settings)
+    return picker.excerpts(spans_of(source, settings, picker.needs_outline, report=complain), source.name, macros)
+
+
+def _changes(source: Input, settings: Settings) -> Mapping[int, str]:
+    if not settings.shows("changes"):
+        return {}
+    from hlview.source.changes import changed_lines
+
+    return changed_lines(source)
+
+
+def _picks_lines(settings: Settings) -> bool:
+    return bool(settings.ranges or settings.kernels or settings.only or settings.hide_inactive)
+
+
+def _may_be_long(source: Input) -> bool:
+    return not source.is_regular_file or os.path.getsize(source.path) > _WORTH_WORKERS
+
+
+def _are_many_small_files(inputs: list[Input]) -> bool:
+    """A worker holds a file's whole output."""
+    if len(inputs) < 3 or not all(source.is_regular_file for source in inputs):
+        return False
+    sizes = [os.path.getsize(source.path) for source in inputs]
+    return sum(sizes) > _WORTH_WORKERS and max(sizes) < _MOST_HELD
 
 
 def _refuse_own_output(source: Input) -> None:

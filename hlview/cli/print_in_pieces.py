@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import chain
 
-from hlview.base.forks import usable_cores
 from hlview.base.output import complain, write, write_bytes
 from hlview.base.settings import Settings
 from hlview.cli.cutting import Cutter, Seam
@@ -24,20 +23,9 @@ Render = Callable[[Iterable[Excerpt]], Iterator[str]]
 _MOST_AHEAD = 48
 
 
-def can_be_cut(settings: Settings) -> bool:
-    """A worker knows nothing of what was printed before its piece."""
-    picks_lines = settings.ranges or settings.kernels or settings.only or settings.hide_inactive
-    return settings.format != "svg" and not picks_lines and usable_cores() > 1
-
-
-def print_in_pieces(source: Input, settings: Settings, render: Render) -> bool:
-    """The start is printed as usual, and so is whatever is slow to come or has no seams.
-
-    Returns False, having read nothing, where the settings or the machine rule pieces out.
-    """
+def print_in_pieces(source: Input, settings: Settings, render: Render) -> None:
+    """The start is printed as usual, and so is whatever is slow to come or has no seams."""
     settings = settings_for(source.name, settings)
-    if not can_be_cut(settings) or settings.shows("header"):
-        return False
     first = highlighter_for(source.name, settings, report=complain)
     text = Cutter(source.chunks(), lambda: _seams_of(first.language, settings) if first.is_settled else None)
     for output in render(numbered(first.spans(text.stretch()))):
@@ -62,7 +50,6 @@ def print_in_pieces(source: Input, settings: Settings, render: Render) -> bool:
         if not text.has_ended:
             for output in render(excerpts(text.seam, text.stretch())):
                 write(output)
-    return True
 
 
 def _seams_of(language: Language, settings: Settings) -> Seams:

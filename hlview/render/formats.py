@@ -16,6 +16,8 @@ from hlview.syntax.engine.kinds import class_of
 
 
 class Format:
+    is_stateless = False  # Whether any lines can be rendered with no knowledge of those before.
+
     def start(self, title: str) -> str:
         return ""
 
@@ -36,6 +38,7 @@ class ListingFormat(Format):
         self._settings = settings
         self._columns = columns
         self._has_headers = has_headers
+        self.is_stateless = not has_headers
         self._ends_lines = (
             on_terminal or has_headers or settings.shows("numbers") or bool(settings.only or settings.kernels)
         )
@@ -71,6 +74,8 @@ def _json_wrappers(kind: str) -> tuple[str, str]:
 
 class JsonFormat(Format):
     """Every line is written as one text span that the others interrupt. The empty remains are then removed."""
+
+    is_stateless = True
 
     def __init__(self, names_files: bool) -> None:
         self._names_files = names_files
