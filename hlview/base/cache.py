@@ -32,6 +32,7 @@ class _Shelf:
     """The file is a header, an index and the values. Only the index and the values that are asked for are read."""
 
     def __init__(self, name: str) -> None:
+        self._name = name
         # Each install has files of its own.
         self._path = os.path.join(cache_folder(), _PREFIX + _digest((PACKAGE, sys.version, name)).hex())
         # Now, so that an upgrade during this run is not credited with our results.
@@ -68,8 +69,9 @@ class _Shelf:
         self._unsaved[key] = data, _checksum(data, stamp)
 
     def _contents(self) -> bytes:
-        kept = self._index if len(self._index) < _MOST_ENTRIES else ()
-        values = {key: self._read(key) for key in kept} | self._unsaved
+        now = _Shelf(self._name)  # A worker, or another run, may have saved since this one started.
+        kept = now._index if len(now._index) < _MOST_ENTRIES else ()
+        values = {key: now._read(key) for key in kept} | self._unsaved
         places, offset = {}, 0
         for key, (data, checksum) in values.items():
             places[key] = offset, len(data), checksum

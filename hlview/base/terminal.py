@@ -78,6 +78,15 @@ def read_keys(keyboard: int) -> bytes:
         return b""
 
 
+def keys_at_hand(keyboard: int) -> bytes:
+    """Never waits, and needs no `select`, whose import would be a fiftieth of the time to the first screen."""
+    os.set_blocking(keyboard, False)
+    try:
+        return read_keys(keyboard)
+    finally:
+        os.set_blocking(keyboard, True)
+
+
 def stop_job() -> None:
     """Does what ctrl+z does, to the whole pipeline: the shell waits until all of it has stopped."""
     import signal

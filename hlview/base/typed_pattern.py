@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from math import prod
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
     import regex
 
 _MOST_REPEATS = 10_000
@@ -14,6 +16,8 @@ _MOST_REPEATS = 10_000
 
 def typed_pattern(text: str) -> regex.Pattern[str]:
     """Ignores case unless the text has a capital. What is no regular expression is taken as it stands."""
+    from math import prod
+
     import regex
 
     # Counted repeats are unrolled when compiled, and there is no time limit on that.
@@ -24,3 +28,11 @@ def typed_pattern(text: str) -> regex.Pattern[str]:
         return regex.compile(text if repeats <= _MOST_REPEATS else re.escape(text), flags)
     except Exception:  # On a malformed pattern it raises far more than regex.error.
         return regex.compile(re.escape(text), flags)
+
+
+def finder_for(text: str, seconds: float) -> Callable[[str], Iterator[Any]]:
+    """Gives the matches of `typed_pattern`. Plain words cannot be slow, so they spare the 25 ms of importing `regex`."""
+    if re.fullmatch(r"[\w :]+", text, re.ASCII):
+        return re.compile(text, re.IGNORECASE * (text == text.lower())).finditer
+    found = typed_pattern(text)
+    return lambda line: found.finditer(line, timeout=seconds)

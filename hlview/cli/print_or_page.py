@@ -17,6 +17,8 @@ from hlview.render.gutter import PRINTED_DIGITS
 from hlview.source.places import Place
 from hlview.source.rewindable import Rewindable
 
+_MORE_THAN_ANY_SCREEN = 1 << 20
+
 
 class _TooLong(Exception):
     pass
@@ -74,7 +76,7 @@ class _Measured(Rewindable):
 def print_or_page(places: list[Place], settings: Settings) -> int:
     inputs = [_Measured(place.path, settings) for place in places]
     has_place = any(place.line or place.pattern or os.path.isdir(place.path) for place in places)
-    if not (settings.interactive or settings.paging == "always" or has_place):
+    if not (settings.interactive or settings.paging == "always" or has_place or _is_huge(inputs[0], settings)):
         try:
             return _print_if_it_fits(inputs, settings)
         except _TooLong:
@@ -83,6 +85,11 @@ def print_or_page(places: list[Place], settings: Settings) -> int:
     from hlview.tui.launch import run_pager
 
     return run_pager(places, list(inputs), settings)
+
+
+def _is_huge(source: _Measured, settings: Settings) -> bool:
+    is_whole = source.is_regular_file and not (settings.ranges or settings.kernels)
+    return is_whole and os.path.getsize(source.path) > _MORE_THAN_ANY_SCREEN
 
 
 def _print_if_it_fits(inputs: list[_Measured], settings: Settings) -> int:

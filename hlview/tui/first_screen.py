@@ -22,7 +22,9 @@ from hlview.tui.model.viewport import Viewport
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import regex
+    from collections.abc import Callable
+
+    from hlview.base.patterns import Match
 
 # Up to this size an input is read to its end, so that the gutter and the status line know its length.
 _READ_WHOLE, _SECONDS_FOR_A_PIPE = 1 << 18, 0.002
@@ -51,7 +53,7 @@ class FirstScreen:
         self._chunks = source.chunks_at_hand()
         self._file_size = os.path.getsize(source.path) if source.is_regular_file else 0
         self._reads_as_needed = False
-        self._pattern: regex.Pattern[str] | None = None
+        self._find: Callable[[str], Iterator[Match[str]]] = lambda _: iter(())
         self._has_numbers = settings.style is None or settings.shows("numbers")
         self.document = Text(is_loaded=False)
         self.buffer = Annotated(self.document, source.title)
@@ -113,24 +115,23 @@ class FirstScreen:
         return bool(chunk)
 
     def _first_match(self, typed: str, index: int) -> Position | None:
-        from hlview.base.typed_pattern import typed_pattern
+        from hlview.base.typed_pattern import finder_for
 
-        self._pattern, text = typed_pattern(typed), self.document.text
+        self._find, text = finder_for(typed, _SECONDS_TO_SEARCH), self.document.text
         chunk = text.chunk_of(index)
         while chunk < len(text.chunks) or (text.size < _MOST_READ and self._read_more()):
-            if self._pattern.search(text.chunks[chunk], timeout=_SECONDS_TO_SEARCH):
+            if any(self._find(text.chunks[chunk])):
                 for at, line in enumerate(text.chunks[chunk].split("\n"), text.starts[chunk]):
-                    if at >= index and (match := self._pattern.search(line, timeout=_SECONDS_TO_SEARCH)):
+                    if at >= index and (match := next(self._find(line), None)):
                         return at, match.start()
             chunk += 1
         return None
 
     def _matches(self, index: int, _near: int) -> list[Mark]:
-        line = self.document.text[index][: self._width * self._height]
         try:
-            found = [match.span() for match in self._pattern.finditer(line, timeout=0.01)] if self._pattern else []
+            found = [match.span() for match in self._find(self.document.text[index][: self._width * self._height])]
         except TimeoutError:
-            return []
+            self._find, found = lambda _: iter(()), []
         return [
             (start, end, "match.current" if (index, start) == self.view.cursor else "match") for start, end in found
         ]

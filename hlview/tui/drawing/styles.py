@@ -33,7 +33,9 @@ def encoded_screen(rows: list[Styled], look: Look, terminal_background: str | No
     openers: dict[str, str] = {}
     output = []
     for number, row in enumerate(rows, 1):
-        output.append(f"\x1b[{number}H")
+        output.append(f"\x1b[{number}H\x1b[K")
+        if row and not (base or row[-1][0].strip() or row[-1][1].strip()):  # Most of a screen is such padding.
+            row = row[:-1]
         for names, text in row:
             if names not in openers:
                 openers[names] = "".join(_code(look, name) for name in f"{base} {names}".split())
