@@ -31,7 +31,7 @@ def typed_pattern(text: str) -> regex.Pattern[str]:
 
 
 def finder_for(text: str, seconds: float) -> Callable[[str], Iterator[Any]]:
-    """Gives the matches of `typed_pattern`. Plain words cannot be slow, so they spare the 25 ms of importing `regex`."""
+    """Gives the matches of `typed_pattern`. Plain words cannot be slow, so they spare 25 ms of importing `regex`."""
     if re.fullmatch(r"[\w :]+", text, re.ASCII):
         return re.compile(text, re.IGNORECASE * (text == text.lower())).finditer
     found = typed_pattern(text)

@@ -12,6 +12,7 @@ from hlview.base.stand_ins import CONTROLS, has_controls, stand_in
 TAB_WIDTH = 8
 # In a longer line, a tab is one space and rows are cut by count, since measuring would make the screen lag.
 _LONGEST_MEASURED = 100_000
+_LONGEST_LISTED = 1000  # An array takes less room than a list, but 2 ms to import.
 # Latin letters and the signs that the pager draws. Asking Rich would slow the first screen by a sixth.
 NARROW = r"[\x00-\xac\xae-\u02ff\u2010-\u2027\u2190-\u2199\u2400-\u2426\u22ef\u2500-\u25bf]*+"
 
@@ -57,11 +58,13 @@ def displayed(text: str, painted: str, tab_width: int) -> tuple[str, str]:
 
 def places(text: str, tab_width: int) -> Sequence[int]:
     """For each offset in `text`, its end included, the offset in the displayed line."""
-    from array import array
-
     lengths = bytearray(b"\1") * len(text)
     for offset, shown in _replacements(text, tab_width * (len(text) <= _LONGEST_MEASURED)):
         lengths[offset] = len(shown)
+    if len(text) <= _LONGEST_LISTED:
+        return list(accumulate(lengths, initial=0))
+    from array import array
+
     return array("I", accumulate(lengths, initial=0))
 
 
