@@ -140,3 +140,32 @@ class HipLexer(_ScannerLexer):
     name, language = "HIP", "hip"
     aliases = ("hip",)
     filenames = ("*.hip",)
+
+
+class MetalLexer(_ScannerLexer):
+    name, language = "Metal", "metal"
+    aliases = ("metal", "msl")
+    filenames = ("*.metal",)
+
+
+class GlslComputeLexer(_ScannerLexer):
+    """Pygments' own lexer has the alias `glsl`."""
+
+    name, language = "GLSL compute", "glsl"
+    aliases = ("glsl-compute",)
+    filenames = ("*.comp",)
+
+
+class SyclLexer(_ScannerLexer):
+    name, language = "SYCL", "sycl"
+    aliases = ("sycl",)
+
+
+class TritonLexer(_ScannerLexer):
+    name, language = "Triton", "triton"
+    aliases = ("triton",)
+
+
+class NumbaLexer(_ScannerLexer):
+    name, language = "Numba CUDA", "numba"
+    aliases = ("numba",)

@@ -5,8 +5,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import needs
+from support import needs, pilot
 
+from hlview import pygments_plugin
 from hlview.project.python_imports import files_imported
 from hlview.structure.bindings import bindings_for
 from hlview.structure.facts import facts_of
@@ -16,6 +17,7 @@ from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.detection import language_by_name, language_of
 from hlview.syntax.languages.registry import language_named
 
+page = pilot.page
 METAL = """\
 #include <metal_stdlib>
 static float twice(float x) { return 2 * x; }
@@ -214,6 +216,42 @@ FRAGMENT = "#version 330\nlayout(location = 0) out vec4 c;\nvoid main() { c = gl
 )
 def test_detection(name, text, language):
     assert language_of(language_by_name(name, {}), text).name == language
+
+
+def test_sycl_under_another_name(hlview, write):
+    text = "namespace s = cl::sycl;\nvoid f(s::nd_item<1> it) { s::local_accessor<int, 1> a; my::queue q; }\n"
+    shown = hlview("--format", "json", write("a.cpp", text))
+    assert [shown.class_of(word) for word in ("local_accessor", "queue")] == ["gpu.memory.shared", "type"]
+    assert hlview("--outline", "--format", "json", "a.cpp").objects[0]["kind"] == "device"
+
+
+@pytest.mark.parametrize(
+    ("lexer", "name"),
+    [
+        ("Metal", "a.metal"),
+        ("GlslCompute", "a.comp"),
+        ("Sycl", "a.cpp"),
+        ("Triton", "triton.py"),
+        ("Numba", "numba.py"),
+    ],
+)
+def test_the_pygments_plug_in(lexer, name):
+    text, _, barrier_line = EXAMPLES[name]
+    tokens = list(getattr(pygments_plugin, lexer + "Lexer")().get_tokens_unprocessed(text))
+    assert "".join(value for _, _, value in tokens) == text
+    assert barrier_line in {
+        text.count("\n", 0, at) + 1 for at, token, _ in tokens if str(token) == "Token.Name.Builtin"
+    }
+
+
+@pytest.mark.parametrize("name", ["a.metal", "a.comp", "a.cpp", "triton.py", "numba.py"])
+def test_a_kernel_folds_and_its_barrier_is_explained(name, page, write):
+    text, _, barrier_line = EXAMPLES[name]
+    barrier = text.splitlines()[barrier_line - 1].strip()
+    session = page(write(name, text), size=(120, 40)).keys(*str(barrier_line), "g")
+    assert "Waits" in session.keys("K").text
+    assert barrier in session.keys("<escape>").text
+    assert barrier not in session.keys("Z").text
 
 
 def test_names_that_pygments_had_first(hlview):

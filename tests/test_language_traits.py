@@ -13,8 +13,8 @@ RECORDS = {name: value for name, value in vars(records).items() if isinstance(va
 NAMES = {name for record in RECORDS.values() for name in (record.name, *record.aliases)}
 # Names of languages that mean other things too: a form of `--asm`, a class, a letter.
 AMBIGUOUS = {"ptx", "sass", "text", "c", "diff"}
-HOLDERS = {"syntax/languages/records.py", "reference/manuals.py"}
-NOT_YET = ("reference/", "toolchain/", "tui/", "syntax/", "structure/", "source/", "cli/", "project/", "pygments")
+HOLDERS = {"syntax/languages/records.py", "reference/manuals.py", "pygments_plugin.py"}
+NOT_YET = ("source/reader.py", "syntax/pipeline.py", "syntax/foreign/lexers.py")
 
 
 def members(node):

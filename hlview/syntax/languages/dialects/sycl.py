@@ -10,7 +10,7 @@ from hlview.syntax.c.words import SECTION_KINDS
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.languages.library_words import with_kinds, with_library_words
 
-_TYPE = pattern(f"{k.TYPE} (?<!{k.NAMESPACE}.) (?<![{k.RECORD}{k.TYPENAME}].)")
+_TYPE = pattern(f"{k.TYPE} (?<![{k.RECORD}{k.TYPENAME}].)")
 _FUNCTION = pattern(k.DECLARED_FUNCTION)
 _KERNEL_NAME = pattern(f"{k.INLINE_LAUNCH} {k.RECORD}? {k.NAMESPACE}{{0,8}}+ [{k.TYPE}{k.ALL_CAPS}{k.DEFINED_TYPE}]")
 _CALL_OPERATOR = pattern(
@@ -21,6 +21,8 @@ _TYPE_SECTIONS = ("type.builtin", "gpu.memory.shared", "gpu.atomic", "gpu.memory
 _DEVICE_TYPES = {"nd_item", "item", "h_item", "group", "sub_group"}
 # An object that is called with one of these alone is a kernel.
 _WORK_ITEMS = {"nd_item", "item", "id"}
+# These count in any namespace, since `sycl` often goes by another name.
+_UNMISTAKABLE = {"nd_item", "h_item", "sub_group", "nd_range", "local_accessor", "local_ptr", "atomic_ref"}
 _LONGEST_HEADER = 400  # In words.
 _ends_header = Memo(lambda gap: "{" in gap or ";" in gap)
 
@@ -29,7 +31,8 @@ def revise(gaps: list[str], words: list[str], kinds: str, vocabulary: Mapping[st
     kinds = with_library_words(gaps, words, kinds, vocabulary)
     changes = {}
     for index in map(re.Match.start, _TYPE.finditer(kinds)):  # As after `using namespace sycl`.
-        if (section := vocabulary.get("::" + words[index], "")) in _TYPE_SECTIONS:
+        section = vocabulary.get("::" + words[index], "")
+        if section in _TYPE_SECTIONS and (kinds[index - 1 : index] != k.NAMESPACE or words[index] in _UNMISTAKABLE):
             changes[index] = SECTION_KINDS[section]
     kinds = with_kinds(kinds, changes)
     changes = {}
