@@ -269,6 +269,49 @@ def test_launches_fall_back_to_other_uses(project, write):
     assert [(each.line, each.role) for each in launches(codebase, "k")] == [(2, "use")]
 
 
+def test_calls_go_into_a_file_that_the_host_joins_on(hlview, write):
+    write("part2.cl", "kernel void k() {\n  body();\n  twice();\n  unknown();\n}\n")
+    write("part1.cl", "void body() { barrier(CLK_LOCAL_MEM_FENCE); }\nvoid twice() {}\n")
+    write("other.cl", "void twice() { barrier(CLK_LOCAL_MEM_FENCE); }\n")
+    write("host.cpp", "void unknown() {}\n")
+    tree = hlview("--calls", "k", "--format=json")
+    assert rows(tree, "name", "followed") == [("k", True), ("body", True), ("twice", False)]
+    assert hlview("--calls", "k").plain.endswith("1 barrier  (1 call not followed)\n")
+
+
+def test_barriers_that_the_flags_leave_open_are_told_apart(hlview, write):
+    write("h.cuh", "#ifndef H_H\n#define H_H\n__device__ void meet() { __syncthreads(); }\n#endif\n")
+    body = "#if A\n  meet();\n  __syncthreads();\n#endif\n  __syncthreads();\n"
+    write(
+        "k.cu", f'#include "h.cuh"\n__global__ void k() {{\n{body}}}\n__global__ void both() {{\n{body}  meet();\n}}\n'
+    )
+    assert hlview("--calls", "k").plain.endswith("3 barriers  (2 barriers under an undecided #if)\n")
+    assert hlview("--calls", "both").plain.endswith("3 barriers  (1 barrier under an undecided #if)\n")
+    assert hlview("--calls", "k", "-DA").plain.endswith("calls: 3 barriers\n")
+    assert hlview("--calls", "k", "--exact").plain.endswith("calls: 1 barrier\n")
+
+
+def test_a_program_with_its_own_function_of_that_name_is_no_caller(hlview, write):
+    write("a.cu", "void run(int n) {}\nvoid in_a() { run(1); }\n")
+    write("b.cu", "void run(int n) {}\nvoid in_b() { run(1); }\n")
+    write("c.cu", '#include "own.h"\nvoid in_c() { run(1); }\n')
+    write("own.h", "inline void run(int n) {}\n")
+    write("d.cu", "void run(int n);\nvoid run(float x) {}\nvoid in_d() { run(1); }\n")
+    assert rows(hlview("--callers", "a.cu:1:6", "--format=json"), "name") == [("run",), ("in_a",), ("in_d",)]
+
+
+def test_functions_of_one_name_each_get_their_own_lines(hlview, write):
+    for name in ("a.cu", "b.cu"):
+        write(name, "__global__ void k() { __syncthreads(); }\n")
+    assert "b.cu (for k at b.cu:1)" in hlview("--calls", "k", "--only", "sync").plain
+
+
+def test_a_header_whose_lines_end_in_returns(hlview, write):
+    write("h.cuh", "#define X 2\r__device__ int hf(int a) { __syncthreads(); return a; }\r")
+    write("k.cu", '#include "h.cuh"\n__global__ void k() { hf(X); }\n')
+    assert hlview("--calls", "k").plain.endswith("1 barrier\n")
+
+
 def test_calls_with_totals(hlview, project):
     tree = hlview("--calls", "scale", "--format=json")
     assert rows(tree, "depth", "name", "barriers", "atomics") == [
@@ -277,6 +320,7 @@ def test_calls_with_totals(hlview, project):
     ]  # fmt: skip
     assert tree.objects[0]["total"] == {
         "barriers": 2, "atomics": 1, "shared": ["__shared__ float tile[32]"], "warp_operations": 0,
+        "undecided_barriers": 0,
     }  # fmt: skip
     last = hlview("--calls", "scale").plain.splitlines()[-1]
     assert last == "scale with all that it calls: 2 barriers, 1 atomic, 1 shared declaration"

@@ -7,10 +7,11 @@ from hlview.base.settings import LineRange, Settings
 from hlview.cli.lookups import Lookup, Row, look_up, subject_of
 from hlview.cli.print_files import format_for
 from hlview.errors import InputError
-from hlview.project.calls import Call, callees, totals
+from hlview.project import call_totals
+from hlview.project.calls import Call, callees
 from hlview.render.outline_table import styles_of
 from hlview.structure.excerpts import LinePicker
-from hlview.structure.symbols import Symbol, counted
+from hlview.structure.symbols import Symbol
 
 
 def run(subject: str, paths: list[str], settings: Settings) -> int:
@@ -35,8 +36,8 @@ def call_row(call: Call, file: str, line: int) -> Row:
         ("text", "  " * call.depth),
         (styles_of(symbol.kind)[1], owner + symbol.name),
         ("gutter", f"  {file}:{line}"),
-        ("gpu.sync", "  " + facts if (facts := _facts(symbol)) else ""),
-        ("comment", f"  ({call.note})" if call.note else ""),
+        ("gpu.sync", "  " + facts if (facts := call_totals.facts_in_words(symbol)) else ""),
+        ("comment", f"  ({notes})" if (notes := call_totals.notes_on(call)) else ""),
     ]
 
 
@@ -45,12 +46,9 @@ def call_json(call: Call) -> dict[str, object]:
     return {
         "depth": call.depth, "name": symbol.name, "file": symbol.file, "line": symbol.line, **_facts_json(symbol),
         "kind": symbol.kind, "scope": symbol.scope, "call_file": call.file, "call_line": call.line,
-        "followed": call.is_followed, "note": call.note,
+        "followed": call.is_followed, "note": call.note, "undecided": call.is_undecided,
+        "undecided_barriers": call.undecided_barriers,
     }  # fmt: skip
-
-
-def _facts(symbol: Symbol) -> str:
-    return ", ".join(filter(None, (symbol.counts(), counted({"shared declaration": len(symbol.shared)}))))
 
 
 def _facts_json(symbol: Symbol) -> dict[str, object]:
@@ -87,43 +85,39 @@ def _row(entry: _Entry) -> Row:
         return call_row(call, call.symbol.file, call.symbol.line)
     return [
         ("gutter", f"{tree[0].symbol.name} with all that it calls: "),
-        ("gpu.sync", _facts(totals(tree)) or "no barriers, atomics or shared memory"),
-        ("comment", f"  ({doubt})" if (doubt := _doubt(tree)) else ""),
+        ("gpu.sync", call_totals.totals_in_words(tree)),
+        ("comment", f"  ({doubt})" if (doubt := call_totals.doubts_about(tree)) else ""),
     ]
 
 
 def _json(entry: _Entry) -> dict[str, object]:
     call, tree = entry
     assert call is not None
-    return call_json(call) | ({"total": _facts_json(totals(tree))} if tree else {})
-
-
-def _doubt(calls: list[Call]) -> str:
-    unfollowed = counted({"call": sum(not call.is_followed for call in calls)})
-    return unfollowed and f"{unfollowed} not followed"
+    if not tree:
+        return call_json(call)
+    total = _facts_json(call_totals.totals(tree)) | {"undecided_barriers": call_totals.undecided_barriers(tree)}
+    return call_json(call) | {"total": total}
 
 
 def _print_lines(calls: list[Call], lookup: Lookup, settings: Settings, subject: str) -> int:
-    extents: dict[str, list[LineRange]] = {}
-    for call in calls:
-        if call.is_followed:
-            extents.setdefault(call.symbol.file, []).append((call.symbol.start, call.symbol.end))
+    """Functions of one name each have their own lines, under a heading."""
+    trees = [tree for call, tree in _with_totals_last(calls) if call is None]
     output = format_for(settings, lookup.look, several=True)
-    pieces = [
-        piece
-        for path, ranges in extents.items()
-        for piece in output.file(
-            path,
-            LinePicker(settings.but(ranges=tuple(ranges), kernels=())).excerpts(
-                lookup.codebase.scanned(path, headers=False).blocks
-            ),
-            {},
-        )
-    ]
+    pieces: list[str] = []
+    for tree in trees:
+        extents: dict[str, list[LineRange]] = {}
+        for symbol in (call.symbol for call in tree if call.is_followed):
+            extents.setdefault(symbol.file, []).append((symbol.start, symbol.end))
+        root = tree[0].symbol
+        whose = f" (for {root.name} at {root.file}:{root.line})" * (len(trees) > 1 and not lookup.is_json)
+        for path, ranges in extents.items():
+            picker = LinePicker(settings.but(ranges=tuple(ranges), kernels=()))
+            blocks = lookup.codebase.scanned(path, headers=False).blocks
+            pieces += output.file(path + whose, picker.excerpts(blocks), {})
+    doubt = call_totals.unfollowed(calls)
     if not pieces:
-        doubt = _doubt(calls)
         raise InputError(f"no {' or '.join(settings.only)} in {subject} or what it calls" + f" ({doubt})" * bool(doubt))
     lookup.write(output.start(subject) + "".join(pieces) + output.finish())
-    if doubt := _doubt(calls):
+    if doubt:
         complain(f"{doubt}, so there may be more; --calls without --only shows which")
     return int(lookup.codebase.has_skipped)

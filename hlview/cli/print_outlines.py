@@ -11,7 +11,6 @@ from hlview.cli.progress import Progress
 from hlview.errors import HlviewError, InputError
 from hlview.project.outlines import outline_of_file
 from hlview.project.parallel import in_order
-from hlview.project.sources import is_passed_over
 from hlview.render.look import Look
 from hlview.render.markup import Markup
 from hlview.render.outline_table import outline_table
@@ -31,8 +30,6 @@ def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: W
     def outline(source: Input) -> _Outcome:
         notices: list[str] = []
         try:
-            if is_passed_over(source, settings):
-                return "", notices, None
             symbols = outline_of_file(source, settings, not several, notices.append)
         except HlviewError as error:
             return "", notices, error

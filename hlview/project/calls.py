@@ -9,6 +9,7 @@ from hlview.project.definitions import Definition, Resolver, definitions
 from hlview.project.fit import is_constructor
 from hlview.project.local_names import word_in
 from hlview.project.references import uses_of
+from hlview.project.scanned_file import ScannedFile
 from hlview.source.places import Place
 from hlview.structure.symbols import Symbol
 from hlview.syntax.engine import kinds as k
@@ -19,7 +20,7 @@ _DEEPEST = 40
 _MOST_OVERLOADS = 64
 _MAY_CALL = k.CALL + k.METHOD_CALL + k.MACRO_CALL + k.LAUNCHED_KERNEL + k.ALL_CAPS + k.kinds_of("function.builtin")
 
-_Identity = tuple[str, int, int, str]
+Identity = tuple[str, int, int, str]
 
 
 class Call(NamedTuple):
@@ -31,6 +32,8 @@ class Call(NamedTuple):
     line: int
     note: str = ""
     is_followed: bool = True  # If not, the tree may go on below it.
+    is_undecided: bool = False  # The call stands in a branch of `#if` that the flags leave open.
+    undecided_barriers: int = 0  # Those of its own that do.
 
 
 def callees(codebase: Codebase, what: str | Place) -> Iterator[Call]:
@@ -46,20 +49,7 @@ def callers(codebase: Codebase, what: str | Place) -> Iterator[Call]:
         yield from _callers_of(codebase, Call(0, root, root.file, root.line), set())
 
 
-def totals(calls: Iterable[Call]) -> Symbol:
-    """The root of a tree, with its own facts and those of all that it calls. Each function counts once."""
-    symbols = list({_identity(call.symbol): call.symbol for call in calls if call.is_followed}.values())
-    stamps = {each.stamped_by for each in symbols}  # Their facts are those of their kernels.
-    symbols = [each for each in symbols if each.kind != "macro" or each.name not in stamps]
-    return symbols[0]._replace(
-        barriers=sum(each.barriers for each in symbols),
-        atomics=sum(each.atomics for each in symbols),
-        warp_operations=sum(each.warp_operations for each in symbols),
-        shared=tuple(declaration for each in symbols for declaration in each.shared),
-    )
-
-
-def _identity(symbol: Symbol) -> _Identity:
+def identity_of(symbol: Symbol) -> Identity:
     return symbol.file, symbol.line, symbol.column, symbol.name
 
 
@@ -77,12 +67,12 @@ class _Callees:
     def __init__(self, codebase: Codebase, resolver: Resolver) -> None:
         self._codebase = codebase
         self._resolver = resolver
-        self._seen: dict[_Identity, Symbol] = {}
-        self._callees: dict[_Identity, list[list[Call]]] = {}
-        self._quiet: set[_Identity] = set()  # With nothing to count in all that they call.
+        self._seen: dict[Identity, Symbol] = {}
+        self._callees: dict[Identity, list[list[Call]]] = {}
+        self._quiet: set[Identity] = set()  # With nothing to count in all that they call.
 
     def below(self, call: Call) -> Iterator[Call]:
-        identity = _identity(call.symbol)
+        identity = identity_of(call.symbol)
         if known := self._seen.get(identity):
             if known.kind != "macro" or _has_facts(known):
                 yield call._replace(symbol=known, note="see above")
@@ -91,47 +81,61 @@ class _Callees:
             yield call._replace(note=call.note or "not followed: the tree is too large", is_followed=False)
             return
         self._codebase.progress(f"{len(self._seen) + 1} {call.symbol.name}")
-        named = self._codebase.scanned_for(call.symbol).named.get(call.symbol.name, ())
-        symbol = self._seen[identity] = next((each for each in named if _identity(each) == identity), call.symbol)
+        file = self._codebase.scanned_for(call.symbol)
+        named = file.named.get(call.symbol.name, ())
+        symbol = self._seen[identity] = next((each for each in named if identity_of(each) == identity), call.symbol)
         rows: Iterable[Call] = (row for each in self._callees_of(symbol, call.depth + 1) for row in self._any_of(each))
         if symbol.kind == "macro" and call.depth:
             rows = list(rows)
             if not rows and not _has_facts(symbol):
                 return
-        yield call._replace(symbol=symbol)
+        yield call._replace(symbol=symbol, undecided_barriers=self._undecided_barriers(file, symbol))
         yield from rows
+
+    def _undecided_barriers(self, file: ScannedFile, symbol: Symbol) -> int:
+        if not symbol.barriers or not symbol.is_function:
+            return 0
+        passage = file.passage(symbol.line)
+        words = range(passage.words_before(symbol.line), passage.words_before(symbol.end + 1))
+        lines = (passage.place_of(index)[0] for index in words if passage.spans.kinds[index] == k.SYNC)
+        return min(symbol.barriers, sum(self._is_undecided(file, line, symbol) for line in lines))
+
+    def _is_undecided(self, file: ScannedFile, line: int, function: Symbol) -> bool:
+        """By a branch inside the function."""
+        is_split = any(each.kind == "branch" and each.start > function.line for each in file.facts.regions_at(line))
+        return is_split and self._resolver.is_undecided(file, line, function.line)
 
     def _any_of(self, choices: list[Call]) -> Iterator[Call]:
         """After the first, an overload gets rows only if they show a barrier or the like."""
         yield from self.below(choices[0])
         for choice in choices[1:]:
-            if _identity(choice.symbol) in self._quiet:
+            if identity_of(choice.symbol) in self._quiet:
                 continue
             known = len(self._seen)
             rows = list(self.below(choice))
             if any(_has_facts(row.symbol) or not row.is_followed for row in rows):
                 yield from rows
                 continue
-            self._quiet.update(_identity(row.symbol) for row in (choice, *rows))
+            self._quiet.update(identity_of(row.symbol) for row in (choice, *rows))
             while len(self._seen) > known:  # No later row may say that these are above.
                 self._seen.popitem()
 
     def _callees_of(self, symbol: Symbol, depth: int) -> Iterator[list[Call]]:
-        if (known := self._callees.get(_identity(symbol))) is not None:
+        if (known := self._callees.get(identity_of(symbol))) is not None:
             yield from ([each._replace(depth=depth) for each in choices] for choices in known)
             return
         known = []
         for choices in self._called_by(symbol, depth):
             known.append(choices)
             yield choices
-        self._callees[_identity(symbol)] = known
+        self._callees[identity_of(symbol)] = known
 
     def _called_by(self, symbol: Symbol, depth: int) -> Iterator[list[Call]]:
         """For each call, what it may mean."""
         file = self._codebase.scanned_for(symbol)
         passage = file.passage(symbol.line)
         name = passage.word_at(symbol.line, symbol.column)
-        listed = {_identity(symbol)} if symbol.kind == "macro" else set()
+        listed = {(identity_of(symbol), False)} if symbol.kind == "macro" else set()
         unknown: set[str] = set()
         for index in range(name + (not symbol.stamped_by), passage.words_before(symbol.end + 1)):
             if passage.spans.kinds[index] not in _MAY_CALL:
@@ -140,15 +144,19 @@ class _Callees:
             if word.passage is not passage and symbol.kind != "macro":
                 continue  # In a directive within the function.
             found = [each for each in self._resolver.of_call(word) if not each.symbol.is_dead]
-            is_unknown = not found and self._resolver.is_member_of_unknown(word)
-            line, column = passage.place_of(index) if found or is_unknown else (0, 0)
-            if is_unknown and word.text not in unknown:
+            meant = list(_choices(found) if found else _guesses(self._resolver.unincluded(word)))
+            if not meant and (found or word.text in unknown or not self._resolver.is_member_of_unknown(word)):
+                continue
+            line, column = passage.place_of(index)
+            if not meant:
                 unknown.add(word.text)
                 member = Symbol("call", word.text, line, column, line, line, file=file.path)
-                yield [Call(depth, member, file.path, line, "its object's type is not known; not followed", False)]
-            choices = [Call(depth, callee, file.path, line, note, follow) for callee, note, follow in _choices(found)]
-            if choices := [each for each in choices if _identity(each.symbol) not in listed]:
-                listed.update(_identity(each.symbol) for each in choices)
+                meant = [(member, "its object's type is not known; not followed", False)]
+            is_undecided = self._is_undecided(file, line, symbol)
+            choices = [Call(depth, each, file.path, line, note, follow, is_undecided) for each, note, follow in meant]
+            # A call that is certain is listed again after one that was not.
+            if choices := [each for each in choices if (identity_of(each.symbol), is_undecided) not in listed]:
+                listed.update((identity_of(each.symbol), how) for each in choices for how in (is_undecided, True))
                 yield choices
 
 
@@ -167,22 +175,30 @@ def _choices(found: list[Definition]) -> Iterator[tuple[Symbol, str, bool]]:
         yield symbols[0], f"or one of {len(symbols) - 1} more; not followed", False
 
 
-def _callers_of(codebase: Codebase, call: Call, seen: set[_Identity]) -> Iterator[Call]:
+def _guesses(symbols: list[Symbol]) -> Iterator[tuple[Symbol, str, bool]]:
+    """A function that no header brings in is followed if only one file has it."""
+    if len({each.file for each in symbols}) > 1:
+        yield symbols[0], f"not included, and one of {len(symbols)}; not followed", False
+    else:
+        yield from ((each, "probably: its file is not included", True) for each in symbols[:_MOST_OVERLOADS])
+
+
+def _callers_of(codebase: Codebase, call: Call, seen: set[Identity]) -> Iterator[Call]:
     symbol = call.symbol
-    if _identity(symbol) in seen:
+    if identity_of(symbol) in seen:
         yield call._replace(note="see above")
         return
     if len(seen) >= MOST_CALLER_SEARCHES and call.depth > 0:
         yield call._replace(note="not followed: the tree is too large", is_followed=False)
         return
-    seen.add(_identity(symbol))
+    seen.add(identity_of(symbol))
     yield call
     if symbol.name == "main" or not symbol.name.isidentifier() or is_constructor(symbol):
         return
-    found: dict[_Identity, Call] = {}
+    found: dict[Identity, Call] = {}
     for use in uses_of(codebase, symbol.name, [symbol]):
         if use.within and use.role in ("call", "launch", "use") and not use.is_dead:
             note = {"launch": "launches it", "use": "names it"}.get(use.role, "")
-            found.setdefault(_identity(use.within), Call(call.depth + 1, use.within, use.file, use.line, note))
+            found.setdefault(identity_of(use.within), Call(call.depth + 1, use.within, use.file, use.line, note))
     for caller in found.values():
         yield from _callers_of(codebase, caller, seen)

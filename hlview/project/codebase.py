@@ -2,15 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, lru_cache
+from itertools import filterfalse, islice
 from typing import TypeVar
 
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.errors import HlviewError, InputError
 from hlview.project.contents import content_of
-from hlview.project.mentions import last_line_to_read, spelling
+from hlview.project.mentions import distinct_words, last_line_to_read, spelling
 from hlview.project.outlines import outline_of_file
 from hlview.project.parallel import WORTH_WORKERS, in_order
 from hlview.project.python_imports import files_imported
@@ -31,6 +31,7 @@ Result = TypeVar("Result")
 
 _MOST_HELD_BYTES = 1 << 27
 _MOST_HELD_FILES = 200
+_WORTH_DISTINCT_WORDS = 40
 
 
 class Codebase:
@@ -56,7 +57,9 @@ class Codebase:
         self._warn = warn
         self._skipped: set[str] = set()
         self._contents: dict[str, bytes] = {}
-        self._held_bytes = 0
+        self._held_bytes = self._searches = 0
+        self._words: dict[str, bytes] = {}
+        self._passed: dict[tuple[object, bytes, str], bool] = {}
         self._scanned: dict[str, ScannedFile] = {}
         self._symbols: dict[str, dict[str, list[Symbol]]] = {}
         self._without_headers: set[str] = set()
@@ -122,7 +125,19 @@ class Codebase:
         return data
 
     def holding(self, word: bytes, paths: Sequence[str]) -> list[str]:
-        return self.passing(lambda data: word in data, paths)
+        """A tree of calls asks about hundreds of names, and then it pays to search only each file's distinct words."""
+        self._searches += 1
+        if self._searches < _WORTH_DISTINCT_WORDS or not word.replace(b"_", b"a").isalnum():
+            return self.passing(lambda data: word in data, paths)
+        for path in filterfalse(self._words.__contains__, paths):
+            self._words[path] = distinct_words(self.content(path)) if self._is_source(path) else b""
+        return [path for path in paths if word in self._words[path]]
+
+    def passes(self, test: Callable[[bytes, bytes], bool], word: bytes, path: str) -> bool:
+        """One of the tests in `mentions`."""
+        if (key := (test, word, path)) not in self._passed:
+            self._passed[key] = test(self.content(path), word)
+        return self._passed[key]
 
     def passing(self, test: Callable[[bytes], bool], paths: Sequence[str]) -> list[str]:
         """Those of the files whose bytes pass a test, less scripts that have no kernels."""
@@ -132,7 +147,10 @@ class Codebase:
                 found.append(path)
             if number % 256 == 255:
                 self.progress(f"reading {number + 1}/{len(paths)}")
-        return [path for path in found if not _is_script(path) or is_source(path, self.settings)]
+        return list(filter(self._is_source, found))
+
+    def _is_source(self, path: str) -> bool:
+        return not _is_script(path) or is_source(path, self.settings)
 
     def blocks(self, path: str, headers: bool = False, last_line: int = 0) -> Iterator[Spans]:
         """`headers` says whether to read them for the macros that decide which branches are dead."""
@@ -233,6 +251,7 @@ class Codebase:
         )
 
 
+@lru_cache(1 << 14)
 def _is_script(path: str) -> bool:
     language = language_by_name(path, {})
     return language is not None and language.holds_kernels

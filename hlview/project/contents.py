@@ -11,7 +11,7 @@ _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 
 
 def content_of(path: str, encoding: str) -> bytes:
-    """A regular file's text as UTF-8, or in any encoding that spells names alike."""
+    """A regular file's text as UTF-8, or in any encoding that spells names alike. Lines end in line feeds."""
     try:
         descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
         try:
@@ -27,4 +27,4 @@ def content_of(path: str, encoding: str) -> bytes:
         raise InputError(error.strerror or str(error)) from None
     if encoding != "utf-8" or data.startswith(_WIDE_MARKS):
         return "".join(Input(path, encoding).chunks()).encode(errors="replace")
-    return data
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from hlview.base.memo import Memo
 from hlview.errors import InputError
 from hlview.project.codebase import Codebase
 from hlview.project.fit import Fit, Question, encloses, fit, is_constructor, is_member, takes
@@ -25,6 +26,7 @@ from hlview.source.places import Place
 from hlview.structure.passage import Usage
 from hlview.structure.symbols import Symbol, split_name
 from hlview.syntax.engine import kinds as k
+from hlview.syntax.languages.detection import language_by_name
 
 __all__ = ["Definition", "Resolver", "definitions"]
 
@@ -32,6 +34,7 @@ _USING = re.compile(rb"using\s+namespace\s+(?:\w*\s*::\s*)*(\w+)")
 _MOST_FILES_FOR_LOCALS = 50
 _NEAREST_HEADERS = 16
 _MOST_RECORDS = 8
+_OF_ANY_LANGUAGE = (".h", ".hpp", ".inc", ".inl")
 
 
 def definitions(codebase: Codebase, what: str | Place) -> Iterator[Definition]:
@@ -53,6 +56,7 @@ class Resolver:
         self._owners = Owners(codebase, self._meanings, self._type_by_macro)
         self._answers: dict[tuple[object, ...], list[Definition]] = {}
         self._units: dict[str, Unit] = {}
+        self._absolute = Memo(os.path.abspath, 1 << 24)
         self._root: ScannedFile | None = None
 
     def of_name(self, name: str) -> Iterator[Definition]:
@@ -111,6 +115,29 @@ class Resolver:
             return []
         usage = Usage("operator()", [], is_member=True, arguments=usage.arguments)
         return list(self._answer(word, Question(usage, word.file.path, place[0], "", owners), nearby=True))
+
+    def unincluded(self, word: Word) -> list[Symbol]:
+        """What a plain call may mean that no header declares: a host program may join its kernels' files."""
+        usage = word.passage.usage(word.number)
+        is_plain = usage.kind in k.CALL + k.MACRO_CALL and not (usage.is_member or usage.qualifiers)
+        if not is_plain or usage.name.startswith("__") or self._meanings(word):
+            return []
+        key = (os.path.dirname(word.file.path), usage.name, usage.arguments)
+        if key not in self._answers:
+            self._answers[key] = list(self.of_word(word))
+        own = language_by_name(word.file.path, self._codebase.settings.languages)
+
+        def may_be_joined(symbol: Symbol) -> bool:
+            is_header = symbol.file.endswith(_OF_ANY_LANGUAGE)
+            is_code = is_strong(symbol) and (symbol.is_function or symbol.kind == "macro") and not is_member(symbol)
+            return is_code and (is_header or language_by_name(symbol.file, self._codebase.settings.languages) is own)
+
+        found = [each.symbol for each in self._answers[key] if may_be_joined(each.symbol)]
+        return [each for each in found if os.path.dirname(each.file) == key[0]] or found
+
+    def is_undecided(self, file: ScannedFile, line: int, after: int) -> bool:
+        """Whether the line stands in a branch of an `#if`, later than line `after`, that the flags leave open."""
+        return self._unit(self._root or file).branches.is_undecided(file.path, line, after)
 
     def is_member_of_unknown(self, word: Word) -> bool:
         """Whether it is called as a member of a template parameter, say."""
@@ -190,12 +217,17 @@ class Resolver:
         seen = {os.path.abspath(question.file)}
 
         def headers() -> Iterator[Sequence[str]]:
-            yield _unseen(codebase.included_by(question.file, _NEAREST_HEADERS), seen)
-            yield _unseen([*codebase.included_by(question.file), root, *codebase.included_by(root)], seen)
+            yield self._unseen(codebase.included_by(question.file, _NEAREST_HEADERS), seen)
+            yield self._unseen([*codebase.included_by(question.file), root, *codebase.included_by(root)], seen)
 
         yield headers()
         if question.usage.qualifiers[:1] != ["std"] and (not nearby or search.has_prototype):
-            yield [_unseen(codebase.sources, seen)]
+            yield [self._unseen(codebase.sources, seen)]
+
+    def _unseen(self, paths: Sequence[str], seen: set[str]) -> list[str]:
+        found = {absolute: path for path in paths if (absolute := self._absolute[path]) not in seen}
+        seen.update(found)
+        return list(found.values())
 
 
 def _innermost(symbols: list[Symbol], question: Question) -> list[Symbol]:
@@ -209,12 +241,6 @@ def _innermost(symbols: list[Symbol], question: Question) -> list[Symbol]:
 
     nearest = min(map(distance, symbols), default=0)
     return [symbol for symbol in symbols if distance(symbol) == nearest]
-
-
-def _unseen(paths: Sequence[str], seen: set[str]) -> list[str]:
-    found = {absolute: path for path in paths if (absolute := os.path.abspath(path)) not in seen}
-    seen.update(found)
-    return list(found.values())
 
 
 def _included_at(codebase: Codebase, file: ScannedFile, place: Place) -> Symbol | None:

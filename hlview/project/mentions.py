@@ -13,6 +13,8 @@ _BEFORE_A_BODY = re.compile(rb"\)?" + _ARGUMENTS + rb"(?:[^;,/]|/[/*])")
 _DECLARES_ANOTHER = re.compile(rb"[ \t]*+[*&]|[ \t]++(?!asm|final|try)[a-z]")
 _COMMENT_OR_INCLUDE = re.compile(rb'[^"]*//|\s*+(?:\* +\S|#\s*include)')
 _INTRODUCERS = frozenset(b"struct class union enum define using concept def".split())
+_BEFORE_A_RECORD = re.compile(rb"(?s:.*)(?:(?:struct|class|union|buffer|uniform)\s[^;{},<>]*+|>::|\}[^;{}\n]*+\s*+)\Z")
+_ONLY_WORDS = re.sub(rb"[^\w$\x80-\xff]", b" ", bytes(range(256)))
 _BEFORE_A_USE = frozenset(b"= + - / % ! | ? ^ [ < return public typename new else case namespace".split())
 
 
@@ -20,6 +22,11 @@ def spelling(name: str) -> bytes:
     """What a file must hold if it has the name, which may be `~S`, `operator+` or `TEST(a, b)`."""
     word = re.search(r"[\w$]+", name)
     return (word[0] if word else name).encode(errors="replace")
+
+
+def distinct_words(data: bytes) -> bytes:
+    """A text that holds the same names, and is a thirtieth as long."""
+    return b" ".join(set(data.translate(_ONLY_WORDS).split()))
 
 
 def mentions(data: bytes, word: bytes) -> Iterator[re.Match[bytes]]:
@@ -37,10 +44,16 @@ def may_give_body(data: bytes, word: bytes) -> bool:
     return any(_BEFORE_A_BODY.match(data, end, end + 8000) for end in ends)
 
 
+def may_open_record(data: bytes, word: bytes) -> bool:
+    """Whether the name may be that of a record with a body, which a `typedef` may give after it."""
+    starts = (mention.start() for mention in mentions(data, word))
+    return any(_BEFORE_A_RECORD.match(data, max(0, start - 120), start) for start in starts)
+
+
 def last_line_to_read(data: bytes, word: bytes) -> int:
     """The line of the last mention that may be a definition; or past the end, if there is none to go by."""
     last = max(_possible_definitions(data, word), default=len(data))
-    return data.count(b"\n", 0, last) + data.count(b"\r", 0, last) + 1
+    return data.count(b"\n", 0, last) + 1
 
 
 def _possible_definitions(data: bytes, word: bytes) -> Iterator[int]:
@@ -65,13 +78,13 @@ def _possible_definitions(data: bytes, word: bytes) -> Iterator[int]:
             yield start
 
 
-@lru_cache(64)
+@lru_cache(1024)
 def _whole_word(word: bytes) -> re.Pattern[bytes]:
     # With the word first, the search skips ahead to it.
     return re.compile(rb"%s(?<![\w$]%s)(?![\w$])" % ((re.escape(word),) * 2))
 
 
-@lru_cache(64)
+@lru_cache(1024)
 def _not_an_owner(word: bytes) -> re.Pattern[bytes]:
     escaped = re.escape(word)
     return re.compile(_whole_word(word).pattern + rb"(?!::|\.|->|/\w)(?<![\w)\]]\.%s)(?<!->%s)" % (escaped, escaped))

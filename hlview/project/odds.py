@@ -16,6 +16,7 @@ class Odds(IntEnum):
     DEAD = 0
     UNLIKELY = 1  # It takes a macro that no flag and no header defines.
     LIKELY = 2
+    CERTAIN = 3
 
 
 class Branches:
@@ -30,17 +31,20 @@ class Branches:
 
     def in_order(self, symbols: list[Symbol], line: int) -> list[Symbol]:
         """The likeliest first for a use on this line, and the dead marked as such."""
-        odds = {symbol: self._odds_of(symbol, line) for symbol in symbols}
+        odds = {symbol: min(self._odds_of(symbol, line), Odds.LIKELY) for symbol in symbols}
         ordered = sorted(symbols, key=odds.__getitem__, reverse=True)
         return [symbol._replace(is_dead=True) if odds[symbol] == Odds.DEAD else symbol for symbol in ordered]
+
+    def is_undecided(self, file: str, line: int, after: int) -> bool:
+        groups = (each for each in self._groups_around(file, line) if each[0][2] > after)
+        return any(self._odds_of_branch(file, group) != Odds.CERTAIN for group in groups)
 
     def _odds_of(self, symbol: Symbol, line: int) -> Odds:
         if symbol.is_dead:
             return Odds.DEAD
         path = os.path.abspath(symbol.file or "-")
-        odds = min(
-            (self._odds_of_branch(symbol.file, group) for group in self._groups_around(symbol)), default=Odds.LIKELY
-        )
+        groups = self._groups_around(symbol.file, symbol.line)
+        odds = min((self._odds_of_branch(symbol.file, group) for group in groups), default=Odds.CERTAIN)
         if (
             symbol.kind == "macro"
             and (meaning := self._view.meaning_at(symbol.name, line or self._after_includes)).macros
@@ -52,14 +56,14 @@ class Branches:
             return Odds.DEAD if is_known and len(places) == 1 and meaning.is_certain else min(odds, Odds.UNLIKELY)
         return odds
 
-    def _groups_around(self, symbol: Symbol) -> list[list[Directive]]:
-        """For each open `#if`, its directives up to that of the symbol's branch."""
-        if symbol.file not in self._directives:
-            self._directives[symbol.file] = directives_in(self._content(symbol.file).decode(errors="replace"))
+    def _groups_around(self, file: str, number: int) -> list[list[Directive]]:
+        """For each open `#if`, its directives up to that of the line's branch."""
+        if file not in self._directives:
+            self._directives[file] = directives_in(self._content(file).decode(errors="replace"))
         groups: list[list[Directive]] = []
-        for directive in self._directives[symbol.file]:
+        for directive in self._directives[file]:
             name, _, line = directive
-            if line >= symbol.line:
+            if line >= number:
                 break
             if name in OPENERS:
                 groups.append([directive])
@@ -78,7 +82,7 @@ class Branches:
     def _odds_that(self, file: str, directive: Directive, holds: bool) -> Odds:
         name, operand, line = directive
         if name == "else":
-            return Odds.LIKELY
+            return Odds.CERTAIN
         if name.endswith("def"):
             operand = f"{'!' * name.endswith('ndef')}defined {first_name(operand)}"
         path = os.path.abspath(file or "-")
@@ -93,5 +97,5 @@ class Branches:
 
         condition = Condition(operand, meaning_of)
         if (truth := condition.truth()) is not None:
-            return Odds.LIKELY if truth == holds else Odds.DEAD
+            return Odds.CERTAIN if truth == holds else Odds.DEAD
         return Odds.LIKELY if bool(condition.likely_truth()) == holds else Odds.UNLIKELY

@@ -11,6 +11,7 @@ from hlview.project.definitions import definitions
 from hlview.project.fit import Fit, Question, fit, is_constructor, is_member
 from hlview.project.local_names import label_for, locals_for, word_at, word_in
 from hlview.project.mentions import mentions, spelling
+from hlview.project.namesakes import Namesakes
 from hlview.project.scanned_file import ScannedFile
 from hlview.project.search import is_strong
 from hlview.source.places import Place
@@ -77,15 +78,15 @@ def uses_of(codebase: Codebase, name: str, targets: Sequence[Symbol], first: str
         paths = [first, *(path for path in paths if os.path.abspath(path) != os.path.abspath(first))]
     paths = [path for path in codebase.holding(word, paths) if any(mentions(codebase.content(path), word))]
 
+    namesakes = Namesakes(codebase, targets, paths)
+
     def search(path: str) -> list[Reference]:
+        if namesakes.hide_targets_in(path):
+            return []
         data = codebase.content(path)
         # Whether the last mention is a definition shows by the end of its statement. The rest need not be scanned.
         end = data.find(b";", data.rfind(word))
-        last_line = (
-            data.count(b"\n", 0, end) + 1
-            if end >= 0 and data.count(b"\r") == data.count(b"\r\n") and not targets
-            else 0
-        )
+        last_line = data.count(b"\n", 0, end) + 1 if end >= 0 and not targets else 0
         return _uses_in(codebase.scanned_in_part(path, last_line, "" if targets else name), name, targets)
 
     for found in codebase.each(search, paths):

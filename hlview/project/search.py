@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hlview.project.codebase import Codebase
 from hlview.project.fit import Fit, Question, fit
-from hlview.project.mentions import may_define, may_give_body, mentions, spelling
+from hlview.project.mentions import may_define, may_give_body, may_open_record, mentions, spelling
 from hlview.project.reading import has_flags
 from hlview.project.stamping import files_that_stamp
 from hlview.structure.symbols import Symbol
@@ -89,7 +89,10 @@ class Search:
         holding = likely = codebase.holding(word, paths)
         if question.owners is not None and (usage.qualifiers or usage.is_member):
             scopes = {spelling(each.rpartition("::")[2]) for each in (*question.owners, *usage.qualifiers[-1:])}
-            likely = [path for path in likely if any(scope in codebase.content(path) for scope in scopes)]
+            in_scope = {path for scope in scopes for path in codebase.holding(scope, likely)}
+            likely = [path for path in likely if path in in_scope]
+            if usage.is_member:
+                likely = [path for path in likely if self._may_have_member(path, scopes, word)]
             likely = likely or ([] if usage.is_member else holding)
         opening = []
         if usage.is_qualifier or usage.kind == k.NAMESPACE:  # Of the many files that open a namespace, one will do.
@@ -97,7 +100,7 @@ class Search:
             opening = [next((path for path in likely if namespace.search(codebase.content(path))), "")]
         lacks_only_body = any(symbol.kind == "prototype" and "(" in symbol.signature for _, symbol in self._held)
         test = may_give_body if lacks_only_body and self._is_in_later_stage else may_define
-        likely = list(filter(None, opening)) or [path for path in likely if test(codebase.content(path), word)]
+        likely = list(filter(None, opening)) or [path for path in likely if codebase.passes(test, word, path)]
         folder = os.path.dirname(question.file or codebase.origin)
 
         stems = {_stem(usage.name), *(_stem(symbol.file) for _, symbol in self._held if symbol.kind == "prototype")}
@@ -108,6 +111,12 @@ class Search:
 
         chosen = set(likely)
         return sorted(likely, key=promise), [path for path in holding if path not in chosen]
+
+    def _may_have_member(self, path: str, records: set[bytes], word: bytes) -> bool:
+        codebase = self._codebase
+        return b"::" + word in codebase.content(path) or any(
+            codebase.passes(may_open_record, record, path) for record in records
+        )
 
     def _take(self, symbols: Sequence[Symbol]) -> Iterator[Definition]:
         question = self._question

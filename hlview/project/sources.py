@@ -32,14 +32,18 @@ class _Skipped(Input):
 
 
 class _Found(Input):
-    """Was met in a folder, and may be source by its name."""
+    """Was met in a folder, and may be source by its name. It reads as empty if its text shows that it is none."""
+
+    def __init__(self, path: str, settings: Settings) -> None:
+        super().__init__(os.path.join(".", path) if path == "-" else path, settings.encoding)
+        self._settings = settings
+
+    def chunks(self) -> Iterator[str]:
+        return super().chunks() if is_source(self.path, self._settings) else iter(())
 
 
 def inputs_within(inputs: list[Input], settings: Settings) -> list[Input]:
-    """Replaces each folder by its source files; for `--kernel`, by those that may define it.
-
-    An outline asks `is_passed_over` itself, on every core.
-    """
+    """Replaces each folder by its source files; for `--kernel`, by those that may define it."""
     found: list[Input] = []
     for source in inputs:
         if not os.path.isdir(source.path):
@@ -47,16 +51,11 @@ def inputs_within(inputs: list[Input], settings: Settings) -> list[Input]:
             continue
         listed: list[Input] = []
         for path in source_files(source.path, settings, lambda *why: listed.append(_Skipped(*why))):  # noqa: B023
-            listed.append(_Found(os.path.join(".", path) if path == "-" else path, settings.encoding))
+            listed.append(_Found(path, settings))
         if settings.kernels and not settings.outline:
             listed = _defining(settings.kernels, listed, settings)
-        found += [each for each in listed if settings.outline or not is_passed_over(each, settings)]
+        found += listed
     return found
-
-
-def is_passed_over(source: Input, settings: Settings) -> bool:
-    """Whether a file that was met in a folder turns out, by its text, to be no source."""
-    return isinstance(source, _Found) and not is_source(source.path, settings)
 
 
 def source_files(folder: str, settings: Settings, skip: Skip, hidden_folders: bool = True) -> Iterator[str]:

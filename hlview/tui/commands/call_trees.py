@@ -10,7 +10,6 @@ from hlview.errors import InputError
 from hlview.render.outline_table import styles_of
 from hlview.source.places import Place
 from hlview.structure.excerpts import FEATURES
-from hlview.structure.symbols import Symbol, counted
 from hlview.syntax.engine import kinds as k
 from hlview.tui.commands.found import ask_and_list, place_of, reference_result, scanned_to_cursor, subject_at
 from hlview.tui.commands.results import Result
@@ -80,31 +79,27 @@ def _tree(pager: Pager, subject: Subject, is_upwards: bool) -> Iterator[None]:
 
 
 def _result(call: Call, is_upwards: bool) -> Result:
+    from hlview.project.call_totals import facts_in_words, notes_on
+
     symbol = call.symbol
     place = Place(call.file, call.line) if is_upwards and call.depth else place_of(symbol)
     styled = [
         ("gutter", "│ " * min(call.depth, _DEEPEST_INDENT)),
         (styles_of(symbol.kind)[1], symbol.qualified if symbol.depth else symbol.name),
-        ("gpu.sync", (facts := _facts(symbol)) and f"  {facts}"),
-        ("comment", call.note and f"  ({call.note})"),
+        ("gpu.sync", (facts := facts_in_words(symbol)) and f"  {facts}"),
+        ("comment", (notes := notes_on(call)) and f"  ({notes})"),
         ("gutter", f"  {os.path.basename(place.path)}:{place.line}"),
     ]
     return Result(place, styled, label=symbol.name, shows_place=False)
 
 
-def _facts(symbol: Symbol) -> str:
-    return ", ".join(filter(None, (symbol.counts(), counted({"shared declaration": len(symbol.shared)}))))
-
-
 def _totals(calls: list[Call], is_growing: bool) -> Styled:
-    from hlview.project.calls import totals
+    from hlview.project.call_totals import doubts_about, totals_in_words
 
     if not (calls := list(calls)):
         return []
-    facts = _facts(totals(calls)) or "no barriers, atomics or shared memory"
-    unfollowed = counted({"call": sum(not call.is_followed for call in calls)})
-    doubt = " so far" if is_growing else unfollowed and f" ({unfollowed} not followed)"
-    return [("gpu.sync", f"With all that it calls: {facts}{doubt}")]
+    doubt = " so far" if is_growing else (doubts := doubts_about(calls)) and f" ({doubts})"
+    return [("gpu.sync", f"With all that it calls: {totals_in_words(calls)}{doubt}")]
 
 
 def _pick_feature(pager: Pager, subject: Subject) -> None:
