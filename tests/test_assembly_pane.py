@@ -163,6 +163,12 @@ def test_a_binary_is_disassembled_on_demand(terminal, shared):
     assert screen.send("q").exit_status() == 0
 
 
+def test_a_binary_opens_among_other_files(terminal, shared):
+    screen = terminal(["hlview", str(shared / "kernels.cu"), str(shared / "kernels.cubin")], size=WIDE)
+    screen.until("CUDA").send(":n").until("enter disassembles").send("j\r").until("SASS").send("q")
+    assert screen.exit_status() == 0
+
+
 def test_a_long_listing_is_paged(terminal, opencl):
     screen = (
         terminal(["hlview", "--asm", "gcn", "blur.cl"]).until("VGPRs 24").send("/16 +barrier\r").until("barrier(CLK")

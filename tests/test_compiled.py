@@ -5,15 +5,17 @@ import random
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from support import HLVIEW, clean_environment, compilers, needs, require
 
-from hlview.toolchain import gcn, tools
+from hlview.toolchain import fatbin, gcn, tools
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.launches import with_launches
 from hlview.toolchain.liveness import live_counts
 from hlview.toolchain.occupancy import occupancy_of
+from hlview.toolchain.watch import Watch
 
 FIGURES = ("registers", "spill_stores", "spill_loads", "stack", "shared")
 SMALL = "_ZN5tiles5scaleIfLi64EEEvPK6float4PT_"
@@ -129,6 +131,11 @@ def test_a_binary_lists_its_kernels_and_disassembles_one(cuda):
     assert "no compiled kernel 'scal'; near it: scale" in cuda.run("k.cubin", "-k", "scal").stderr
 
 
+def test_a_binary_is_listed_among_other_files(cuda):
+    assert re.search(r"(?s)squared.*k.cubin\nkernel .*crowded", cuda.run("inlined.cuh", "k.cubin").stdout)
+    assert {row["file"] for row in cuda.objects("k.cubin", "kernels.o")} == {"k.cubin", "kernels.o"}
+
+
 def test_a_library_may_hold_two_sources_of_one_name(cuda, hlview, write, folder):
     for name, threads in (("one", 64), ("two", 96)):
         source = write(f"{name}/k.cu", f"__global__ void __launch_bounds__({threads}) {name}(int* p) {{ *p = 1; }}\n")
@@ -139,6 +146,27 @@ def test_a_library_may_hold_two_sources_of_one_name(cuda, hlview, write, folder)
         ("one", 64, {"4": 1}), ("two", 96, {"4": 1}),
     ]  # fmt: skip
     assert "one/k.cu" in hlview("--asm", "ptx", "both.a", "-k", "one").plain
+
+
+def test_every_entry_that_cuobjdump_lists_is_found(cuda):
+    library = Path(tools.nvidia_tool("nvcc")).resolve().parents[1].glob("lib*/libcudadevrt.a")
+    for path in (cuda.folder / "kernels.o", *library):
+        found = fatbin.entries_in(str(path), Watch(60))
+        for kind, option in ((fatbin.ELF, "-lelf"), (fatbin.PTX, "-lptx")):
+            assert len(found[kind]) == compilers.nvidia("cuobjdump", option, path, folder=cuda.folder).count(" file  ")
+
+
+def test_any_bytes_can_be_searched_for_entries(cuda, folder):
+    whole, generator = (cuda.folder / "kernels.o").read_bytes(), random.Random(15)
+    start, counts = whole.index(b"\x50\xed\x55\xba\x01\x00\x10"), set()
+    for _ in range(200):
+        data = bytearray(whole[: generator.choice((len(whole), generator.randrange(len(whole))))])
+        data[(at := start + generator.randrange(40)) : at + 1] = generator.randbytes(1)
+        (folder / "damaged").write_bytes(data)
+        found = [entry for each in fatbin.entries_in("damaged", Watch(60)).values() for entry in each]
+        assert all(offset + size <= len(data) for offset, size in found)
+        counts.add(len(found))
+    assert len(counts) > 1
 
 
 def test_a_damaged_or_plain_binary_gets_one_line(cuda):

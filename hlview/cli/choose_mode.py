@@ -25,10 +25,12 @@ def view(arguments: list[str], settings: Settings) -> int:
         from hlview.cli.print_for_less import print_for_less
 
         return print_for_less(input_for(places[0].path, settings), settings)
-    if not several and is_compiled(places[0].path):
-        from hlview.cli.show_binary import run as show_binary
+    are_compiled = [is_compiled(place.path) for place in places]
+    is_whole = settings.format == "ansi" and not (settings.outline or settings.only or settings.kernels)
+    if all(are_compiled) or (any(are_compiled) and is_whole):
+        from hlview.cli.show_binary import show_binaries
 
-        return show_binary("", arguments, settings)
+        return show_binaries(places, settings, lambda some, look, write: _print(some, settings, True, look, write))
     is_listing = not settings.outline and (settings.interactive or not settings.only)
     page = partial(_print_or_page, places, settings) if is_listing else None
     return deliver(settings, partial(_print, places, settings, several), page, places[0])

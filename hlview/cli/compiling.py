@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from itertools import islice
 
 from hlview.base import output, terminal
@@ -98,58 +99,61 @@ class Answer:
             store.save(key, (self._pieces, self.notes), self._stamps | code)
 
 
-def for_each_file(
-    question: tuple[object, ...], form: str, paths: list[str], settings: Settings, work_out: Callable[[Answer], None]
-) -> int:
-    """Reports a file that fails, and goes on. What does not fit the terminal is paged. Returns the exit status.
+class Question:
+    """`key` is whatever an answer depends on but the file and the settings. `form` is that of any instructions."""
 
-    `question` is the option, and then whatever else than the settings its answer depends on.
-    """
-    if not paths:
-        raise UsageError(f"{question[0]} needs a file")
-    title = ", ".join(paths[:3])
+    def __init__(self, option: str, key: object, form: str, work_out: Callable[[Answer], None]) -> None:
+        self._option, self._key, self._form, self._work_out = option, key, form, work_out
 
-    def show(path: str, document: Document) -> None:
-        requests, look = requests_for(path, settings, form), document.markup.look
-        theme = look.theme and (look.theme.resolved(look.depth), look.depth)
-        # The style is a set, with no fixed order, and these modes draw no decorations.
-        key = question, form, path, working_folder(), requests, vars(settings.but(style=None)), theme
-        if kept := store.load(key):
-            pieces, notes = kept
-            for piece in pieces:
-                document.add(piece)
-        else:
-            work_out(answer := Answer(path, requests, document))
-            answer.keep(key)
-            notes = answer.notes
-        for note in dict.fromkeys(notes):
-            complain(f"{path}: {note}")
+    def answer(self, paths: list[str], settings: Settings) -> int:
+        """What does not fit the terminal is paged. Returns the exit status."""
+        if not paths:
+            raise UsageError(f"{self._option} needs a file")
+        print_to = partial(self.print_to, paths, settings, len(paths) > 1)
 
-    def print_to(look: Look, write: Write) -> int:
-        document, status = Document(title, settings, look, write), 0
+        def page() -> int:
+            pieces: list[str] = []
+            status = print_to(look_for(settings, background), pieces.append)
+            text = "".join(pieces)
+            is_wanted = settings.interactive or settings.paging == "always" or text.count("\n") >= terminal.size()[1]
+            if not (text and is_wanted):
+                output.write(text)
+                return status
+            from hlview.cli.page_answer import page_answer
+
+            return page_answer(", ".join(paths[:3]), text, settings) or status
+
+        return deliver(settings, print_to, page)
+
+    def print_to(self, paths: list[str], settings: Settings, names_files: bool, look: Look, write: Write) -> int:
+        """Reports a file that fails, and goes on."""
+        document, status = Document(", ".join(paths[:3]), settings, look, write), 0
         for path in paths:
-            if len(paths) > 1 and settings.format != "json":
+            if names_files and settings.format != "json":
                 document.head(path)
             try:
-                show(path, document)
+                self._show(path, settings, document)
             except InputError as error:
                 status = max(status, _report(path, error))
         document.finish()
         return status
 
-    def page() -> int:
-        pieces: list[str] = []
-        status = print_to(look_for(settings, background), pieces.append)
-        text = "".join(pieces)
-        is_wanted = settings.interactive or settings.paging == "always" or text.count("\n") >= terminal.size()[1]
-        if not (text and is_wanted):
-            output.write(text)
-            return status
-        from hlview.cli.page_answer import page_answer
-
-        return page_answer(title, text, settings) or status
-
-    return deliver(settings, print_to, page)
+    def _show(self, path: str, settings: Settings, document: Document) -> None:
+        requests, look = requests_for(path, settings, self._form), document.markup.look
+        theme = look.theme and (look.theme.resolved(look.depth), look.depth)
+        # The style is a set, with no fixed order, and these modes draw no decorations.
+        chosen = vars(settings.but(style=None))
+        key = self._option, self._key, self._form, path, working_folder(), requests, chosen, theme
+        if kept := store.load(key):
+            pieces, notes = kept
+            for piece in pieces:
+                document.add(piece)
+        else:
+            self._work_out(answer := Answer(path, requests, document))
+            answer.keep(key)
+            notes = answer.notes
+        for note in dict.fromkeys(notes):
+            complain(f"{path}: {note}")
 
 
 def _report(path: str, error: InputError) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from hlview.base.settings import Settings
-from hlview.cli.compiling import Answer, for_each_file
+from hlview.cli.compiling import Answer, Question
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ _BATCH = 200
 
 def run(subject: str, paths: list[str], settings: Settings) -> int:
     """`subject` is the form of the instructions. Without one, it is the machine's own."""
-    return for_each_file(("--asm",), subject, paths, settings, lambda answer: _work_out(answer, subject, settings))
+    return Question("--asm", None, subject, lambda answer: _work_out(answer, subject, settings)).answer(paths, settings)
 
 
 def _work_out(answer: Answer, form: str, settings: Settings) -> None:

@@ -4,17 +4,19 @@ import os
 
 from hlview.base import terminal
 from hlview.base.settings import Settings
-from hlview.cli.compiling import Answer, for_each_file
+from hlview.cli.compiling import Answer, Question
 
 # Disassembling all of a library takes minutes.
 _MOST_DISASSEMBLED = 40
 
 
 def run(subject: str, paths: list[str], settings: Settings) -> int:
+    return question(settings).answer(paths, settings)
+
+
+def question(settings: Settings) -> Question:
     columns = settings.terminal_width or (terminal.size()[0] if os.isatty(terminal.STDOUT) else None)
-    return for_each_file(
-        ("--resources", columns), "", paths, settings, lambda answer: _work_out(answer, columns, settings)
-    )
+    return Question("--resources", columns, "", lambda answer: _work_out(answer, columns, settings))
 
 
 def _work_out(answer: Answer, columns: int | None, settings: Settings) -> None:

@@ -1,45 +1,68 @@
-"""A file that is already compiled: its kernels in the pager or as a table, or with -k their instructions."""
+"""Files that are already compiled: their kernels in the pager or as a table, or with -k their instructions."""
 
 import os
+from collections.abc import Callable
+from itertools import groupby
 
 from hlview.base import terminal
 from hlview.base.settings import Settings
 from hlview.cli import print_assembly, print_resources
-from hlview.cli.destination import deliver
-from hlview.cli.watching import Watched
+from hlview.cli.destination import Write, deliver
 from hlview.errors import InputError
-from hlview.render.resource_table import resource_rows
+from hlview.render.look import Look
+from hlview.source.compiled import is_compiled
 from hlview.source.places import Place
-from hlview.syntax.engine import kinds
-from hlview.toolchain.opening import builds_of
+from hlview.source.reader import Input, TextInput
 
-_KINDS = {"gpu.kernel": kinds.DECLARED_KERNEL, "gutter": kinds.COMMENT}
+_GUTTER = 8
 
 
-def run(subject: str, paths: list[str], settings: Settings) -> int:
+def show_binaries(
+    places: list[Place], settings: Settings, print_text: Callable[[list[Place], Look, Write], int]
+) -> int:
+    """`print_text` is for those of `places` that are not compiled."""
+    paths = [place.path for place in places]
     if settings.kernels:
         return print_assembly.run("", paths, settings)
-    if settings.outline or settings.pager or not os.isatty(terminal.STDOUT):
+    if all(map(is_compiled, paths)) and (settings.outline or settings.pager or not os.isatty(terminal.STDOUT)):
         return print_resources.run("", paths, settings)
-    return deliver(settings, lambda *_: print_resources.run("", paths, settings), lambda: _page(paths[0], settings))
+
+    def print_to(look: Look, write: Write) -> int:
+        print_tables = print_resources.question(settings).print_to
+        statuses = [
+            print_tables([place.path for place in run], settings, len(places) > 1, look, write)
+            if are_compiled
+            else print_text(list(run), look, write)
+            for are_compiled, run in groupby(places, lambda place: is_compiled(place.path))
+        ]
+        return max(statuses)
+
+    return deliver(settings, print_to, lambda: _page(places, settings))
 
 
-def _page(path: str, settings: Settings) -> int:
+def _page(places: list[Place], settings: Settings) -> int:
+    """Among several files, the pager reads each binary when it is opened."""
+    from hlview.tui.launch import run_pager
+
+    if len(places) == 1:
+        return run_pager(places, [_table_of(places[0].path, settings)], settings)
+    inputs = [
+        TextInput("", path)
+        if is_compiled(path)
+        else Input(path, settings.encoding, settings.file_name, settings.language)
+        for path in (place.path for place in places)
+    ]
+    return run_pager(places, inputs, settings)
+
+
+def _table_of(path: str, settings: Settings) -> Input:
+    from hlview.cli.watching import Watched
+    from hlview.toolchain.opening import builds_of
+    from hlview.tui.assembly.table import kernel_table
+
     try:
         with Watched(settings) as watch:
             builds = builds_of(path, [], settings, watch)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    from hlview.tui.launch import run_pager
-    from hlview.tui.model.assembly import KernelTable
-    from hlview.tui.model.text import Findings
-
-    kernels = {kernel: build for build in builds for kernel in build.kernels}
-    rows = list(resource_rows(list(kernels), settings.block, terminal.size()[0] - 8))
-    text = "".join("".join(text for _, text in pieces) + "\n" for _, pieces in rows)
-    painted = "".join(
-        "".join(_KINDS.get(style, kinds.TEXT) * len(text) for style, text in pieces) + "\n" for _, pieces in rows
-    )
-    table = KernelTable(path, text, findings=Findings(painted))
-    table.builds, table.kernels = kernels, [kernel for kernel, _ in rows]
-    return run_pager([Place(path)], [table], settings)
+    return kernel_table(path, builds, settings.block, terminal.size()[0] - _GUTTER)

@@ -1,6 +1,7 @@
 """Kernels' resources as a table for people to read."""
 
 from collections.abc import Iterator
+from functools import cache, lru_cache
 from itertools import groupby, starmap
 
 from hlview.base.stand_ins import one_line
@@ -13,6 +14,7 @@ from hlview.toolchain.occupancy import occupancy_of
 
 # A line of the table, and the kernel that it is about.
 Row = tuple[Kernel | None, list[Piece]]
+Cells = tuple[tuple[str, str], ...]
 
 _WIDEST_PADDED = 80
 _ON_THE_LEFT = ("arch", "limit", "loads", "stores")
@@ -21,24 +23,32 @@ _BLOCK_MARKS = {"bounds": "†", "launch": "‡", "default": "*", "option": " "}
 _LEGEND = {"†": "† from the launch bounds", "‡": "‡ from the launch", "*": "* assumed; --block sets it"}
 
 
-def _cells(kernel: Kernel, block: int | None) -> dict[str, str]:
-    occupancy = occupancy_of(kernel, block)
-    *figures, (last, percentage) = summaries.figures(kernel, block).items() or [("occupancy", "?")]
+def _cells(kernel: Kernel, block: int | None) -> Cells:
+    """By their columns' names."""
     loads, stores = map(summaries.widths, kernel.accesses) if kernel.accesses else "??"
-    return {
-        "arch": one_line(kernel.arch),
-        **dict(figures),
-        "block": f"{occupancy.block}{_BLOCK_MARKS[occupancy.block_from]}",
-        last: percentage,
-        "limit": "-" if occupancy.fraction == 1 else occupancy.limited_by or "?",
-        "loads": loads,
-        "stores": stores,
-    }
+    fields: tuple[object, ...] = kernel._replace(symbol="", part=0, place=None, accesses=None)
+    figures = _figures(fields, block)
+    return (*figures, ("loads", loads), ("stores", stores))
+
+
+@lru_cache(1 << 14)  # A library's thousands of kernels have few different figures.
+def _figures(fields: tuple[object, ...], block: int | None) -> Cells:
+    kernel = Kernel._make(fields)
+    occupancy = occupancy_of(kernel, block)
+    *figures, percentage = summaries.figures(kernel, block).items() or [("occupancy", "?")]
+    return (
+        ("arch", one_line(kernel.arch)),
+        *figures,
+        ("block", f"{occupancy.block}{_BLOCK_MARKS[occupancy.block_from]}"),
+        percentage,
+        ("limit", "-" if occupancy.fraction == 1 else occupancy.limited_by or "?"),
+    )
 
 
 def resource_table(kernels: list[Kernel], block: int | None, markup: Markup, columns: int | None) -> Iterator[str]:
+    styled = cache(markup.styled)
     for _, pieces in resource_rows(kernels, block, columns):
-        yield "".join(starmap(markup.styled, pieces)) + "\n"
+        yield "".join(starmap(styled, pieces)) + "\n"
 
 
 def resource_json(kernels: list[Kernel], block: int | None, path: str) -> Iterator[str]:
@@ -55,7 +65,7 @@ def resource_rows(kernels: list[Kernel], block: int | None, columns: int | None)
     marks = set()
     for _, same_vendor in groupby(kernels, key=lambda kernel: kernel.is_amd):
         entries = [(names[kernel.symbol], kernel, _cells(kernel, block)) for kernel in same_vendor]
-        marks |= {cells["block"][-1] for _, _, cells in entries}
+        marks |= {dict(cells)["block"][-1] for cells in {cells for _, _, cells in entries}}
         yield from _table(entries, columns)
     legend = [text for mark, text in _LEGEND.items() if mark in marks]
     if any(map(summaries.has_spills, kernels)):
@@ -73,34 +83,35 @@ def _wrapped(text: str, columns: int | None) -> list[str]:
     return textwrap.wrap(text, columns)
 
 
-def _table(entries: list[tuple[str, Kernel, dict[str, str]]], columns: int | None) -> Iterator[Row]:
-    headings = {key: _SHORTER.get(key, key) for _, _, cells in entries for key in cells}
+def _table(entries: list[tuple[str, Kernel, Cells]], columns: int | None) -> Iterator[Row]:
+    different = list(map(dict, dict.fromkeys(cells for _, _, cells in entries)))
+    headings = {key: _SHORTER.get(key, key) for cells in different for key in cells}
     if not any(kernel.accesses for _, kernel, _ in entries):
         del headings["loads"], headings["stores"]
-    widths = {
-        key: max(len(text), *(len(cells.get(key, "")) for *_, cells in entries)) for key, text in headings.items()
-    }
+    widths = {key: max(len(text), *(len(cells.get(key, "")) for cells in different)) for key, text in headings.items()}
     name_width = min(columns or _WIDEST_PADDED, max(6, *(width_of(name) for name, _, _ in entries)))
     needed = sum(widths.values()) + 2 * len(widths)
     is_beside = not columns or name_width + needed <= columns
     gap = "  " if is_beside or not columns or needed <= columns else " "
     widths[list(widths)[-1]] = 0
 
-    def line(cells: dict[str, str], styles: dict[str, str]) -> list[Piece]:
+    @cache
+    def line(cells: Cells, has_spills: bool) -> list[Piece]:
+        texts, styles = dict(cells), {"arch": "gutter", "spills": "removed.sign" if has_spills else "text"}
         return [
             (
                 styles.get(key, "text"),
-                gap + (str.ljust if key in _ON_THE_LEFT else str.rjust)(cells.get(key, ""), width),
+                gap + (str.ljust if key in _ON_THE_LEFT else str.rjust)(texts.get(key, ""), width),
             )
             for key, width in widths.items()
         ]
 
-    yield None, [("gutter", "kernel".ljust(name_width) * is_beside + "".join(text for _, text in line(headings, {})))]
+    titles = "".join(text for _, text in line(tuple(headings.items()), False))
+    yield None, [("gutter", "kernel".ljust(name_width) * is_beside + titles)]
     last = None
     for name, kernel, cells in entries:
         start = [("gpu.kernel", name), ("text", " " * (name_width - width_of(name)))] if is_beside else []
         if name != last and not is_beside:
             yield kernel, [("gpu.kernel", name)]
-        styles = {"arch": "gutter", "spills": "removed.sign" if summaries.has_spills(kernel) else "text"}
-        yield kernel, start + line(cells, styles)
+        yield kernel, start + line(cells, summaries.has_spills(kernel))
         last = name

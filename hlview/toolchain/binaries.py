@@ -13,8 +13,6 @@ from hlview.toolchain.ptxas import assemble, read_ptx
 from hlview.toolchain.request import checked_arch
 from hlview.toolchain.watch import Watch
 
-_FATBIN = b"\x50\xed\x55\xba"
-
 
 def builds_in(path: str, asked: Sequence[str], watch: Watch, form: str) -> list[Build]:
     """With only the kernels for the `asked` architectures, if there are any."""
@@ -34,17 +32,13 @@ def builds_in(path: str, asked: Sequence[str], watch: Watch, form: str) -> list[
 
 
 def _device_code(path: str, archs: list[str], watch: Watch, form: str) -> list[Build]:
-    with open(path, "rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
-        if is_cubin := elf.machine_of(data) == elf.CUDA:
-            elf.Elf(data[:])  # cuobjdump would only say that a damaged one has no device code.
-        # Sections' names lie near the end, so a large library is not read through.
-        if not (is_cubin or data[:4] == _FATBIN or data.rfind(b".nv_fatbin") >= 0 or data.rfind(b"nv_relfatbin") >= 0):
-            if parts := list(code_objects(data)):
-                return [AmdBinary(path, parts, watch)]
-            if data[:4] == b"CCOB" or (data.rfind(b".hip_fatbin") >= 0 and data.find(b"CCOB") >= 0):
-                raise InputError("its device code is compressed; clang-offload-bundler --unbundle takes it out")
-            return []
+    with open(path, "rb") as file:
+        if is_cubin := elf.machine_of(file.read(32)) == elf.CUDA:
+            file.seek(0)
+            elf.Elf(file.read())  # cuobjdump would only say that a damaged one has no device code.
     binary = NvidiaBinary(path, is_cubin, watch)
+    if not binary.has_code:
+        return _amd_code(path, watch)
     if binary.kernels and form != "ptx":
         return [binary]
     modules = [read_ptx(text, os.path.dirname(path)) for text in binary.embedded_ptx(watch)]
@@ -52,3 +46,12 @@ def _device_code(path: str, archs: list[str], watch: Watch, form: str) -> list[B
         return list(modules)
     # There is only PTX, so this does what the driver would do on loading it.
     return [assemble(module, path, arch, watch) for module in modules if module.kernels for arch in archs or [""]]
+
+
+def _amd_code(path: str, watch: Watch) -> list[Build]:
+    with open(path, "rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
+        if parts := list(code_objects(data)):
+            return [AmdBinary(path, parts, watch)]
+        if data[:4] == b"CCOB" or (data.rfind(b".hip_fatbin") >= 0 and data.find(b"CCOB") >= 0):
+            raise InputError("its device code is compressed; clang-offload-bundler --unbundle takes it out")
+    return []

@@ -54,15 +54,20 @@ def kernels_at(build: Build, path: str, number: int, text: str, function: Symbol
 
 
 def sources_including(header: str, watch: Watch) -> Iterator[str]:
-    """The project's sources that reach a header of this name, the most direct first."""
+    """The project's sources that reach a header of this name, the most direct first.
+
+    Of those the smallest come first: a file that only instantiates templates is short, and quick to compile.
+    """
     includers: dict[bytes, list[str]] = {}
+    sizes: dict[str, int] = {}
     paths = files_under(project_root(header), is_wanted=lambda path: path.lower().endswith((*SOURCES, *HEADERS)))
     for _, path in zip(range(_MOST_FILES), paths, strict=False):
         watch.check()
         with suppress(InputError):
-            for name in set(_INCLUDED.findall(content_of(path, "utf-8"))):
+            sizes[path] = len(content := content_of(path, "utf-8"))
+            for name in set(_INCLUDED.findall(content)):
                 includers.setdefault(name, []).append(path)
     reached = [header]
     for path in reached:
-        reached += includers.pop(os.fsencode(os.path.basename(path)), ())
+        reached += sorted(includers.pop(os.fsencode(os.path.basename(path)), ()), key=sizes.__getitem__)
     return (path for path in dict.fromkeys(reached[1:]) if path.lower().endswith(SOURCES))

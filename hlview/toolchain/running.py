@@ -14,6 +14,7 @@ from itertools import count
 
 from hlview.base.patterns import pattern
 from hlview.errors import InputError
+from hlview.structure.records import NamedTuple
 from hlview.toolchain.tools import path_folders
 from hlview.toolchain.watch import Watch
 
@@ -26,9 +27,10 @@ _TICK_SECONDS = 0.25
 _OUT_OF_MEMORY = r"(?:^|\n) (?! [ ] | .*; ) .* (?: out[ ]of[ ]memory | memory[ ]exhausted | bad_alloc )"
 
 
-class Outcome:
-    def __init__(self, status: int, output: str, messages: str) -> None:
-        self.status, self.output, self.messages = status, output, messages
+class Outcome(NamedTuple):
+    status: int
+    output: str
+    messages: str
 
 
 class Workshop:
@@ -101,15 +103,6 @@ class Workshop:
 
     def run(self, command: Sequence[str], doing: str, given: str = "") -> Outcome:
         """`doing` is shown as progress, and `given` is the tool's standard input."""
-        outcome, output = self.run_to_file(command, doing, given)
-        if os.path.getsize(output) > _MOST_OUTPUT:
-            name = os.path.basename(command[0])
-            raise InputError(f"{name} wrote more than {_MOST_OUTPUT >> 20} MB; pick a kernel with -k")
-        outcome.output = os.fsdecode(self.read(output))
-        return outcome
-
-    def run_to_file(self, command: Sequence[str], doing: str, given: str = "") -> tuple[Outcome, str]:
-        """For output that may be too large to hold. It is left in a file, whose path is returned."""
         # Files, unlike pipes, need no reader, and no straggler can hold them open.
         stdin, stdout, stderr = (self.path(f"stream-{next(self._numbers)}") for _ in range(3))
         if given:
@@ -130,7 +123,9 @@ class Workshop:
         messages = os.fsdecode(self.read(stderr, _MOST_MESSAGES))
         if status and (reason := self._why_it_could_not_finish(status, messages)):
             raise InputError(f"{name} {reason}")
-        return Outcome(status, "", messages), stdout
+        if os.path.getsize(stdout) > _MOST_OUTPUT:
+            raise InputError(f"{name} wrote more than {_MOST_OUTPUT >> 20} MB; pick a kernel with -k")
+        return Outcome(status, os.fsdecode(self.read(stdout)), messages)
 
     def _why_it_could_not_finish(self, status: int, messages: str) -> str:
         """Nothing if the fault is in what the tool was given."""

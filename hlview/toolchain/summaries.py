@@ -57,10 +57,15 @@ def summary(kernel: Kernel, block: int | None) -> list[str]:
 
 
 def brief(kernels: list[Kernel]) -> str:
-    """Such as "32-40 regs, spills"."""
+    """Such as "32-40 regs, no spills"."""
     counts = sorted({kernel.registers or 0 for kernel in kernels})
-    registers = f"{counts[0]}-{counts[-1]}" if len(counts) > 1 else counts[0]
-    return f"{registers} regs" + ", spills" * any(map(has_spills, kernels))
+    registers = f"{counts[0]}-{counts[-1]} regs" if len(counts) > 1 else f"{counts[0]} regs"
+    spilling = list(filter(has_spills, kernels))
+    if not spilling:
+        return registers + ", no spills" * all(kernel.spill_stores == 0 for kernel in kernels)
+    if len(kernels) > 1:
+        return f"{registers}, {len(spilling)} of {len(kernels)} spill"
+    return f"{registers}, spills " + (f"{stored} B" if (stored := spilling[0].spill_stores) else spills(spilling[0]))
 
 
 def changes(old: Kernel, new: Kernel, block: int | None) -> list[str]:

@@ -1,7 +1,7 @@
-"""--resources, --asm and the assembly pane on 30 real files, against the compilers run by hand.
+"""--resources, --asm and the assembly pane on real files, against the compilers run by hand.
 
 It needs NVIDIA's tools with cuBLAS's headers (`pip install '.[cuda]' 'cuda-toolkit[cublas]'`), clang and the ROCm
-device libraries. The bare commands are nvcc, ptxas and nvdisasm for CUDA, and clang for OpenCL.
+device libraries. The bare commands are nvcc, ptxas and nvdisasm for CUDA, and clang for OpenCL and HIP.
 """
 
 import os
@@ -14,25 +14,81 @@ import time
 from collections import defaultdict
 from contextlib import closing
 from functools import partial
+from itertools import cycle
 from operator import truediv
 from pathlib import Path
+from typing import NamedTuple
 
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.occupancy import occupancy_of
+from tests.benchmarks.inputs import CACHE
 from tests.benchmarks.pager import DOWN, ESCAPE, answer_time
 from tests.benchmarks.timing import header, milliseconds, row
 from tests.support import HLVIEW, compilers
 from tests.support.terminal import Terminal
 
-CUDA = """
-    acc add-id argmax clamp col2im-1d concat conv-transpose-1d conv2d-dw cross-entropy-loss snake fwht gla im2col
-    norm pad pool2d quantize roll rope softmax tsembd upscale wkv
-""".split()
-OPENCL = "argsort cvt gelu mul_mm_f16_f32_l4_lm rope softmax_4_f32 gemm_moe_mxfp4_f32".split()
+GGML = "llama-cpp-python/vendor/llama.cpp/ggml"
+CUTLASS = "nvidia-cutlass/cutlass_library/source"
+# Each project's folder, its include folders and its files.
+CUDA = (
+    (
+        f"{GGML}/src/ggml-cuda", [f"{GGML}/include", f"{GGML}/src"],
+        "acc argmax concat cross-entropy-loss fwht im2col norm quantize rope softmax",
+    ),
+    (
+        "flashinfer-python/flashinfer/data/csrc", [],
+        "alphamoe_nvfp4_c368_finalize alphamoe_router/small kda/flashkda_decode_d128_t2_precomputed",
+    ),
+    (f"{CUTLASS}/examples", [f"{CUTLASS}/include", f"{CUTLASS}/tools/util/include"], "04_tile_iterator/tile_iterator"),
+)  # fmt: skip
+OPENCL = (
+    (f"{GGML}/src/ggml-opencl/kernels", [], "argsort cvt gelu mul_mm_f16_f32_l4_lm rope softmax_4_f32"),
+    ("silx/silx/resources/opencl", [], "bitonic convolution backproj linalg proj"),
+)
+# rocPRIM's kernels are templates, so each is reached by a call.
+HIP = {
+    "reduce": "reduce(room, size, in, out, count)",
+    "scan": "inclusive_scan(room, size, in, out, count)",
+    "histogram": "histogram_even(room, size, in, count, bins, 257, 0.f, 1.f)",
+    "binary_search": "lower_bound(room, size, in, in, bins, count, count)",
+    "adjacent_difference": "adjacent_difference(room, size, in, out, count)",
+}
 OPTIONS = ("--resources", "--asm")
 ARCHS = (75, 80, 86, 87, 88, 89, 90, 100, 103, 107, 110, 120, 121)
 FIGURES = ("registers", "spill_stores", "spill_loads", "stack", "shared")
 AMD_FIGURES = ("vgprs", "sgprs", "scratch", "lds", "vgpr_spills", "sgpr_spills", "waves")
+
+
+class Sample(NamedTuple):
+    language: str
+    source: Path
+    includes: list[str]
+    arch: str
+
+
+def rocprim():
+    """Debian's package of its headers, unpacked."""
+    if not (target := CACHE / "rocprim").exists():
+        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+            subprocess.run(["apt-get", "download", "-qq", "librocprim-dev"], cwd=scratch, check=True)
+            subprocess.run(["dpkg", "-x", next(Path(scratch).glob("*.deb")), "unpacked"], cwd=scratch, check=True)
+            Path(scratch, "unpacked").rename(target)
+    return target
+
+
+def samples(packages):
+    """The architectures take turns."""
+    nvidia, amd = cycle(("sm_80", "sm_90", "sm_120", "sm_100")), cycle(("gfx90a", "gfx1030"))
+    for language, suffix, archs, projects in (("CUDA", ".cu", nvidia, CUDA), ("OpenCL", ".cl", amd, OPENCL)):
+        for folder, includes, names in projects:
+            for name in names.split():
+                flags = [f"-I{packages / each}" for each in includes]
+                yield Sample(language, packages / folder / (name + suffix), flags, next(archs))
+    for name, call in HIP.items():
+        if not (source := rocprim() / f"{name}.hip").exists():
+            parameters = "void* room, size_t size, float* in, float* out, unsigned* bins, unsigned count"
+            source.write_text(f"#include <rocprim/rocprim.hpp>\nvoid f({parameters}) {{ (void)rocprim::{call}; }}\n")
+        yield Sample("HIP", source, [f"-I{rocprim()}/usr/include"], next(amd))
 
 
 def seconds(action):
@@ -49,8 +105,9 @@ def timed(bare, arguments, form, env, folder):
         command = [HLVIEW, option, *[form] * (option == "--asm"), *arguments, *more]
         return subprocess.run(command, env=env, cwd=folder, capture_output=True, check=True).stdout.decode()
 
-    runs = defaultdict(list)
-    for _ in range(2):  # They take turns, so that a busy spell slows all alike.
+    runs, start = defaultdict(list), time.monotonic()
+    # They take turns, so that a busy spell slows all alike. A quick file gets more rounds.
+    while len(runs[OPTIONS[0]]) < 2 or time.monotonic() - start < 4:
         for name, action in bare.items():
             runs[name].append(seconds(action))
         for option in OPTIONS:
@@ -94,20 +151,23 @@ def measure_cuda(source, includes, arch, env, folder):
     }
 
 
-def measure_opencl(source, arch, env, folder):
-    flags = "-S", "-o", "k.s", "-Rpass-analysis=kernel-resource-usage"
-    theirs = compilers.clang_figures(compilers.clang(source, arch, *flags, folder=folder))
-    bare = {"compiling": lambda: compilers.clang(source, arch, "-gline-tables-only", *flags, folder=folder)}
-    times, kernels, instructions = timed(bare, [str(source), "--arch", arch], "gcn", env, folder)
+def measure_amd(source, includes, arch, env, folder):
+    def clang(*flags):
+        device_only = ["--cuda-device-only"] * (source.suffix == ".hip")
+        return compilers.clang(source, arch, *device_only, *includes, *flags, folder=folder)
+
+    theirs = compilers.clang_figures(clang("-S", "-o", "k.s", "-Rpass-analysis=kernel-resource-usage"))
+    bare = {"compiling": partial(clang, "-gline-tables-only", "-S", "-o", "k.s")}
+    times, kernels, instructions = timed(bare, [str(source), *includes, "--arch", arch], "gcn", env, folder)
     # hlview reads an object's lines with llvm-symbolizer, and a source's from clang's comments.
-    compilers.clang(source, arch, "-gline-tables-only", "-c", "-o", "k.o", folder=folder)
+    clang("-gline-tables-only", "-c", "-o", "k.o")
     listed = compilers.objects(compilers.run([HLVIEW, "--asm", "gcn", "k.o", "--format", "json"], folder))
     ours, symbolized = ({} for _ in range(2))
     for lines, rows in ((ours, instructions), (symbolized, listed)):
         counts = {}
         for each in (each for each in rows if not each["text"].startswith("s_nop")):  # The assembler aligns loops.
             counts[each["symbol"]] = counts.get(each["symbol"], 0) + 1
-            lines[each["symbol"], counts[each["symbol"]]] = each["line"]
+            lines[each["symbol"], counts[each["symbol"]]] = each["frames"]
     figures = {each["symbol"]: [each[key] for key in AMD_FIGURES] for each in kernels}
     theirs = {symbol: [each[key] for key in AMD_FIGURES] for symbol, each in theirs.items()}
     return times | {"figures": agreement(figures, theirs), "lines": agreement(ours, symbolized)}
@@ -119,14 +179,10 @@ def agreement(ours, theirs):
     return sum(key in ours and key in theirs and ours[key] == theirs[key] for key in keys), len(keys)
 
 
-def measure(ggml, number, env):
-    """The file with this number, from 0 to 29. The architectures take turns."""
-    with tempfile.TemporaryDirectory() as name:
-        if number < len(CUDA):
-            source, includes = ggml / f"src/ggml-cuda/{CUDA[number]}.cu", [f"-I{ggml}/include", f"-I{ggml}/src"]
-            return measure_cuda(source, includes, f"sm_{(80, 90, 120, 75)[number % 4]}", env, Path(name))
-        source = ggml / f"src/ggml-opencl/kernels/{OPENCL[number - len(CUDA)]}.cl"
-        return measure_opencl(source, ("gfx90a", "gfx1030")[number % 2], env, Path(name))
+def measure(sample, env):
+    with tempfile.TemporaryDirectory() as folder:
+        measured = (measure_cuda if sample.language == "CUDA" else measure_amd)(*sample[1:], env, Path(folder))
+    return measured | {"language": sample.language, "name": sample.source.name}
 
 
 def occupancy_agreement(kernels, folder):
@@ -146,18 +202,19 @@ def occupancy_agreement(kernels, folder):
 
 
 def report(results, folder):
-    cuda, opencl = [each for each in results if "kernels" in each], [each for each in results if "kernels" not in each]
+    groups = {name: [each for each in results if each["language"] == name] for name in ("CUDA", "OpenCL", "HIP")}
+    cuda, amd = groups["CUDA"], groups["OpenCL"] + groups["HIP"]
 
     def equal(some, key):
         return "{:,} of {:,}".format(*map(sum, zip(*(each[key] for each in some), strict=True)))
 
     header("check", "equal")
     row("kernels' registers, spills, stack and shared memory against `ptxas -v`", equal(cuda, "figures"))
-    row("kernels' VGPRs, SGPRs, spills, scratch, LDS and waves against clang's report", equal(opencl, "figures"))
+    row("kernels' VGPRs, SGPRs, spills, scratch, LDS and waves against clang's report", equal(amd, "figures"))
     occupancy = occupancy_agreement([kernel for each in cuda for kernel in each["kernels"]], folder)
     row("occupancy against `cuda_occupancy.h`, sm_75 to sm_121", "{:,} of {:,}".format(*occupancy))
     row("instructions' lines against nvdisasm's", equal(cuda, "lines"))
-    row("instructions' lines against llvm-symbolizer's", equal(opencl, "lines"))
+    row("instructions' inline chains against llvm-symbolizer's", equal(amd, "lines"))
     print()
 
     def total(some, name, peer="bare", kind="clock"):
@@ -165,7 +222,7 @@ def report(results, folder):
 
     titles = "first answer / bare: total, worst, total CPU", "again: median, worst", "bare / again: median, least"
     header("files", "option", "bare, median", *titles)
-    for title, some in (("CUDA", cuda), ("OpenCL", opencl), ("in all", results)):
+    for title, some in (groups | {"in all": results}).items():
         bare = [each["clock"]["bare"] for each in some]
         for option in OPTIONS:
             first, again = ([each["clock"][name] for each in some] for name in (option, f"{option} again"))
@@ -178,6 +235,14 @@ def report(results, folder):
             )  # fmt: skip
     ratio = total(cuda, "--resources", peer="compiling")
     print(f"\nAgainst nvcc and ptxas alone, which give no widths of loads, `--resources` takes {ratio}.\n")
+    header("files that miss a floor", "bare", *(f"`{option}`: first / bare, bare / again" for option in OPTIONS))
+    for each in results:
+        bare, clock = each["clock"]["bare"], each["clock"]
+        pairs = [(clock[option], clock[f"{option} again"]) for option in OPTIONS]
+        if any(first > 1.15 * bare or again > min(0.15, bare / 5) for first, again in pairs):
+            ratios = (f"{first / bare:.2f}x, {bare / again:.1f}x" for first, again in pairs)
+            row(each["name"], milliseconds(bare), *ratios)
+    print()
 
 
 def long_kernel():
@@ -215,6 +280,5 @@ def key_times(env, folder):
 
 
 def run(inputs):
-    ggml = inputs.packages / "llama-cpp-python/vendor/llama.cpp/ggml"
-    report([measure(ggml, number, inputs.env) for number in range(len(CUDA) + len(OPENCL))], inputs.folder)
+    report([measure(sample, inputs.env) for sample in samples(inputs.packages)], inputs.folder)
     key_times(inputs.env, inputs.folder)

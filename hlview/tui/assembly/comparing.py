@@ -8,7 +8,7 @@ from hlview.structure.demangling import plain_name
 from hlview.toolchain.code import FORMS, Kernel
 from hlview.toolchain.comparing import essence
 from hlview.toolchain.watch import Watch
-from hlview.tui.assembly.lists import kernel_choices
+from hlview.tui.assembly.lists import kernel_choices, namesakes_first
 from hlview.tui.assembly.showing import assembly_pane, compiled, in_background, listed, text_of, title_of
 from hlview.tui.assembly.updating import counterpart, describe_changes
 from hlview.tui.model.assembly import Assembly, Shown
@@ -52,7 +52,7 @@ def pick_comparison(pager: Pager) -> None:
         usable = [arch for arch in archs if arch != kernel.arch and arch.startswith("gfx") == kernel.is_amd]
         choices += [Choice(arch, with_arch(arch), [("", arch)]) for arch in usable]
     name = plain_name(kernel.symbol)
-    others = sorted((each for each in origin.build.kernels if each != kernel), key=lambda each: name not in each.symbol)
+    others = namesakes_first([each for each in origin.build.kernels if each != kernel], name)
     choices += [
         Choice(each.label, with_kernel(each.value), each.styled, each.shrinks)
         for each in kernel_choices(others, pager.settings.block)
@@ -67,10 +67,13 @@ def _compare(pager: Pager, pair: Pair) -> None:
 
     def work(watch: Watch) -> tuple[str, str, str]:
         old, new = pair(watch)
-        names = (f"{title_of(side).replace('/', ' ')}.{FORMS[side.form]}" for side in (old, new))
+        titles = title_of(old), title_of(new)
+        is_itself = titles[0] == titles[1] and old.origin is not new.origin
+        labels = ("before", "now") if is_itself else (title.rpartition(" ")[0].replace("/", " ") for title in titles)
+        names = (f"{label}.{FORMS[old.form]}" for label in labels)  # The extension tells the diff its language.
         texts = text_of(old.links.listing), text_of(new.links.listing)
         diff = unified_diff(*texts, next(names), next(names), key=essence)
-        return diff, f"{title_of(old)} ⇄ {title_of(new)}", describe_changes(old, new)
+        return diff, f"{titles[0]} · before ⇄ now" if is_itself else " ⇄ ".join(titles), describe_changes(old, new)
 
     def then(found: tuple[str, str, str]) -> None:
         diff, title, changes = found

@@ -2,12 +2,18 @@
 
 from collections.abc import Callable
 
+from hlview.structure.demangling import plain_name
 from hlview.toolchain import summaries
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.occupancy import occupancy_of
 from hlview.tui.model.modes import Task
 from hlview.tui.model.picker import Choice, Picker
 from hlview.tui.pager import Pager
+
+
+def namesakes_first(kernels: list[Kernel], name: str) -> list[Kernel]:
+    """The first test spares demangling all of a library."""
+    return sorted(kernels, key=lambda kernel: not (name in kernel.symbol and plain_name(kernel.symbol) == name))
 
 
 def kernel_choices(kernels: list[Kernel], block: int | None) -> list[Choice[Kernel]]:

@@ -17,7 +17,7 @@ from hlview.toolchain.opening import NoKernels
 from hlview.toolchain.ptxas import read_ptx
 from hlview.toolchain.watch import Watch
 from hlview.tui.assembly.following import pane_showing
-from hlview.tui.assembly.lists import pick_kernel
+from hlview.tui.assembly.lists import namesakes_first, pick_kernel
 from hlview.tui.assembly.marking import unmark_sources
 from hlview.tui.assembly.showing import COUNTING, compiled, in_background, listed, open_kernel, open_source, show
 from hlview.tui.assembly.updating import compile_again
@@ -206,9 +206,7 @@ def pick_another(pager: Pager) -> Task:
         return open_or_switch(pager)
     current = state.shown.kernel if state.shown else None
     name = plain_name(current.symbol) if current else ""
-    kernels = sorted(
-        origin.build.kernels, key=lambda kernel: not (name in kernel.symbol and plain_name(kernel.symbol) == name)
-    )
+    kernels = namesakes_first(origin.build.kernels, name)
     picker = pick_kernel(pager, "Kernels", kernels, lambda kernel: open_kernel(pager, origin, kernel))
     picker.move_to(kernels.index(current) if current in kernels else 0)
     return None

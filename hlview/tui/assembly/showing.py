@@ -69,6 +69,8 @@ def in_background(pager: Pager, label: str, work: Callable[[Watch], T], then: Ca
 
     if state.job:
         state.job.cancel()
+    if label != COUNTING:
+        pager.say("")  # A message would hide the progress.
     state.job = pager.start(label, run, finish)
 
 

@@ -1,6 +1,7 @@
 """Source beside its assembly. The work is in `tui/assembly/`, which is not loaded until one of these keys needs it."""
 
 from hlview.errors import InputError
+from hlview.source.compiled import is_compiled
 from hlview.structure.demangling import short_name
 from hlview.tui.commands import files
 from hlview.tui.features import Feature, bind
@@ -53,17 +54,29 @@ def _is_in_table(pager: Pager) -> bool:
     return isinstance(pager.buffer.source, KernelTable)
 
 
-def _greet(pager: Pager) -> None:
-    if isinstance(table := pager.buffer.source, KernelTable):
-        # A long name stands above its rows, and may have scrolled away.
-        pager.buffer.describe = lambda index: [
-            ("status.accent", short_name(kernel.symbol)) for kernel in table.kernels[index : index + 1] if kernel
-        ]
-        pager.say("enter disassembles the kernel at the cursor · i finds one by name")
+def list_kernels(pager: Pager, _: int = 0) -> None:
+    from hlview.tui.assembly.binaries import list_kernels
+
+    list_kernels(pager, pager.buffer)
+
+
+def _greet(pager: Pager, table: KernelTable) -> None:
+    # A long name stands above its rows, and may have scrolled away.
+    pager.buffer.describe = lambda index: [
+        ("status.accent", short_name(kernel.symbol)) for kernel in table.kernels[index : index + 1] if kernel
+    ]
+    pager.say("enter disassembles the kernel at the cursor · i finds one by name")
 
 
 def _keep_up(pager: Pager) -> None:
-    if pager.state(Assembly).origin:
+    state, document = pager.state(Assembly), pager.document
+    if document is not state.seen and document.is_loaded:
+        state.seen = document
+        if isinstance(document.source, KernelTable):
+            _greet(pager, document.source)
+        elif not len(document.text) and is_compiled(pager.path):
+            list_kernels(pager)
+    if state.origin:
         from hlview.tui.assembly.updating import keep_up
 
         keep_up(pager)
@@ -87,9 +100,9 @@ FEATURE = Feature(
         bind("~", "compare with another kernel or architecture", compare),
         bind("D ctrl+]", "in the assembly: where this was inlined from", go_to_source, when=_is_in_assembly),
         bind("R", "", reload_source, when=_is_in_listing),
+        bind("R", "", list_kernels, when=_is_in_table),
         bind("enter", "", show_assembly, when=_is_in_table),
     ],
-    on_start=_greet,
     on_update=_keep_up,
     on_reload=_compile_again,
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hlview.tui.model.document import GivenText
+from hlview.tui.model.document import Document, GivenText
 
 if TYPE_CHECKING:
     from hlview.base.settings import Settings
@@ -58,6 +58,8 @@ class Assembly:
         self.preferred = ""
         # The source has been edited since it was compiled, so the lines no longer match.
         self.is_stale = False
+        # The last document that was looked at, to see whether it is a binary's.
+        self.seen: Document | None = None
         self.failure: Failure | None = None
         self.settings: Settings | None = None
         self.job: Job[Any] | None = None
