@@ -8,7 +8,6 @@ from collections.abc import Callable
 from hlview.base.patterns import pattern
 from hlview.syntax.c import lexer, stringifying
 from hlview.syntax.c.traits import Traits
-from hlview.syntax.engine.blocks import LONGEST_STATEMENT
 from hlview.syntax.engine.seams import Seams
 
 _WORD = pattern(lexer.word_pattern(spliced=True))
@@ -19,7 +18,7 @@ _USUAL_DIRECTIVE = pattern(r"\# [ \t]*+ ( \w++ (?!\\) | \Z )")
 _HOLDS_STATEMENT = pattern(r"""\# [ ]*+ define [ ]++ \w++ \( \w [^"'/;]*+ ;""")
 _OPENERS = ("if", "ifdef", "ifndef")
 _ALTERNATIVES = ("elif", "elifdef", "elifndef", "else")
-_STEP_BACK = 1 << 13
+_STEP_BACK, _MOST_HELD = 1 << 13, 3 << 16
 
 
 class StatementEnds(Seams):
@@ -33,7 +32,7 @@ class StatementEnds(Seams):
         self._unfinished: str | None = ""  # The text since the last seam. None once it cannot be followed.
 
     def last_in(self, chunk: str) -> int:
-        if self._unfinished is None or type(chunk) is not str or len(self._unfinished) > LONGEST_STATEMENT:
+        if self._unfinished is None or type(chunk) is not str or len(self.lead + self._unfinished + chunk) > _MOST_HELD:
             self._unfinished = None
             return 0
         text = self._unfinished + chunk
