@@ -82,7 +82,7 @@ def test_patterns_compile_the_public_way_too(env, hlview):
 
 def test_an_edit_of_a_library_shows_at_once(env, write, folder):
     program = (
-        "from hlview.base.stored_code import use_stored_code; use_stored_code(('library',)); "
+        "from hlview.base.stored_code import use_stored_libraries; use_stored_libraries(); "
         "from library.part import VALUE; import library; print(VALUE, bool(library.__spec__.loader_state))"
     )
     variables = env | {"PYTHONPATH": str(folder / "site"), "XDG_CACHE_HOME": str(folder / "cache")}

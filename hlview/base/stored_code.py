@@ -23,7 +23,7 @@ else:  # The same classes. Importing their public modules would take 1 ms.
     ModuleSpec, ModuleType = type(__spec__), type(sys)
 
 _OURS = "hlview."
-_FOR_PRINTING = (_OURS, "webencodings", "encodings.utf_", "__future__")
+_FOR_EVERY_RUN = (_OURS, "webencodings", "encodings.utf_", "__future__")
 # Python's profile of imports lists only what it has loaded itself.
 _IS_PROFILED = "importtime" in sys._xoptions or "PYTHONPROFILEIMPORTTIME" in os.environ
 
@@ -105,6 +105,11 @@ def _compiled(spec: ModuleSpec) -> "tuple[str, int, list[str] | None, CodeType] 
     return code and (spec.loader.path, changed, spec.submodule_search_locations, code)
 
 
-def use_stored_code(prefixes: tuple[str, ...] = _FOR_PRINTING, shelf: str = "") -> None:
-    """From now on, for the modules whose names start so, unless Python has them built in."""
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), _StoredCode(prefixes, shelf))
+def use_stored_code() -> None:
+    """From now on, for our own modules and the few that every run needs."""
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _StoredCode(_FOR_EVERY_RUN, ""))
+
+
+def use_stored_libraries() -> None:
+    """From now on, for all others that Python has not built in. Call it before Rich or Textual is imported."""
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _StoredCode(("",), "libraries"))

@@ -6,6 +6,7 @@ from hlview import __version__
 from hlview.base.output import write
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line
+from hlview.base.stored_code import use_stored_libraries
 from hlview.cli.option_values import settings_from
 from hlview.config.files import config_path
 from hlview.errors import UsageError
@@ -35,6 +36,8 @@ def answer(options: Options) -> int:
     if len(flags) > 1:
         raise UsageError(f"{flags[0]} and {flags[1]} ask two things; ask one at a time")
     settings = settings_from(options)
+    if settings.format in ("html", "svg"):
+        use_stored_libraries()
     if not asked:
         from hlview.cli.choose_mode import view
 

@@ -9,7 +9,7 @@ from hlview.base.background import is_remote
 from hlview.base.output import complain
 from hlview.base.patterns import pattern
 from hlview.base.settings import Settings
-from hlview.base.stored_code import use_stored_code
+from hlview.base.stored_code import use_stored_libraries
 from hlview.render.choice import look_for
 from hlview.source.each_input import for_each
 from hlview.source.places import Place
@@ -96,7 +96,7 @@ def _run_until_quit(
     screen: FirstScreen | None,
     problems: dict[str, tuple[str, int]],
 ) -> int:
-    use_stored_code(("",), shelf="pager")  # Every module.
+    use_stored_libraries()
     import signal
 
     def look_for_quit(_: int = 0, frame: FrameType | None = None) -> None:
