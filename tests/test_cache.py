@@ -85,7 +85,7 @@ def test_an_edit_of_a_library_shows_at_once(env, write, folder):
         "from hlview.base.stored_code import use_stored_libraries; use_stored_libraries(); "
         "from library.part import VALUE; import library; print(VALUE, bool(library.__spec__.loader_state))"
     )
-    variables = env | {"PYTHONPATH": str(folder / "site"), "XDG_CACHE_HOME": str(folder / "cache")}
+    variables = env | {"PYTHONPATH": f"{folder}/ahead:{folder}/site", "XDG_CACHE_HOME": str(folder / "cache")}
 
     def value():
         return subprocess.check_output([sys.executable, "-Bc", program], env=variables, text=True).split()
@@ -98,6 +98,17 @@ def test_an_edit_of_a_library_shows_at_once(env, write, folder):
     os.remove("site/library/part.py")
     write("site/library/part/__init__.py", "VALUE = 3")
     assert value()[0] == "3"
+    write("ahead/library/__init__.py", "")
+    write("ahead/library/part.py", "VALUE = 4")
+    assert value()[0] == "4"
+
+
+def test_another_users_cache_is_not_run(cached, env, folder):
+    cached("blur.cl")
+    program = "import os; {}; from hlview.base.cache import _Shelf; print(bool(_Shelf('')._index))"
+    variables = env | {"XDG_CACHE_HOME": str(folder / "cache")}
+    for change, is_used in (("pass", b"True"), ("os.geteuid = lambda: os.getuid() + 1", b"False")):
+        assert subprocess.check_output([sys.executable, "-c", program.format(change)], env=variables).strip() == is_used
 
 
 def test_a_full_disk_leaves_no_draft(shell, hlview, folder):

@@ -41,6 +41,8 @@ class _Shelf:
         self._unsaved: dict[bytes, tuple[bytes, bytes]] = {}  # Each value and its checksum.
         try:
             self._file = os.open(self._path, os.O_RDONLY | os.O_NONBLOCK)
+            if os.fstat(self._file).st_uid != os.geteuid():  # It holds code, so another user's must not be run.
+                return
             header = os.read(self._file, 2 * _WORD)
             index = os.read(self._file, min(int.from_bytes(header[_WORD:]), _LARGEST_INDEX))
         except (OSError, AttributeError):  # Windows, where only the Pygments plug-in runs, lacks these calls.

@@ -1,6 +1,6 @@
 """Loads modules from the start-up cache.
 
-Showing a file needs some hundred small ones, and Python's way to find, open and register each would be a third of the
+Showing a file needs some hundred small ones, and Python's way to find, open and register each would add a third to the
 run. Each module is still checked against its source file, so an edit or an upgrade shows at once.
 """
 
@@ -35,19 +35,20 @@ class _StoredCode:
         self._prefixes, self._shelf = prefixes, shelf
         # The first place on the path is the script's or the working folder, and nothing from there may be kept.
         self._search_path = sys.path[1:]
+        self._search_stamp = sum(map(change_time, self._search_path))  # A new package may hide the one that was found.
         self._builtins = vars(builtins) | {"__import__": self._import}
 
     def find_spec(self, name: str, path: "Sequence[str] | None", _: object = None) -> ModuleSpec | None:
         if not name.startswith(self._prefixes):
             return None
-        path = path or self._search_path
+        path, stamp = (path, 0) if path else (self._search_path, self._search_stamp)
         key = "\0".join((name, *path))
-        found = recall(key, 0, self._shelf)
+        found = recall(key, stamp, self._shelf)
         if not found or change_time(found[0]) != found[1]:
             usual = PathFinder.find_spec(name, path)
             if not (found := usual and _compiled(usual)):
                 return usual
-            keep(key, 0, found, self._shelf)
+            keep(key, stamp, found, self._shelf)
         origin, _, folders, code = found
         spec = ModuleSpec(name, self, origin=origin, loader_state=code)  # type: ignore[arg-type]
         spec.submodule_search_locations = folders
