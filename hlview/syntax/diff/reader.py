@@ -18,7 +18,7 @@ from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
 # Batches are small for about a screen, which is wanted at once, and then grow until their fixed cost no longer counts.
-_SMALL_BATCH, _SCREEN, _FULL_BATCH = 20, 80, 2000
+_SMALL_BATCH, _SCREEN, _FULL_BATCH = 20, 80, 700
 _LONGEST_UNCUT, _LONGEST_CHANGE = 150, 8000
 
 
