@@ -9,7 +9,7 @@ import pytest
 from support import HLVIEW, needs, pilot, wheel_tool
 
 from hlview.errors import InputError
-from hlview.project.locations import Locator, is_stop
+from hlview.project.locations import Locator, role_of_stop
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.locations.evidence import is_tool_output
 from hlview.syntax.locations.reader import location_spans
@@ -50,7 +50,7 @@ def classes(result):
 
 def stops(text, folder=""):
     lines, locator = Lines(text), Locator([folder], "utf-8")
-    places = (locator.place_at(lines, index) for index in range(len(lines)) if is_stop(lines, index))
+    places = (locator.place_at(lines, index) for index in range(len(lines)) if role_of_stop(lines, index))
     return [(place.path, place.line, place.column) for place in places]
 
 
@@ -146,7 +146,7 @@ def test_paths_start_where_make_was(shell, write):
     write("k.cpp", "int fine;\n")
     write("lib/k.cpp", "int x = nope;\n")
     write("lib/Makefile", "all:\n\tg++ -fsyntax-only k.cpp\n")
-    assert stops(shell("make -C lib 2>&1").out) == [(os.path.abspath("lib/k.cpp"), 1, 9)]
+    assert stops(shell("make -C lib 2>&1").out) == [("lib/k.cpp", 1, 9)]
 
 
 @needs("g++")
@@ -166,6 +166,22 @@ def test_previewing_stepping_and_opening(page, shell, broken):
     assert session.keys("O").cursor == 124
 
 
+def test_the_status_counts_and_o_lists_errors_first(page, write):
+    write("src/k.cu", "void f() {\n" + "  int a;\n" * 9 + "}\n")
+    messages = ("2:3: warning: unused", "4:3: error: first", "5:3: warning: unused too", "7:3: error: second")
+    quoted = "    1 | void f() {\n      |      ^\n"
+    write("build/a.log", "".join(f"{os.getcwd()}/build/../src/k.cu:{message}\n{quoted}" for message in messages))
+    session = page("build/a.log", size=(100, 40)).keys("]")
+    assert "error 1 of 2 · 2 warnings" in session.status
+    assert "─ src/k.cu " in session.text
+    session.keys("o")
+    assert [choice.label.rpartition(": ")[2] for choice in session.pager.mode.matches] == [
+        "first", "second", "unused", "unused too",
+    ]  # fmt: skip
+    assert "error 2 of 2" in session.keys("second", "<enter>").status
+    assert not session.pager.document.facts.functions
+
+
 def test_stepping_from_the_file_outlasts_many_files(page, write):
     hits = "".join(f"{write(f'k{number}.cu', 'int x;')}:1:int x;\n" for number in range(8))
     session = page(write("hits", hits)).keys("<enter>", ")))))))")
@@ -183,7 +199,7 @@ def test_a_closed_preview_stays_closed_until_the_next_step(page, write):
 def test_a_sanitizers_bare_file_name_is_found_in_the_project(page, write):
     write("src/deep/deep.cu", "__global__ void scale(float *p, int n) {\n  p[n] = 0;\n}\n")
     session = page(write("report.txt", SANITIZER)).keys("]").until("p[n] = 0;")
-    assert previewed(session) == (os.path.abspath("src/deep/deep.cu"), 2)
+    assert previewed(session) == ("src/deep/deep.cu", 2)
     assert previewed(session.keys("]")) == ("reduce.cu", 3)
 
 
@@ -209,6 +225,11 @@ def test_several_places_make_a_list(page):
     assert previewed(session) == ("n.cu", 30)
     assert session.keys("]", "<enter>").pager.view.cursor == (199, 4)
     assert (session.keys(")").pager.path, session.cursor) == ("reduce.cu", 3)
+
+
+def test_several_places_print_as_that_list(hlview, write):
+    write("k.cu", "int a;\nint b;\n__syncthreads();\n")
+    assert hlview("k.cu:3", "k.cu:1:5").plain == "k.cu:3:__syncthreads();\nk.cu:1:5:int a;\n"
 
 
 def test_stepping_waits_for_a_running_build(terminal, write):
@@ -255,5 +276,5 @@ def test_any_text_comes_back_whole_however_it_is_cut():
         output, locator = Lines(text), Locator([""], "utf-8")
         for index in range(len(output)):
             with suppress(InputError):
-                place = is_stop(output, index) and locator.place_at(output, index)
+                place = role_of_stop(output, index) and locator.place_at(output, index)
                 assert not place or os.path.isfile(place.path)

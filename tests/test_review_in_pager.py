@@ -100,6 +100,16 @@ def test_side_by_side_stays_aligned(history, page):
     assert (len(session.pager.panes), session.cursor) == (1, origin)
 
 
+def test_a_search_sees_both_sides(history, page):
+    session = page("log.diff", size=(100, 30)).keys("|", "/30. = 30|__sync", "<enter>")
+    rows = []
+    for key in "nnNN":
+        rows.append("".join(pane.document.text[session.cursor - 1].strip("+- ") for pane in session.pager.panes))
+        session.keys(key)
+    changed = "a[30] = 30;__shared__ float tile[32];"
+    assert rows == ["__syncthreads();", changed, "a[30] = 30;", changed]
+
+
 def test_a_comparison_is_two_panes(terminal, write):
     write("old.cu", OLD)
     write("new.cu", NEW)

@@ -11,8 +11,8 @@ from hlview.cli.destination import Write, deliver
 from hlview.errors import UsageError
 from hlview.render.look import Look
 from hlview.source.compiled import is_compiled
-from hlview.source.places import Place, places_named
-from hlview.source.reader import Input
+from hlview.source.places import Place, make_a_list, places_named
+from hlview.source.reader import Input, TextInput
 
 
 def view(arguments: list[str], settings: Settings) -> int:
@@ -57,4 +57,9 @@ def _print(places: list[Place], settings: Settings, several: bool, look: Look, w
         inputs = inputs_within(inputs, settings)
         if settings.outline:
             return print_outlines(inputs, settings, look, write, several)
+    elif several and make_a_list(places):
+        from hlview.project.locations import quoted_lines
+
+        listing = TextInput(quoted_lines(places, settings.encoding), "")
+        return print_inputs([listing], settings.but(language="locations"), look, write, several=False)
     return print_inputs(inputs, settings, look, write, several)

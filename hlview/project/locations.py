@@ -12,7 +12,7 @@ from typing import Protocol
 
 from hlview.errors import InputError
 from hlview.project.contents import content_of
-from hlview.project.roots import project_root
+from hlview.project.roots import project_root, shown_path
 from hlview.source.folders import files_under
 from hlview.source.places import Place
 from hlview.syntax.locations.mentions import CARET, MARGIN, Mention, is_headed_hit, is_heading, mention_in
@@ -81,7 +81,8 @@ class Locator:
         # The kernel's own files claim to be empty, and reading some of them waits for ever.
         if not os.path.getsize(path):
             raise InputError(f"{named}: is empty")
-        return os.path.normpath(path) if ".." not in path else path
+        # Past a link, `..` does not lead back.
+        return shown_path(os.path.realpath(path) if ".." in path.split("/") else path)
 
     def _only_file_ending_in(self, named: str) -> str:
         if self._project_files is None and not os.path.isabs(named):
@@ -129,29 +130,32 @@ class Locator:
         return next(islice((sign.end() for sign in re.finditer(r"\S", line)), signs_before, None), len(line) + 1)
 
 
-def is_stop(output: Output, index: int) -> bool:
-    """Whether stepping stops here: not at notes, nor at the context of a match."""
+def role_of_stop(output: Output, index: int) -> str:
+    """Nothing where stepping does not stop: at notes, and at the context of a match."""
     line = output[index]
     mention = mention_in(line)
     if mention is None or _is_quoted(output, index):
-        return False
+        return ""
     is_wanted = mention.role in ("error", "warning", "match") or (mention.role == "trace" and _is_finding(line))
-    return is_wanted and bool(mention.path or _heading_over(output, index))
+    return mention.role if is_wanted and (mention.path or _heading_over(output, index)) else ""
 
 
 def first_stop(output: Output, most_lines: int) -> int:
     """The first error if there is one."""
-    stops = [index for index in range(min(len(output), most_lines)) if is_stop(output, index)]
-    errors = (index for index in stops if (mention := mention_in(output[index])) and mention.role == "error")
-    return next(errors, stops[0] if stops else 0)
+    roles = [role_of_stop(output, index) for index in range(min(len(output), most_lines))]
+    return roles.index("error") if "error" in roles else next((index for index, role in enumerate(roles) if role), 0)
 
 
 def _is_quoted(output: Output, index: int) -> bool:
     return any(CARET.match(output[at]) for at in (index, index + 1) if at < len(output))
 
 
-def quoted_line(place: Place, encoding: str) -> str:
-    """As grep would show that place."""
+def quoted_lines(places: list[Place], encoding: str) -> str:
+    """As grep would show those places, a line each."""
+    return "".join([_quoted_line(place, encoding).replace("\n", " ").replace("\r", " ") + "\n" for place in places])
+
+
+def _quoted_line(place: Place, encoding: str) -> str:
     lines = _lines_of(place.path, encoding)
     number = min(max(1, place.line), len(lines) or place.line or 1)
     return f"{place.path}:{number}:{f'{place.column}:' * bool(place.column)}{''.join(lines[number - 1 : number])}"

@@ -18,6 +18,11 @@ class Place:
         self.pattern = pattern
 
 
+def make_a_list(places: list[Place]) -> bool:
+    """Several lines of files are shown as a search's hits are."""
+    return sum(bool(place.line) for place in places) > 1 and all(os.path.isfile(place.path) for place in places)
+
+
 def places_named(arguments: list[str]) -> list[Place]:
     """A file that really has the name always wins. With no file, standard input is meant."""
     places = []

@@ -17,7 +17,8 @@ _SEVERITY_KINDS = {"error": k.INVALID, "warning": k.LABEL, "note": k.TYPE}
 _PART_KINDS = {"revision": k.CONSTANT, "path": k.HEADER, "line": k.NUMBER, "column": k.NUMBER}
 _UNPLACED = re.compile(
     rf"(?:[\w./+-]{{1,200}}:? ){SEVERITY} *:|(?P<stop>FAILED(?=:)|g?make(?:\[\d+\])?: \*\*\*)"
-    r"|=====+ (?P<finding>(?i:error|fatal|warn(?:ing)?)(?=:)|Invalid|Uninitialized|Barrier error|Program hit|Leaked)"
+    r"|=====+ (?P<finding>(?i:error|fatal|warn(?:ing)?)(?=:)|(?:Potential i|I)nvalid|Uninitialized|Leaked"
+    r"|(?:Barrier|Malloc/Free) error|Program hit|Deadlock detected|Internal Sanitizer Error)"
 )
 _COLON = coded(k.COMMENT, ":")
 _COMMENT_LINE = re.compile(r"[ \t]++\*(?: [^\n;]*+)?\n")

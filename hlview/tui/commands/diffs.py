@@ -11,6 +11,7 @@ from hlview.source.comparison import Comparison
 from hlview.source.places import Place
 from hlview.syntax.languages.detection import head_size, language_by_name, language_of
 from hlview.syntax.notes import ADDED, CONTEXT, NO_FILE, REMARK, REMOVED, File, Hunk
+from hlview.tui.commands import assembly
 from hlview.tui.commands.results import jump
 from hlview.tui.features import Feature, bind
 from hlview.tui.model.buffer import Buffer
@@ -139,6 +140,16 @@ def open_file(pager: Pager, _: int) -> Iterator[None]:
         raise InputError(f"{target.file.path}: no such file here, and git does not have it")
 
 
+def show_assembly(pager: Pager, count: int) -> Iterator[None]:
+    """Of the working file, since only a file can be compiled."""
+    yield from _until_noted(pager)
+    target = _Target(pager, pager.buffer, pager.view.cursor)
+    if not target.place:
+        raise InputError(f"{target.file.path}: no such file here, and only a file can be compiled")
+    yield from jump(pager, target.place)
+    yield from assembly.show_assembly(pager, count) or ()
+
+
 def _show_version(pager: Pager, target: _Target, file: File, text: str) -> None:
     by_name = language_by_name(file.path, pager.settings.languages)
     when = f"at {target.commit.hash[:7]}" if target.commit else "as in the diff"
@@ -197,6 +208,7 @@ FEATURE = Feature(
     "Diffs",
     [
         bind("O", "open the file at this line", open_file, when=is_diff),
+        bind("a", "open it, with the kernel's assembly", show_assembly, when=is_diff),
         bind("]", "in a comparison, the next change", partial(_step, True), when=_is_comparison),
         bind("[", "and the previous one", partial(_step, False), when=_is_comparison),
     ],

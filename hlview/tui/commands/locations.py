@@ -1,13 +1,15 @@
 """A tool's output as a list of places: opening them, and stepping through them."""
 
-import os
 from collections.abc import Iterator
+from functools import partial
 
 from hlview.errors import InputError
+from hlview.source.places import make_a_list
 from hlview.tui.commands.results import jump
 from hlview.tui.features import Command, Feature, bind
 from hlview.tui.locations import preview
-from hlview.tui.locations.lists import found_place, in_list, list_of_output, list_of_places, stop_after
+from hlview.tui.locations.lists import found_place, in_list, is_list, list_of_output, list_of_places, stop_after
+from hlview.tui.locations.stops import Stops
 from hlview.tui.model.buffer import Buffer
 from hlview.tui.model.pane import Spot
 from hlview.tui.model.picker import Picker
@@ -33,7 +35,7 @@ def show_locations(pager: Pager, title: str, text: str, folder: str = "") -> Non
 
 def _list_the_arguments(pager: Pager) -> None:
     places = pager.places
-    if sum(bool(place.line) for place in places) > 1 and all(os.path.isfile(place.path) for place in places):
+    if make_a_list(places):
         pager.buffer.marked, pager.tree.is_visible = pager.settings.highlighted, False
         pager.show(list_of_places(pager, places))
 
@@ -42,6 +44,29 @@ def _on_update(pager: Pager) -> None:
     if isinstance(pager.mode, Picker) and pager.mode.job:
         pager.state(_Opened).origin = None  # `)` and `(` belong to that list now.
     preview.follow_cursor(pager)
+    for listing in filter(is_list, (pane.buffer for pane in pager.panes)):
+        stops = listing.state(Stops)
+        listing.describe = partial(stops.described, listing)
+        if stops.count_more(listing.document):
+            pager.notify()
+
+
+def list_stops(pager: Pager, _: int) -> Iterator[None]:
+    document, stops, origin = pager.document, pager.buffer.state(Stops), pager.spot()
+    while stops.count_more(document):
+        yield from pager.breathe()
+    if not (choices := stops.choices(document)):
+        raise InputError("no errors, warnings or matches" + " yet" * (not document.is_loaded))
+
+    def accept(index: int) -> None:
+        pager.remember(origin)
+        preview.go_to(pager, index)
+
+    picker = Picker("Locations" if document.is_loaded else "Locations so far", choices, accept)
+    picker.on_move, picker.on_cancel = partial(preview.go_to, pager), pager.undoer()
+    picker.hint = "type to filter · enter goes there · esc goes back"
+    pager.mode = picker
+    preview.go_to(pager, choices[0].value)
 
 
 def open_place(pager: Pager, _: int) -> Iterator[None]:
@@ -116,6 +141,7 @@ FEATURE = Feature(
         bind("enter O", "open the place at the cursor", open_place, when=in_list),
         bind("]", "the next error, warning or match", _step(1), when=in_list),
         bind("[", "the previous one", _step(-1), when=in_list),
+        bind("o", "list them, the errors first", list_stops, when=in_list),
         bind(")", "", _step(1), when=in_list),
         bind("(", "", _step(-1), when=in_list),
         bind("j down", "", _move(1), when=in_list),

@@ -34,16 +34,15 @@ def list_of_output(pager: Pager, title: str, text: str, folder: str) -> Buffer:
 
 
 def list_of_places(pager: Pager, places: list[Place]) -> Buffer:
-    from hlview.project.locations import quoted_line
+    from hlview.project.locations import quoted_lines
 
-    lines = (quoted_line(place, pager.settings.encoding).replace("\n", " ").replace("\r", " ") for place in places)
-    buffer = list_of_output(pager, f"{len(places)} places", "\n".join(lines) + "\n", "")
+    buffer = list_of_output(pager, f"{len(places)} places", quoted_lines(places, pager.settings.encoding), "")
     buffer.state(_List).given = places
     return buffer
 
 
 def is_list(buffer: Buffer) -> bool:
-    return buffer.document.scan.language == _LANGUAGE or buffer.state(_List).folder is not None
+    return buffer.document.scan.traits.is_tool_output or buffer.state(_List).folder is not None
 
 
 def in_list(pager: Pager) -> bool:
@@ -86,7 +85,7 @@ def found_place(pager: Pager, buffer: Buffer, index: int) -> Generator[None, Non
 
 def stop_after(pager: Pager, buffer: Buffer, index: int, steps: int) -> Generator[None, None, int | None]:
     """Among the lines that have come so far. More steps than there are stops end at the last."""
-    from hlview.project.locations import is_stop
+    from hlview.project.locations import role_of_stop
 
     document, given, direction = buffer.document, buffer.state(_List).given, 1 if steps > 0 else -1
     found = None
@@ -96,7 +95,7 @@ def stop_after(pager: Pager, buffer: Buffer, index: int, steps: int) -> Generato
             yield
         if index >= len(document.text):
             break
-        if (given or is_stop(document.text, index)) and (buffer is not pager.buffer or pager.view.is_shown(index)):
+        if (given or role_of_stop(document.text, index)) and (buffer is not pager.buffer or pager.view.is_shown(index)):
             found, steps = index, steps - direction
         yield from pager.breathe()
     return found

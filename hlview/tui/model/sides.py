@@ -38,6 +38,7 @@ class Sides:
         for side, buffer in self.buffers.items():
             buffer.notes = _Padding(self, side)
             buffer.describe = self._describer(side)
+            buffer.document.across = self.buffers[other(side)].document
         self.extend(0)
 
     def index_of(self, row: int, side: str) -> int:
