@@ -38,7 +38,7 @@ def test_the_list_of_changes(history, page):
     session = page("log.diff", size=(120, 50)).keys("o")
     rows = [" ".join(line.split()) for line in session.lines]
     for row in (
-        f"{history} Tune scale +3 -2 +barrier ~shared",
+        f"{history} Tune scale +3 -2 +barrier ~shared scale",
         "src/k.cu +3 -2 +barrier ~shared scale",
         "k.cu:14 +2 -1 +barrier scale",
         "k.cu:35 +1 -1 ~shared scale",

@@ -6,7 +6,7 @@ from hlview.base.cache import remember
 from hlview.base.patterns import Pattern, escaped, pattern
 
 # Where several lexers claim a name, the one that a GPU project most likely means.
-_PREFERRED = ("python", "cmake", "make", "bash", "fortran", "matlab", "perl", "gas", "xml", "html", "sql", "splus")
+_PREFERRED = "python cmake make bash fortran matlab perl gas xml html sql splus".split()
 _INTERPRETERS = {"sh": "bash", "node": "javascript"}
 
 

@@ -24,6 +24,7 @@ from hlview.tui.pager import Pager
 
 # The list waits this long for the functions of the files near the cursor, and is then brought up to date later.
 _SECONDS_TO_WAIT = 0.06
+_SECONDS_FOR_THE_END, _SECONDS_FOR_MORE = 1.0, 0.15
 _MOST_FILES_READ = 100
 # A longer list opens with so many entries around the cursor, and the others follow.
 _FIRST_ENTRIES = 500
@@ -55,11 +56,14 @@ def _around(notes: list[Note], index: int) -> list[Note]:
 def show_outline(pager: Pager, _: int) -> Iterator[None]:
     origin, buffer, view = pager.spot(), pager.buffer, pager.view
     diff, index, _side = in_diff(buffer, view.cursor[0])
-    document, deadline = diff.document, time.monotonic() + 1
-    # Of a long history, what has been read so far is listed.
-    yield from pager.until(
-        lambda: document.is_scanned or (time.monotonic() > deadline and len(document.scan.painted) > index)
-    )
+    document, start = diff.document, time.monotonic()
+
+    def has_enough() -> bool:
+        """Of a long history, what has been read so far is listed."""
+        patience = _SECONDS_FOR_THE_END if document.is_loaded else _SECONDS_FOR_MORE
+        return document.is_scanned or (time.monotonic() > start + patience and len(document.scan.painted) > index)
+
+    yield from pager.until(has_enough)
     annotate(diff, document.scan.notes)
     notes, lists = list(diff.state(Review).notes), deque[list[Choice[int]]](maxlen=1)
 

@@ -60,7 +60,7 @@ def choices_for(diff: Buffer, notes: list[Note]) -> list[Choice[int]]:
     for note in notes:
         if isinstance(note, Commit):
             commit = _Entry(
-                note.index, 0, [("constant", note.hash[:7] + " "), ("", _subject(diff, note))], most_names=0
+                note.index, 0, [("constant", note.hash[:7] + " "), ("", _subject(diff, note))], most_names=2
             )
             entries.append(commit)
         elif isinstance(note, File):
