@@ -108,6 +108,7 @@ def walk(pager, *steps):
 @pytest.mark.parametrize(
     ("keys", "awaited"),
     [
+        ("7g^K", ".cuh:3"),
         ("7gU", ".cuh:3"),
         ("5gC", ".cuh:3"),
         ("7gD", "#define TEXT"),

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 
 import pytest
 from rich.cells import cell_len
-from support import EXAMPLES, needs, pilot
+from support import EXAMPLES, compilers, needs, pilot, require
 from textual import events
 
 from hlview.base.stand_ins import CONTROLS
@@ -34,6 +34,20 @@ __device__ int odd(int 核) {
 \t\t__syncthreads(); } else {
 \t\treturn TWICE(warp_sum(1)); }
 """ + "x + " * 200 + "\n#endif\n"  # fmt: skip
+PYTHON = '''\
+import triton.language as tl
+SOURCE = """
+#if 0
+#endif
+__kernel void meet(__local int *sum) { barrier(CLK_LOCAL_MEM_FENCE); }
+"""
+@triton.jit
+def reduce(sum, n: tl.constexpr):
+    """核"""
+    for i in range(n):
+\t    if i: tl.debug_barrier()
+reduce[(1,)](0, n=(
+'''
 
 
 def burst(chance, keys, size):
@@ -110,3 +124,14 @@ def test_a_list_of_locations(page, write, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_running_compile(page, seed):
     run(page("reduce.cu:30", size=(160, 50)).keys("a", waits=False), seed, [*"aai~Rc"])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_source_beside_its_assembly(page, seed):
+    require(compilers.has_rocm(), "needs: apt install clang-16 rocm-device-libs")
+    run(page("blur.cl:12", size=(160, 50)).keys("a"), seed, [*"ai~RDKAZ", "tab", "ctrl+o"])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_kernels_in_python(page, write, seed):
+    run(page(write("kernels.py", PYTHON), "."), seed, [*"{}oDUCKTLX", "ctrl+t", "ctrl+o"])
