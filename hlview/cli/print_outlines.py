@@ -1,6 +1,7 @@
 """Outlines of files and of whole folders."""
 
 import os
+from collections.abc import Generator
 
 from hlview.base import terminal
 from hlview.base.output import complain
@@ -10,7 +11,6 @@ from hlview.cli.destination import Write
 from hlview.cli.progress import Progress
 from hlview.errors import HlviewError, InputError
 from hlview.project.outlines import outline_of_file
-from hlview.project.parallel import in_order
 from hlview.render.look import Look
 from hlview.render.markup import Markup
 from hlview.render.outline_table import outline_table
@@ -40,8 +40,11 @@ def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: W
         return "".join(outline_table(symbols, markup, columns)) if symbols else "", notices, None
 
     progress = Progress(is_wanted=several and not settings.pager)
-    is_much = len(inputs) > _FEW_FILES and all(source.path != "-" for source in inputs)
-    outcomes = in_order(outline, inputs, is_much)
+    outcomes: Generator[_Outcome, None, None] = (outline(source) for source in inputs)
+    if len(inputs) > _FEW_FILES and all(source.path != "-" for source in inputs):
+        from hlview.project.parallel import in_order
+
+        outcomes = in_order(outline, inputs)
     status, separator = 0, ""
     try:
         for number, source in enumerate(inputs, 1):

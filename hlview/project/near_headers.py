@@ -5,10 +5,9 @@
 """
 
 import os
-import re
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 
+from hlview.base.patterns import pattern
 from hlview.base.settings import Settings
 from hlview.errors import InputError
 from hlview.project.contents import content_of
@@ -16,7 +15,7 @@ from hlview.project.flags import flags_for
 from hlview.project.header_files import HeaderFiles
 from hlview.structure.preprocessor.header_names import HeaderName
 
-_INCLUDE = re.compile(rb'#[ \t]*(include_next|include|import)\b[ \t]*("[^"\n\0]+"|<[^>\n\0]+>)?')
+_INCLUDE = pattern(r'\# [ \t]* (include_next|include|import) \b [ \t]* ( "[^"\n\0]+" | <[^>\n\0]+> )?')
 
 
 def headers_near(path: str, settings: Settings) -> Iterator[str]:
@@ -48,13 +47,13 @@ def _reached(path: str, settings: Settings) -> Iterator[str]:
 def _names_in(path: str, encoding: str) -> Iterator[HeaderName | None]:
     """None stands for a name that macros make."""
     try:
-        data = content_of(path, encoding)
+        text = content_of(path, encoding).decode(errors="replace").removeprefix("\ufeff")
     except InputError:
         return
-    for include in _INCLUDE.finditer(data):
+    for include in _INCLUDE.finditer(text):
         start = include.start()
-        before = data[max(0, start - 200) : start].rpartition(b"\n")[2].removeprefix(BOM_UTF8).strip()
-        if not before or before.endswith(b"*/"):
-            written = (include[2] or b"").decode(errors="replace")
-            is_next = include[1] == b"include_next"
+        before = text[max(0, start - 200) : start].rpartition("\n")[2].strip()
+        if not before or before.endswith("*/"):
+            written = include[2] or ""
+            is_next = include[1] == "include_next"
             yield HeaderName(written, written[1:-1], written[0] == "<", is_next) if written else None

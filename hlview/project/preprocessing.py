@@ -1,8 +1,8 @@
 """Sets the preprocessor up for a file of a project."""
 
 import os
-import re
 
+from hlview.base.patterns import pattern
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.errors import UsageError
@@ -24,8 +24,9 @@ from hlview.syntax.languages.language import Toolkit
 from hlview.syntax.languages.registry import language_named
 
 _OF_ANY_LANGUAGE = (".h", ".inc", ".inl", "")
-_PASSED_ON = re.compile(r"(?<![\w-])-[DU][\s,]*(?:-X\w+ )?(\w+)")
-_UNREAD = re.compile(r"(?:^|[\s,=])(@\S+|--options-file|-optf|-include|-imacros)(?![\w-])")
+_PASSED_ON = r"(?<![\w-]) -[DU] [\s,]* (?: -X\w+ [ ] )? (\w+)"
+# CMake's list of C++ modules is written only by the build, and defines nothing.
+_UNREAD = r"(?: ^ | [\s,=] ) ( @ (?!\S+\.modmap) \S+ | --options-file | -optf | -include | -imacros ) (?![\w-])"
 
 
 class _Unread:
@@ -119,8 +120,8 @@ def _toolkit_of(given_by_x: str, language: str) -> Toolkit:
 def _allow_for_dropped(table: MacroTable, flags: Flags) -> None:
     """An argument that was not taken may still define macros, as in `-Xcompiler -DN`."""
     dropped = " ".join(flags.dropped)
-    for name in _PASSED_ON.findall(dropped) + ["CUDA_API_PER_THREAD_DEFAULT_STREAM"] * ("per-thread" in dropped):
+    by_stream = ["CUDA_API_PER_THREAD_DEFAULT_STREAM"] * ("per-thread" in dropped)
+    for name in pattern(_PASSED_ON).findall(dropped) + by_stream:
         table.assign(name, unknown(name, "the database gives it in a way that is not followed"))
-    # CMake's list of C++ modules is written only by the build, and defines nothing.
-    if unread := _UNREAD.search(re.sub(r"@\S+\.modmap", "", dropped)):
+    if unread := pattern(_UNREAD).search(dropped):
         table.lose_track(f"the database's {unread[1]} is not followed")

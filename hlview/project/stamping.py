@@ -1,14 +1,15 @@
 """Finds the macros in other files that may stamp out kernels, from bytes alone."""
 
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import islice
 
+from hlview.base.patterns import pattern
 from hlview.base.settings import Settings
 from hlview.errors import InputError
 from hlview.project.contents import content_of
+from hlview.structure.lazy import cached_property
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,10 +19,9 @@ if TYPE_CHECKING:
 # A macro that stamps out a file's kernels is not far down its includes, and a tree's outline has no time for the rest.
 _NEAREST_HEADERS = 16
 _MOST_NAMES, _MOST_INNER_MACROS = 200, 8
-# Most outlines never use these, so `re` compiles each when it is first needed.
-_DEFINITION = rb"#[ \t]*define[ \t]+(\w+)(\([^()]*+\)(?:[^\\\n]++|\\[ \t\r]*+\n?)*+)"
-_KERNEL_WORD = rb"__global__|kernel\s+void|__kernel\b|KERNEL|_GLOBAL\b"
-_STATEMENT_CALL = rb"[;)}][\s\\]*+(\w++)\s*+\("
+_DEFINITION = r"\# [ \t]* define [ \t]+ (\w+) ( \( [^()]*+ \) (?: [^\\\n]++ | \\[ \t]*+\n? )*+ )"
+_KERNEL_WORD = r"__global__ | kernel \s+ void | __kernel\b | KERNEL | _GLOBAL\b"
+_STATEMENT_CALL = r"[;)}] [\s\\]*+ (\w++) \s*+ \("
 
 
 class IncludedMacros:
@@ -31,14 +31,14 @@ class IncludedMacros:
         self._path = path
         self._settings = settings
         self._known: dict[str, bool] = {}
-        self._read: list[dict[str, bytes]] = []
+        self._read: list[dict[str, str]] = []
 
     def may_stamp(self, name: str) -> bool:
         """Whether the macro holds a kernel, or begins a statement with one that does."""
         if name not in self._known:
             self._known[name] = False  # A macro may name itself.
-            text = next((macros[name] for macros in self._nearest() if name in macros), b"")
-            inner = (each.decode() for each in re.findall(_STATEMENT_CALL, text)[:_MOST_INNER_MACROS])
+            text = next((macros[name] for macros in self._nearest() if name in macros), "")
+            inner = pattern(_STATEMENT_CALL).findall(text)[:_MOST_INNER_MACROS]
             self._known[name] = _holds_kernel(text) or (
                 len(self._known) < _MOST_NAMES and any(map(self.may_stamp, inner))
             )
@@ -47,7 +47,7 @@ class IncludedMacros:
     def lookup_at(self, line: int) -> "Lookup":
         return self._view.lookup_at(line)
 
-    def _nearest(self) -> Iterator[dict[str, bytes]]:
+    def _nearest(self) -> Iterator[dict[str, str]]:
         """The macros of each header, which is read only when it is reached."""
         yield from self._read.copy()
         for path in self._unread:
@@ -74,21 +74,27 @@ def included_macros(path: str, settings: Settings) -> IncludedMacros | None:
 def files_that_stamp(paths: Sequence[str], content: Callable[[str], bytes]) -> list[str]:
     """Those that may have a kernel whose name is pasted together, and so is not among their bytes."""
     pasting = (data for data in map(content, paths) if b"##" in data or b"host_name" in data)
-    macros = [macro for data in pasting for macro in re.findall(_DEFINITION, data)]
+    macros = [macro for data in pasting for macro in _macros_in(data)]
     stamps = new = {name for name, text in macros if _holds_kernel(text)}
     while new:
         new = {name for name, text in macros if name not in stamps and any(inner in text for inner in new)}
         stamps = stamps | new
-    return [path for path in paths if any(map(content(path).__contains__, stamps))] if stamps else []
+    names = [name.encode() for name in stamps]
+    return [path for path in paths if any(map(content(path).__contains__, names))] if names else []
 
 
-def _holds_kernel(text: bytes) -> bool:
-    return (b"{" in text and re.search(_KERNEL_WORD, text) is not None) or b"host_name" in text
+def _holds_kernel(text: str) -> bool:
+    return ("{" in text and pattern(_KERNEL_WORD).search(text) is not None) or "host_name" in text
+
+
+def _macros_in(data: bytes) -> list[tuple[str, str]]:
+    """Those with parameters, each with all that follows its name."""
+    return pattern(_DEFINITION).findall(data.decode("latin-1"))
 
 
 @lru_cache(4096)
-def _macros_of(path: str, encoding: str) -> dict[str, bytes]:
+def _macros_of(path: str, encoding: str) -> dict[str, str]:
     try:
-        return {name.decode(): text for name, text in re.findall(_DEFINITION, content_of(path, encoding))}
+        return dict(_macros_in(content_of(path, encoding)))
     except InputError:
         return {}

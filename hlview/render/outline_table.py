@@ -1,8 +1,8 @@
 """An outline as a table for people to read."""
 
-import re
 from collections.abc import Iterator
 
+from hlview.base.patterns import pattern
 from hlview.base.stand_ins import one_line
 from hlview.render.markup import Markup
 from hlview.structure.demangling import demangled, short_name
@@ -72,12 +72,16 @@ def _is_outermost(symbol: Symbol) -> bool:
 
 
 def _rows(text: str, name: str, width: int) -> list[str]:
-    """Keeps each parameter on one row, if it fits."""
+    """Keeps each parameter on one row, if it fits. Importing `textwrap` would add a fifth to a small file's outline."""
     if len(text) <= width:
         return [text] if text else []
-    import textwrap
-
     head, opener, parameters = text.partition(name + "(")
-    whole_parameters = re.sub(r"(?<!,) ", _NO_BREAK, parameters) if width > 50 else parameters
-    rows = textwrap.wrap(head + opener + whole_parameters, width, subsequent_indent="  ", break_on_hyphens=False)
-    return [row.replace(_NO_BREAK, " ") for row in rows]
+    text = head + opener + (pattern(r"[ ] (?<!,.)").sub(_NO_BREAK, parameters) if width > 50 else parameters)
+    rows, start, indent = [], 0, ""
+    while start < len(text):
+        end = start + width - len(indent)
+        if end < len(text) and (blank := text.rfind(" ", start + 1, end + 1)) > 0:
+            end = blank
+        rows.append(indent + text[start:end].replace(_NO_BREAK, " "))
+        start, indent = end + text.startswith(" ", end), "  "
+    return rows

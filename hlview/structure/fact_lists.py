@@ -1,9 +1,19 @@
 """Holds a file's facts as they arrive. It needs none of what reads them, so the pager starts without that."""
 
-from bisect import bisect_right
-from typing import Generic, NamedTuple, TypeVar
+from __future__ import annotations
 
+from bisect import bisect_right
+
+from hlview.structure.records import Generic, NamedTuple
 from hlview.structure.symbols import OUTLINE_KINDS, Include, Region, Symbol, function_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Extent = TypeVar("Extent", bound=Symbol | Region)
+
+_DEEPEST = 100
 
 
 class News(NamedTuple):
@@ -14,11 +24,7 @@ class News(NamedTuple):
     includes: list[Include]
 
 
-_DEEPEST = 100
-Extent = TypeVar("Extent", bound=Symbol | Region)
-
-
-class Nest(Generic[Extent]):
+class Nest(Generic["Extent"]):
     """Finds the records that hold a line. They are in the order of their starts, and the list may grow."""
 
     def __init__(self, records: list[Extent]) -> None:

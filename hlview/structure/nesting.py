@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+from hlview.structure.records import Generic
 from hlview.structure.symbols import FUNCTION_KINDS, Region, Symbol
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Generic, TypeVar
+    from typing import TypeVar
 
     Record = TypeVar("Record", bound="Draft | RegionDraft")
-else:  # Spares the import of typing: when the program runs, `Generic[Record]` is plain `object`.
-    Record, Generic = None, {None: object}
 
 MOST_SHARED = _DEEPEST_BRANCH = 64
 _LONGEST_SCOPE = 500
@@ -66,7 +65,7 @@ class RegionDraft:
         return Region(self.kind, self.start, self.body, self.end, self.is_dead, self.group)
 
 
-class Ledger(Generic[Record]):
+class Ledger(Generic["Record"]):
     """Gives drafts their places in a file's list, and knows which have changed since it was last asked."""
 
     def __init__(self) -> None:

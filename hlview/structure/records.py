@@ -1,4 +1,4 @@
-"""`NamedTuple` and `Protocol` without `typing`, whose import would add a tenth to a small file's outline.
+"""`NamedTuple`, `Protocol` and `Generic` without `typing`, whose import would add a tenth to a small outline.
 
 `collections.namedtuple` would add as much again, to load and to compile each record's constructor. A test holds that
 these records behave as its do.
@@ -6,11 +6,11 @@ these records behave as its do.
 
 from hlview.base.cache import remember
 
-__all__ = ["NamedTuple", "Protocol"]
+__all__ = ["Generic", "NamedTuple", "Protocol"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import NamedTuple, Protocol
+    from typing import Generic, NamedTuple, Protocol
 else:
     from collections import _tuplegetter
 
@@ -46,3 +46,7 @@ else:
 
     NamedTuple = type.__new__(_Record, "NamedTuple", (), {})
     Protocol = object  # Only the type checker has a use for one.
+
+    class Generic:
+        def __class_getitem__(cls, _):
+            return cls

@@ -1,11 +1,11 @@
 """A block reduced to what gives code its structure: a kind for each word, and the signs that nest or end things."""
 
-from functools import cached_property
 from itertools import accumulate, count
 from operator import add
 
 from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
+from hlview.structure.lazy import cached_property
 from hlview.structure.preprocessor.branches import DIRECTIVE
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans, interleave

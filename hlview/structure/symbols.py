@@ -1,6 +1,5 @@
 """The records that a file's facts are made of. Lines and columns count from 1, and an `end` of 0 is still to come."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
@@ -119,8 +118,8 @@ def function_at(functions: Sequence[Symbol], number: int) -> Symbol | None:
 
 def split_name(name: str) -> tuple[list[str], str]:
     """The qualifiers of `a::b<int>::f`, and its last part."""
-    name, operator, sign = name.partition("operator") if re.search(r"\boperator\b", name) else (name, "", "")
-    while name != (name := re.sub(r"<[^<>]*>", "", name)):
+    name, operator, sign = name.partition("operator") if pattern(r"\boperator\b").search(name) else (name, "", "")
+    while name != (name := pattern(r"<[^<>]*>").sub("", name)):
         pass
     *qualifiers, last = name.split("::")
     return [each.strip() for each in qualifiers if each.strip()], last.strip() + operator + sign
@@ -139,7 +138,8 @@ def is_named(symbol: Symbol, name: str) -> bool:
     if name in (symbol.name, symbol.mangled):
         return True
     if symbol.name.endswith(")") and not symbol.name.startswith("operator"):
-        return name in re.findall(r"\w+", symbol.name) or name.replace(" ", "") == symbol.name.replace(" ", "")
+        words = pattern(r"(?u:\w+)").findall(symbol.name)
+        return name in words or name.replace(" ", "") == symbol.name.replace(" ", "")
     if symbol.name not in name:
         return False
     qualifiers, last = split_name(name)

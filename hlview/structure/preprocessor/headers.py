@@ -1,9 +1,10 @@
 """The directives of a header. Nothing else in it matters to the preprocessor, so it is not scanned."""
 
 import os
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from hlview.base.patterns import pattern
+from hlview.structure.lazy import cached_property
 from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.preprocessor.macros import Macro, first_name, parse_macro
 from hlview.structure.preprocessor.tokens import is_name, spliced, tokens_of

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property
 
 from hlview.base.patterns import pattern
+from hlview.structure.lazy import cached_property
 from hlview.structure.preprocessor.tokens import Token, is_name, spelling, spliced, tokens_of
 
 _NAME = pattern(r"(?: \s++ | /\* (?s:.*?) \*/ )*+ ( [^\x00-\x23\x25-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f]++ )")

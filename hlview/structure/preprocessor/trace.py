@@ -1,9 +1,9 @@
 """What the preprocessor found in the viewed file, kept so that it can be explained."""
 
 from bisect import bisect_left
-from typing import NamedTuple
 
 from hlview.structure.preprocessor.macros import Meaning
+from hlview.structure.records import NamedTuple
 
 
 class Branch(NamedTuple):
