@@ -76,10 +76,11 @@ class LinePicker:
         return (piece for block in blocks for piece in _less_dead_lines(block)) if self._hides_dead else blocks
 
     def _by_outline(self, blocks: Iterable[Spans], path: str, headers: HeaderMacros | None) -> Iterator[Excerpt]:
-        from hlview.structure.outline import Outline
+        from hlview.structure.outline import Extents
         from hlview.structure.symbols import function_at, is_named
 
-        for block, functions in _with_functions(blocks, Outline(path, headers)):
+        # A kernel that a header's macro stamps out has a name to be found by, but no lines of its own.
+        for block, functions in _with_functions(blocks, Extents(path, headers if self._kernels else None)):
             pieces = self._shown([block])
             if self._kernels:
                 if len(self.function_names) < 20_000:
@@ -97,15 +98,18 @@ class LinePicker:
                     yield Excerpt(line.number, line.spans, function.name if function else "")
 
     def _lines_with_features(self, piece: Excerpt) -> list[LineRange]:
-        kinds = piece.spans.kinds
-        if not any(kind in kinds for kind in self._kinds):
-            return []
-        numbers = {
-            piece.number + index
-            for index, kind in zip(piece.spans.line_indexes(), kinds, strict=False)
-            if kind in self._kinds
-        }
-        return [(number, number) for number in numbers]
+        kinds, gaps = piece.spans.kinds, piece.spans.gaps
+        lines, number, counted = [], piece.number, 0
+        for index in sorted([at for kind in self._kinds if kind in kinds for at in _indexes(kind, kinds)]):
+            number, counted = number + "".join(gaps[counted : index + 1]).count("\n"), index + 1
+            lines.append((number, number))
+        return list(dict.fromkeys(lines))
+
+
+def _indexes(kind: str, kinds: str) -> Iterator[int]:
+    index = -1
+    while (index := kinds.find(kind, index + 1)) >= 0:
+        yield index
 
 
 def _with_functions(blocks: Iterable[Spans], outline: Outline) -> Iterator[tuple[Excerpt, list[Symbol]]]:

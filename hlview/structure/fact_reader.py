@@ -4,7 +4,6 @@ from bisect import bisect_right
 
 from hlview.base.patterns import pattern
 from hlview.structure import directives, regions
-from hlview.structure.events import EVENT
 from hlview.structure.fact_lists import News
 from hlview.structure.headers import Header
 from hlview.structure.nesting import Draft, RegionDraft, Scope, joined
@@ -15,6 +14,7 @@ from hlview.structure.stamps import HeaderMacros
 from hlview.structure.statements import statement_start
 from hlview.structure.symbols import Include
 from hlview.structure.variables import Variables
+from hlview.structure.walk import EVENT
 from hlview.syntax.c.directives import head_of
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.dimmed import Dimmed

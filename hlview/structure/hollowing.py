@@ -27,11 +27,11 @@ _REST_OF_DIRECTIVE = rf"""
     (?> (?: [^\n/"'\\]++ | {SPLICE} | {COMMENT} | {_raw_string("inner")} | {_CHARACTER} | {QUOTED} | . )* )
 """
 _OPENS_BODY = r"(?> (?: \s++ (?: const | noexcept | override | final ) )* ) \s*+ \{"
+_NOT_CODE = rf"""{COMMENT} | / | \# {_REST_OF_DIRECTIVE} | {_raw_string("outer")} | {_CHARACTER} | {QUOTED}"""
 _NEXT_BODY = pattern(rf"""
-    (?> (?: [^)"'/\#]++ | \) (?!{_OPENS_BODY}) | {COMMENT} | / | \# {_REST_OF_DIRECTIVE}
-          | {_raw_string("outer")} | {_CHARACTER} | {QUOTED} )* )
-    (?P<parenthesis> \) ) {_OPENS_BODY}
+    (?> (?: [^)"'/\#]++ | \) (?!{_OPENS_BODY}) | {_NOT_CODE} )* ) (?P<parenthesis> \) ) {_OPENS_BODY}
 """)
+_TO_BRACE_IN_MARGIN = pattern(rf"""(?> (?: [^}}"'/\#]++ | (?<!\n) \}} | {_NOT_CODE} )* ) \}}""")
 # The next brace or directive; or a string that may hold a kernel, with those that follow it.
 _LANDMARK = pattern(rf"""
     (?> (?: [^{{}}"'/\#]++ | {_STRING_WITHOUT_BRACE} | \{{ [^{{}}"'/\#]*+ \}} | {COMMENT} | / | {_CHARACTER} )* )
@@ -90,13 +90,14 @@ def hollowed(text: str, language: Language, extra_words: Mapping[str, str]) -> t
 
 def _stretches(text: str, words: _Words) -> Iterator[tuple[int, int]]:
     of_kernels = _kernel_words(text, words)
-    end = 0
+    shown, end = words.shown + of_kernels, 0
     while opener := _NEXT_BODY.match(text, end):
         start, parenthesis, body = end, opener.start("parenthesis"), opener.end()
+        if of_kernels and any(map(text[start:body].__contains__, of_kernels)):
+            end = _past_brace_in_margin(text, body)  # This may be only a loop of the kernel's.
+            continue
         end, is_plain = _body_end(text, body)
-        if of_kernels and any(map(text[start:end].__contains__, of_kernels)):
-            end = _past_brace_in_margin(text, end - 1)  # This may have been only a loop of the kernel's.
-        elif is_plain and end - body > _SHORTEST and not any(map(text[body:end].__contains__, words.shown)):
+        if is_plain and end - body > _SHORTEST and not any(map(text[body:end].__contains__, shown)):
             start = max(start, text.rfind(";\n", start, parenthesis))
             if _is_header(text[start:body]):
                 if parameters := _LONG_PARAMETERS.match(text, text.rfind("(", start, parenthesis), parenthesis):
@@ -139,9 +140,6 @@ def _body_end(text: str, offset: int) -> tuple[int, bool]:
 
 
 def _past_brace_in_margin(text: str, offset: int) -> int:
-    """Where a function with doubtful braces most likely ends."""
-    while landmark := _LANDMARK.match(text, offset):
-        offset = landmark.end()
-        if text.startswith("\n}", offset - 2):
-            break
-    return offset
+    """Where a function most likely ends."""
+    rest = _TO_BRACE_IN_MARGIN.match(text, offset)
+    return rest.end() if rest else len(text)

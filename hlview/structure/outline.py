@@ -1,21 +1,18 @@
 """Finds functions, launches, types and macros, and where each ends, from the scanner's spans."""
 
-from collections.abc import Callable, Iterable
-from operator import attrgetter
+from collections.abc import Iterable
 
 from hlview.base.patterns import pattern
 from hlview.structure import names
-from hlview.structure.events import EVENT, EVENT_IN_FUNCTION, EVENT_IN_HEADER, EVENTS
 from hlview.structure.features import credit
 from hlview.structure.headers import Header, header_of_macro, space_of
 from hlview.structure.inline_kernels import InlineLaunch, Shader, asks_for_its_work_item
-from hlview.structure.nesting import Draft, Nesting, Scope, joined
-from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
-from hlview.structure.skeleton import BLANK, COMMENTS, FUNCTIONS, Skeleton
+from hlview.structure.nesting import Draft, Scope, joined
+from hlview.structure.skeleton import COMMENTS, FUNCTIONS, Skeleton
 from hlview.structure.stamps import HeaderMacros, Stamps, spans_of_expansion
 from hlview.structure.statements import launch_end, statement_start
 from hlview.structure.symbols import Symbol
-from hlview.syntax.c.directives import head_of
+from hlview.structure.walk import EVENT, EVENTS, Walk
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
@@ -23,87 +20,34 @@ _SIMPLE_ALIAS = pattern(rf"= [^{EVENTS};]*+ ;")
 _UNNAMED_RECORD = pattern(rf"{k.TYPEDEF} \n* [{k.RECORD}{k.ENUM}] [\n{COMMENTS}]*+ (?=[{{{k.DEFINED_TYPE}])")
 
 
-class Outline:
-    """Give it a file's blocks in order. Each call returns the symbols that are new or have ended, by their place."""
-
+class Outline(Walk):
     def __init__(self, file: str = "", headers: HeaderMacros | None = None, scope: Scope | None = None) -> None:
-        self._file = file
-        self._nesting = Nesting(scope or Scope(None, "file", []))
-        self._header: Header | None = None
-        self._around_kernel: Scope | None = None
+        super().__init__(file, scope)
         self._inline: InlineLaunch | None = None
         self._shader = Shader()
-        self._event_in_function = EVENT_IN_FUNCTION
-        self._symbols = self._nesting.symbols
         self._stamps = Stamps(headers)
-        self._next_number = 1
-        self._last_number = self._last_brace = 0
-        self._read_to = self._last_event = self._stamped_to = 0
-        self._handlers: dict[str, Callable[[Skeleton, int], None]] = {
-            "{": self._open, "}": self._close, k.BODY_START: self._open, k.BODY_END: self._close,
-            k.DIRECTIVE: self._directive, k.DEFINED_MACRO: self._macro, k.LAUNCHED_KERNEL: self._launch,
-            k.DEFINED_TYPE: self._type, k.TYPEDEF: self._typedef, k.KERNEL_START: self._kernel_start,
-            k.KERNEL_END: self._kernel_end, k.INLINE_LAUNCH: self._inline_launch, ";": self._semicolon,
-            **dict.fromkeys(FUNCTIONS, self._function), **dict.fromkeys("():=", self._sign_in_header),
+        self._last_event = self._stamped_to = 0
+        self._handlers |= {
+            "{": self._open, k.BODY_START: self._open, ";": self._semicolon, k.DEFINED_MACRO: self._macro,
+            k.LAUNCHED_KERNEL: self._launch, k.INLINE_LAUNCH: self._inline_launch, k.DEFINED_TYPE: self._type,
+            k.TYPEDEF: self._typedef, **dict.fromkeys(FUNCTIONS, self._function),
         }  # fmt: skip
 
-    @property
-    def is_in_header(self) -> bool:
-        """Whether the last block ended in what may yet turn out to be a definition."""
-        return self._header is not None
+    def _read(self, block: Spans) -> Skeleton:
+        self._last_event = self._stamped_to = 0
+        in_function = self._event_in_function
+        skeleton = super()._read(block)
+        self._inline, self._event_in_function = None, in_function
+        return skeleton
 
-    def of(self, blocks: Iterable[Spans]) -> list[Symbol]:
-        """Reads a whole file."""
-        symbols = {}
-        for block in blocks:
-            symbols.update(self.symbols_in(block))
-        symbols.update(self.last_symbols())
-        return sorted([symbol for symbol in symbols.values() if symbol.name], key=attrgetter("line"))
-
-    def symbols_in(self, block: Spans) -> dict[int, Symbol]:
-        self._read(block)
-        return self._news()
-
-    def last_symbols(self) -> dict[int, Symbol]:
-        """Ends whatever the file leaves open."""
-        self._symbols.end_all(self._last_number)
-        return self._news()
+    def _include(self) -> None:
+        self._stamps.has_includes = True
 
     def _describes(self, symbol: Draft) -> bool:
         """Whether it gets a signature, and counts of what its body holds."""
         return symbol.kind == "kernel"
 
-    def _news(self) -> dict[int, Symbol]:
-        return {symbol.place: symbol.frozen(self._file) for symbol in self._symbols.changes(self._last_number)}
-
-    def _read(self, block: Spans) -> Skeleton:
-        skeleton = Skeleton(block, self._next_number)
-        text, handlers = skeleton.text, self._handlers
-        offset = self._read_to = self._last_event = self._stamped_to = 0
-        nesting, in_function = self._nesting, self._event_in_function
-        while True:
-            if self._header:
-                event = EVENT_IN_HEADER.search(text, offset)
-            elif nesting.scope.function and not nesting.is_unbalanced and not self._inline:
-                event = in_function.search(text, offset)
-            else:
-                event = EVENT.search(text, offset)
-            if event is None:
-                break
-            start, offset = event.span()
-            if offset - start == 1:
-                handlers[text[start]](skeleton, start)
-        self._read_up_to(skeleton, len(text))
-        if self._header:
-            self._header.carry_over(skeleton)
-        self._inline = None
-        self._next_number += text.count("\n")
-        if rest := text.rstrip(k.DIRECTIVE_END + k.KERNEL_END + k.BODY_END + BLANK):
-            self._last_number = self._next_number - rest.endswith("\n")
-        return skeleton
-
     def _read_up_to(self, skeleton: Skeleton, end: int) -> None:
-        """Takes in what stands between the last call and `end`, all of which has one owner."""
         start, self._read_to = self._read_to, end
         function = self._nesting.scope.function
         if function and function.symbols and self._describes(function.symbols[0]):
@@ -203,6 +147,7 @@ class Outline:
     def _inline_launch(self, skeleton: Skeleton, offset: int) -> None:
         self._inline = InlineLaunch(skeleton, offset, self._nesting.scope)
         self._symbols.new.append(self._inline.launch)
+        self._event_in_function = EVENT  # The brace of its lambda must not be stepped over.
 
     def _launch(self, skeleton: Skeleton, offset: int) -> None:
         if self._inline and offset == self._inline.name_offset:
@@ -210,13 +155,6 @@ class Outline:
         symbol = self._draft("launch", skeleton, offset)
         symbol.end = skeleton.number(launch_end(skeleton, offset))
         self._symbols.new.append(symbol)
-
-    def _sign_in_header(self, skeleton: Skeleton, offset: int) -> None:
-        header, sign = self._header, skeleton.text[offset]
-        assert header is not None
-        header.parentheses += (sign == "(") - (sign == ")")
-        if sign in ":=" and header.parentheses <= 0 and skeleton.text[offset - 1] != k.DECLARED_OPERATOR:
-            header.has_initialisers = header.has_initialisers or sign == "=" or header.symbols[0].is_function
 
     def _semicolon(self, skeleton: Skeleton, offset: int) -> None:
         header, scope = self._header, self._nesting.scope
@@ -281,51 +219,12 @@ class Outline:
         kind = "function" if first.is_function else "type"
         self._nesting.scope = Scope(self._nesting.scope, kind, symbols, joined(first.scope, first.name))
 
-    def _close(self, skeleton: Skeleton, offset: int) -> None:
-        nesting = self._nesting
-        scope = nesting.scope
-        if scope.kind != "block" or nesting.is_unbalanced:
-            self._read_up_to(skeleton, offset)
-        if scope.symbols or scope.regions or nesting.is_unbalanced:
-            self._last_brace = skeleton.number(offset)
-            nesting.end(scope, self._last_brace)
-        nesting.scope = scope.outer or scope
-        if scope.kind == "function":
-            nesting.is_unbalanced = False
-            if scope.symbols and skeleton.at(skeleton.code_from(offset + 1)) == k.CATCH:  # A function try block.
-                self._header = Header(scope.symbols[0], offset, offset, nesting.scope)
-        elif scope.kind == "type":
-            names.name_after_body(scope.symbols, skeleton, offset)
 
-    def _directive(self, skeleton: Skeleton, offset: int) -> None:
-        name, header = head_of(skeleton.block, skeleton.index(offset))[0], self._header
-        if name in OPENERS:
-            self._nesting.open_group()
-            if header:
-                header.parentheses_at_if = header.parentheses
-        elif name in ALTERNATIVES:
-            self._read_up_to(skeleton, offset)
-            self._nesting.next_branch()
-            if header:
-                header.parentheses = header.parentheses_at_if
-        elif name == "endif":
-            self._read_up_to(skeleton, offset)
-            self._nesting.close_group(skeleton.number(offset))
-        elif name == "include":
-            self._stamps.has_includes = True
+class Extents(Outline):
+    """For when only the names and lines of functions are wanted."""
 
-    def _kernel_start(self, skeleton: Skeleton, offset: int) -> None:
-        self._read_up_to(skeleton, offset)
-        self._around_kernel, self._header = self._nesting.scope, None
-        self._nesting.scope = Scope(None, "file", [])
-        self._nesting.scope.is_dead = self._around_kernel.is_dead
-
-    def _kernel_end(self, skeleton: Skeleton, offset: int) -> None:
-        """Whatever a kernel in a string leaves open ends with the string."""
-        if self._around_kernel:
-            self._read_up_to(skeleton, offset)
-            self._nesting.share_bodies(self._nesting.scope, None, skeleton.number(offset))
-            self._nesting.scope, self._around_kernel, self._header = self._around_kernel, None, None
+    def _describes(self, symbol: Draft) -> bool:
+        return False
 
 
 def outline_of(blocks: Iterable[Spans], file: str = "", headers: HeaderMacros | None = None) -> list[Symbol]:
