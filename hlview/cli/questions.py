@@ -36,7 +36,7 @@ def answer(options: Options) -> int:
     if len(flags) > 1:
         raise UsageError(f"{flags[0]} and {flags[1]} ask two things; ask one at a time")
     settings = settings_from(options)
-    if settings.format in ("html", "svg"):
+    if settings.format == "svg":
         use_stored_libraries()
     if not asked:
         from hlview.cli.choose_mode import view

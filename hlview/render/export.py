@@ -1,11 +1,10 @@
 """HTML and SVG: self-contained documents with the same lines and decorations as the terminal gets."""
 
+from __future__ import annotations
+
 import html
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-
-from rich.color import Color
-from rich.terminal_theme import DEFAULT_TERMINAL_THEME, SVG_EXPORT_THEME, TerminalTheme
 
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line, visible
@@ -17,6 +16,10 @@ from hlview.render.markup import Markup
 from hlview.render.theme import INTERFACE
 from hlview.structure.excerpts import Excerpt
 from hlview.syntax.engine.kinds import CLASSES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from rich.terminal_theme import TerminalTheme
 
 MOST_SVG_LINES = 5000
 _SVG_COLUMNS = 240
@@ -56,12 +59,23 @@ _SVG = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}"
 
 
 def _page_colours(look: Look) -> TerminalTheme:
+    from rich.color import Color
+    from rich.terminal_theme import DEFAULT_TERMINAL_THEME, SVG_EXPORT_THEME, TerminalTheme
+
     canvas, usual = look.styles["canvas"], DEFAULT_TERMINAL_THEME
     background = (canvas.bgcolor or Color.default()).get_truecolor(usual, foreground=False)
     foreground = (canvas.color or Color.default()).get_truecolor(usual)
     # The usual 16 colours are made for a white page.
     sixteen = (SVG_EXPORT_THEME if sum(background) < 384 else usual).ansi_colors
     return TerminalTheme(background, foreground, [sixteen[n] for n in range(8)], [sixteen[n] for n in range(8, 16)])
+
+
+def _style_sheet(look: Look) -> dict[str, str]:
+    colours = _page_colours(look)
+    names = (name for name in (*CLASSES, *INTERFACE) if look.styles[name] and name != "canvas")
+    rules = (f".{_css_class(name)} {{ {look.styles[name].get_html_style(colours)} }}" for name in names)
+    foreground, background = colours.foreground_color.hex, colours.background_color.hex
+    return {"foreground": foreground, "background": background, "rules": "\n".join(rules)}
 
 
 def _css_class(name: str) -> str:
@@ -79,7 +93,7 @@ class _HtmlMarkup(Markup):
         if names[0].startswith(INPUT_STYLE):
             rules = self.look.styles[names[0]].get_html_style(_page_colours(self.look))
             return (f'<span style="{rules}">', "</span>") if rules else ("", "")
-        classes = " ".join(_css_class(name) for name in names if self.look.styles[name] or name == "gutter")
+        classes = " ".join(_css_class(name) for name in names if self.look.code(name) or name == "gutter")
         return (f'<span class="{classes}">', "</span>") if classes else ("", "")
 
     def tinted(self, name: str, encoded: str, padding: int) -> str:
@@ -104,15 +118,8 @@ class HtmlFormat(ListingFormat):
 
     def start(self, title: str) -> str:
         look = self.markup.look
-        colours = _page_colours(look)
-        names = (name for name in (*CLASSES, *INTERFACE) if look.styles[name] and name != "canvas")
-        return _HTML_HEAD.format(
-            title=self.markup.escape(one_line(title)),
-            foreground=colours.foreground_color.hex,
-            background=colours.background_color.hex,
-            fonts=_FONTS,
-            rules="\n".join(f".{_css_class(name)} {{ {look.styles[name].get_html_style(colours)} }}" for name in names),
-        )
+        sheet = look.remembered("style sheet", lambda: _style_sheet(look), __file__)
+        return _HTML_HEAD.format(title=self.markup.escape(one_line(title)), fonts=_FONTS, **sheet)
 
     def finish(self) -> str:
         return "</pre></body>\n</html>\n"

@@ -11,6 +11,8 @@ from hlview.syntax.engine import letters
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from rich.style import Style
 
 RESET = "\x1b[0m"
@@ -26,7 +28,7 @@ _SIGN = f"[{''.join(TINTS)}]"
 _SIGN_STYLES = {kind: tint.removesuffix(".other") + ".sign" for kind, tint in TINTS.items()}
 _CHANGES = ("", "added.word", "removed.word")
 _WIDEST_GRAPH = 400
-_MAKERS_OF_CODES = [f"{PACKAGE}/{name}.py" for name in ("render/look", "render/theme", "syntax/engine/kinds")]
+_MAKERS_OF_STYLES = [f"{PACKAGE}/{name}.py" for name in ("render/look", "render/theme", "syntax/engine/kinds")]
 
 
 def tint_of(painted: str) -> str:
@@ -42,11 +44,13 @@ class Look:
         self.theme = theme
         self.depth = depth
         self._specs: dict[str, str] = {}
-        self._codes: dict[str, str] = {}
-        if theme:
-            key = depth, theme.palette, theme.styles, theme.interface
-            self._codes = remember(key, self._all_codes, made_from=_MAKERS_OF_CODES)
+        self._codes = self.remembered("codes", self._all_codes) if theme else {}
         self.styles = Memo(self._style)
+
+    def remembered(self, what: str, compute: Callable[[], dict[str, str]], *made_in: str) -> dict[str, str]:
+        """Something that Rich works out from the theme, in the files `made_in`. Later runs need not import Rich."""
+        contents = self.theme and (self.theme.palette, self.theme.styles, self.theme.interface)
+        return remember((what, self.depth, contents), compute, made_from=[*_MAKERS_OF_STYLES, *made_in])
 
     @staticmethod
     def names_for(kind: str) -> list[str]:
