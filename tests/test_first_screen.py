@@ -44,12 +44,15 @@ def cells(screen):
         ("hlview +/atomicAdd reduce.cu", "atomicAdd"), ("cat reduce.cu | hlview", "warp_sum"),
         ("hlview -t light -S -p -H 30 reduce.cu", "__shared__"), ("NO_COLOR=1 hlview reduce.cu", "warp_sum"),
         ("hlview long.cu", "warp_sum"), ("hlview long.cu:11001", "#elif"), ("hlview a.diff", "warp_total"),
-        ("hlview +G long.cu", "main"), ("hlview long.cu:11035", "__shared__"), ("hlview -r 30: reduce.cu", "main"),
+        ("hlview unrolled.cu:9000", "unrolled"), ("hlview +G long.cu", "main"),
+        ("hlview long.cu:11035", "__shared__"), ("hlview -r 30: reduce.cu", "main"),
     ],
 )  # fmt: skip
 def test_textual_takes_over_unseen(gated, write, shell, command, shows):
     write("long.cu", "#ifdef FAST\n#elif defined(A) && \\\n  defined(B)\n" + KERNEL * 400 + "#endif\n")
     write("other.cu", KERNEL.replace("warp_sum", "warp_total").replace("float", "double"))
+    steps = "    if (p[0]) {\n      p[1] += 2;\n    }\n" * 2000
+    write("unrolled.cu", f"__global__ void unrolled(int* p) {{\n{steps}  for (;;) {{\n{steps}  }}\n}}\n")
     shell("diff -u reduce.cu other.cu > a.diff")
     screen = gated(command, HLVIEW_THEME="dark").until(shows)
     screen.until(lambda _: re.search(r"\d/\d", screen.lines[-1]))
@@ -57,7 +60,7 @@ def test_textual_takes_over_unseen(gated, write, shell, command, shows):
     write("open", "")
     screen.until(lambda _: len(screen.output) > drawn + 2000 and "%" in screen.lines[-1])
     assert cells(screen) == first
-    assert "long.cu" in command or screen.lines[-1][-24:] == status[-24:]
+    assert "+ " in status or screen.lines[-1][-24:] == status[-24:]
     # Each of Textual's frames so far has the text too, so none was blank.
     assert b"\x1b[2J" not in screen.output and screen.output.count(b"\x1b[?1049h") == 1
     assert all(shows.encode() in frame for frame in FRAME.split(screen.output[drawn:]) if len(frame) > 2000)

@@ -15,7 +15,8 @@ from hlview.tui.model.text import Findings
 
 # Up to this far down, all above the screen is scanned. Beyond, scanning starts where the last function above it ended.
 _SCANNED_FROM_THE_TOP = 1 << 16
-_LINES_OF_RUN_UP, _LINES_OF_RUN_OUT = 5000, 100
+_LINES_OF_RUN_UP, _LINES_OF_RUN_OUT, _LINES_OF_HEADER = 2000, 100, 200
+_LONGEST_FUNCTION = 50_000
 _PIECE_SIZE = 1 << 11
 _CONDITIONAL = r"\# [ \t]*+ (?: (if) | el | (endif) )"
 
@@ -28,13 +29,16 @@ class EarlyScan:
         self._highlighter = highlighter_for(name, settings, headers=False)
         stop = _end_of_statement(text, wanted.stop)
         blocks = self._highlighter.spans(self._pieces(chunks, stop))
-        first, kept = 0, {}
+        first, kept = 0, dict[int, str]()
         self.is_from_the_top = sum(map(len, text.chunks[: text.chunk_of(wanted.start)])) < _SCANNED_FROM_THE_TOP
         if not self.is_from_the_top:
             next(blocks, None)  # That settles the language.
             language = self._highlighter.language
             first = _top_level_above(text, wanted.start)
-            kept = _open_conditionals(text, first) if language.has_directives else {}
+            if wanted.start - first > _LINES_OF_RUN_UP:
+                function_start, first = first, _end_of_statement(text, wanted.start - _LINES_OF_RUN_UP)
+                kept = _frame_of_function(text, function_start, first)
+            kept |= _open_conditionals(text, first) if language.has_directives else {}
             lines = _at_their_lines(kept, first) + text.between(first, stop) + "\n"
             blocks = highlighter_for(name, settings.but(language=language.name), headers=False).spans([lines])
         self._blocks = _taken(blocks, wanted.stop)
@@ -85,11 +89,23 @@ def _end_of_statement(text: Lines, stop: int) -> int:
 
 def _top_level_above(text: Lines, index: int) -> int:
     """A line outside every function, going by the indent; or failing that, one that starts a statement."""
-    first = max(0, index - _LINES_OF_RUN_UP)
-    above = text.between(first, index)
-    if (start := max(above.rfind("\n}\n\n"), above.rfind("\n};\n"), above.rfind("\n\ndef "))) >= 0:
-        return first + above.count("\n", 0, start) + 2
-    return first and first + above.count("\n", 0, above.find(";\n") + 2)
+    for reach in _LINES_OF_RUN_UP, _LONGEST_FUNCTION:
+        first = max(0, index - reach)
+        above = text.between(first, index)
+        if (start := max(above.rfind("\n}\n\n"), above.rfind("\n};\n"), above.rfind("\n\ndef "))) >= 0:
+            return first + above.count("\n", 0, start) + 2
+    return first and _end_of_statement(text, index - _LINES_OF_RUN_UP)
+
+
+def _frame_of_function(text: Lines, first: int, stop: int) -> dict[int, str]:
+    """Of a function too long to scan: its first lines, and those that open or close a block, each by its index."""
+    header_end = _end_of_statement(text, first + _LINES_OF_HEADER)
+    lines = enumerate(text.between(first, stop).split("\n"), first)
+    return {
+        index: line
+        for index, line in lines
+        if (index < header_end or line.count("{") != line.count("}")) and not line.lstrip().startswith("#")
+    }
 
 
 def _open_conditionals(text: Lines, stop: int) -> dict[int, str]:
@@ -120,7 +136,7 @@ def _at_their_lines(lines: dict[int, str], count: int) -> str:
     """A text of `count` lines, which are empty but for these."""
     pieces: list[str] = []
     done = 0
-    for index, line in lines.items():
+    for index, line in sorted(lines.items()):
         pieces += "\n" * (index - done), line
         done = index
     return "".join(pieces) + "\n" * (count - done)
