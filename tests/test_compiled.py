@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 from support import HLVIEW, clean_environment, compilers, needs, require
 
-from hlview.toolchain import fatbin, gcn, tools
+from hlview.toolchain import fatbin, gcn, machine_code, sass, tools
 from hlview.toolchain.code import Kernel
+from hlview.toolchain.elf import Elf
 from hlview.toolchain.launches import with_launches
 from hlview.toolchain.liveness import live_counts
 from hlview.toolchain.occupancy import occupancy_of
@@ -92,6 +93,39 @@ def test_architectures_are_rows_to_compare(cuda):
     assert re.search(r"(?m)^scale<float, 64>\n +sm_75 .* 1x16B +1x4B\n +sm_90 ", table)
     assert "≤100%" in table
     assert max(map(len, table.splitlines())) <= 80
+
+
+ACCESSES = r"""
+template <class T> __global__ void move(T* a, const T* __restrict__ b, T** c, int n) {
+    __shared__ T tile[64];
+    a[threadIdx.x] = b[threadIdx.x];
+    T* either = n & 1 ? tile : a;
+    either[n] = either[threadIdx.x + 7];
+}
+struct alignas(32) Wide { float part[8]; };
+void* used[] = {(void*)move<char>, (void*)move<short>, (void*)move<int>, (void*)move<double>, (void*)move<Wide>};
+__global__ void rest(signed char* small, short* half, int* out, int tile) {
+    *out = small[threadIdx.x] / 3 + half[threadIdx.x] / 3;
+#if __CUDA_ARCH__ >= 800
+#define COPY(size, rest) asm volatile("cp.async.ca.shared.global [%0], [%1], " #size rest ";" :: "r"(tile), "l"(out));
+    COPY(4, "") COPY(8, "") COPY(16, "") COPY(4, ", %0") COPY(8, ", %0") COPY(16, ", %0")
+#endif
+#if __CUDA_ARCH__ >= 1000
+    asm volatile("{ .reg .b64 r<4>; ld.global.v4.b64 {r0, r1, r2, r3}, [%0];"
+        "st.global.v4.b64 [%0+64], {r0, r1, r3, r2}; }" :: "l"(out));
+#endif
+}
+"""
+
+
+@pytest.mark.parametrize("arch", ["sm_75", "sm_90", "sm_120"])
+def test_widths_are_read_as_nvdisasm_reads_them(cuda, write, folder, arch):
+    compilers.nvidia("nvcc", "-cubin", f"-arch={arch}", write("k.cu", ACCESSES), folder=folder)
+    code = Elf((folder / "k.cubin").read_bytes())
+    sections = dict(sass.sections(compilers.nvidia("nvdisasm", "-c", "k.cubin", folder=folder)))
+    ours = {symbol: machine_code.accesses(code.content(f".text.{symbol}"), arch) for symbol in sections}
+    assert ours == {symbol: sass.accesses(text) for symbol, text in sections.items()}
+    assert {width for loads, _ in ours.values() for width in loads} == {1, 2, 4, 8, 16, *[32] * (arch == "sm_120")}
 
 
 def test_each_instruction_has_nvdisasms_line(cuda):

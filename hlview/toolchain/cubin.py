@@ -8,7 +8,7 @@ from functools import cache
 from math import prod
 
 from hlview.errors import InputError
-from hlview.toolchain import sass
+from hlview.toolchain import machine_code, sass
 from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.elf import Elf
 from hlview.toolchain.line_tables import Resolve
@@ -58,6 +58,13 @@ class Cubin:
     def live_registers(self, listing: Listing, watch: Watch) -> list[int]:
         by_offset = sass.live_registers(self._sections([listing.symbol], "-lrm count", watch)[listing.symbol])
         return [by_offset.get(offset, 0) for offset in listing.offsets]
+
+    def with_accesses(self, kernels: Sequence[Kernel], watch: Watch) -> list[Kernel]:
+        """For kernels of which ptxas has told all the rest."""
+        counts = [machine_code.accesses(self._elf.content(f".text.{each.symbol}"), each.arch) for each in kernels]
+        if None in counts:
+            return self.measured(kernels, watch)
+        return [kernel._replace(accesses=count) for kernel, count in zip(kernels, counts, strict=True)]
 
     def measured(self, kernels: Sequence[Kernel], watch: Watch, is_found: bool = False) -> list[Kernel]:
         """For code that `is_found` compiled, only its instructions hint at dynamic shared memory."""

@@ -45,7 +45,7 @@ class NvidiaBuild(Build):
         return self.paths.get(path) or os.path.realpath(path)
 
     def _measured(self, kernels: Sequence[Kernel], watch: Watch) -> list[Kernel]:
-        return self._cubin.measured(kernels, watch)
+        return self._cubin.with_accesses(kernels, watch)
 
     def _listings(self, kernels: Sequence[Kernel], form: str, watch: Watch) -> list[Listing]:
         if form == "ptx":

@@ -1,7 +1,8 @@
 """--resources, --asm and the assembly pane on real files, against the compilers run by hand.
 
 It needs NVIDIA's tools with cuBLAS's headers (`pip install '.[cuda]' 'cuda-toolkit[cublas]'`), clang and the ROCm
-device libraries. The bare commands are nvcc, ptxas and nvdisasm for CUDA, and clang for OpenCL and HIP.
+device libraries. The bare commands are clang for OpenCL and HIP; and for CUDA
+nvcc and ptxas, with nvdisasm for --asm.
 """
 
 import os
@@ -14,11 +15,12 @@ import time
 from collections import defaultdict
 from contextlib import closing
 from functools import partial
-from itertools import cycle
+from itertools import cycle, product
 from operator import truediv
 from pathlib import Path
 from typing import NamedTuple
 
+from hlview.toolchain import sass
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.occupancy import occupancy_of
 from tests.benchmarks.inputs import CACHE
@@ -116,7 +118,7 @@ def timed(bare, arguments, form, env, folder):
             runs[f"{option} again"] += [seconds(partial(ask, option)) for _ in range(2)]
     clock, processors = ({name: min(run[part] for run in each) for name, each in runs.items()} for part in (0, 1))
     for times in (clock, processors):
-        times["bare"] = sum(times[name] for name in bare)
+        times |= {"--resources bare": times["compiling"], "--asm bare": sum(times[name] for name in bare)}
     answers = (compilers.objects(ask(option, "--format", "json")) for option in OPTIONS)
     return {"clock": clock, "processors": processors}, *answers
 
@@ -144,8 +146,15 @@ def measure_cuda(source, includes, arch, env, folder):
     lines = {(comparable(each["symbol"]), each["offset"]): each["line"] for each in instructions}
     their_figures = {comparable(symbol): each for symbol, each in compilers.ptxas_figures(report).items()}
     their_lines = {(comparable(key[0]), key[1]): n for key, n in compilers.nvdisasm_lines(listing, source).items()}
+    widths = {comparable(each["symbol"]): [each["global_loads"], each["global_stores"]] for each in kernels}
+    their_widths = {
+        comparable(symbol): [{str(width): count for width, count in each.items()} for each in sass.accesses(text)]
+        for symbol, text in sass.sections(listing)
+        if comparable(symbol) in their_figures
+    }
     return times | {
         "kernels": kernels,
+        "widths": agreement(widths, their_widths),
         "figures": agreement(figures, their_figures),
         "lines": agreement(lines, their_lines),
     }
@@ -213,35 +222,33 @@ def report(results, folder):
     row("kernels' VGPRs, SGPRs, spills, scratch, LDS and waves against clang's report", equal(amd, "figures"))
     occupancy = occupancy_agreement([kernel for each in cuda for kernel in each["kernels"]], folder)
     row("occupancy against `cuda_occupancy.h`, sm_75 to sm_121", "{:,} of {:,}".format(*occupancy))
+    row("kernels' widths of loads and stores against nvdisasm's", equal(cuda, "widths"))
     row("instructions' lines against nvdisasm's", equal(cuda, "lines"))
     row("instructions' inline chains against llvm-symbolizer's", equal(amd, "lines"))
     print()
 
-    def total(some, name, peer="bare", kind="clock"):
-        return f"{sum(each[kind][name] for each in some) / sum(each[kind][peer] for each in some):.2f}x"
+    def times(some, option, what, kind="clock"):
+        return [each[kind][f"{option} {what}".strip()] for each in some]
 
     titles = "first answer / bare: total, worst, total CPU", "again: median, worst", "bare / again: median, least"
     header("files", "option", "bare, median", *titles)
     for title, some in (groups | {"in all": results}).items():
-        bare = [each["clock"]["bare"] for each in some]
         for option in OPTIONS:
-            first, again = ([each["clock"][name] for each in some] for name in (option, f"{option} again"))
+            bare, first, again = (times(some, option, what) for what in ("bare", "", "again"))
+            cpu = sum(times(some, option, "", "processors")) / sum(times(some, option, "bare", "processors"))
             gains, worst = list(map(truediv, bare, again)), max(map(truediv, first, bare))
             row(
                 f"{len(some)} {title}", f"`{option}`", milliseconds(statistics.median(bare)),
-                f"{total(some, option)}, {worst:.2f}x, {total(some, option, kind='processors')}",
+                f"{sum(first) / sum(bare):.2f}x, {worst:.2f}x, {cpu:.2f}x",
                 f"{milliseconds(statistics.median(again))}, {milliseconds(max(again))}",
                 f"{statistics.median(gains):.1f}x, {min(gains):.1f}x",
             )  # fmt: skip
-    ratio = total(cuda, "--resources", peer="compiling")
-    print(f"\nAgainst nvcc and ptxas alone, which give no widths of loads, `--resources` takes {ratio}.\n")
-    header("files that miss a floor", "bare", *(f"`{option}`: first / bare, bare / again" for option in OPTIONS))
-    for each in results:
-        bare, clock = each["clock"]["bare"], each["clock"]
-        pairs = [(clock[option], clock[f"{option} again"]) for option in OPTIONS]
-        if any(first > 1.15 * bare or again > min(0.15, bare / 5) for first, again in pairs):
-            ratios = (f"{first / bare:.2f}x, {bare / again:.1f}x" for first, again in pairs)
-            row(each["name"], milliseconds(bare), *ratios)
+    print()
+    header("misses a floor", "option", "bare", "first answer / bare", "bare / again")
+    for each, option in product(results, OPTIONS):
+        bare, first, again = (times([each], option, what)[0] for what in ("bare", "", "again"))
+        if first > 1.15 * bare or again > min(0.15, bare / 5):
+            row(each["name"], f"`{option}`", milliseconds(bare), f"{first / bare:.2f}x", f"{bare / again:.1f}x")
     print()
 
 
