@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from pygments.lexers import LEXERS
 from support import needs, pilot
 
 from hlview import pygments_plugin
@@ -218,6 +219,15 @@ def test_detection(name, text, language):
     assert language_of(language_by_name(name, {}), text).name == language
 
 
+def test_what_asks_for_an_index_is_the_devices(hlview, write):
+    numba = "from numba import cuda\ndef make():\n @own_jit\n def k(a):\n  a[cuda.grid(1)] = 1\n return k\n"
+    triton = "@triton.jit\ndef part(p):\n tl.store(p, tl.program_id(0))\n@triton.jit\ndef whole(p):\n part(p)\n"
+    symbols = hlview("--outline", "--format", "json", write("a.py", numba), write("b.py", triton)).objects
+    assert {each["name"]: each["kind"] for each in symbols} == {
+        "make": "host", "k": "kernel", "part": "device", "whole": "kernel",
+    }  # fmt: skip
+
+
 def test_sycl_under_another_name(hlview, write):
     text = "namespace s = cl::sycl;\nvoid f(s::nd_item<1> it) { s::local_accessor<int, 1> a; my::queue q; }\n"
     shown = hlview("--format", "json", write("a.cpp", text))
@@ -242,6 +252,12 @@ def test_the_pygments_plug_in(lexer, name):
     assert barrier_line in {
         text.count("\n", 0, at) + 1 for at, token, _ in tokens if str(token) == "Token.Name.Builtin"
     }
+
+
+def test_the_newer_lexers_take_no_name_from_pygments():
+    lexers = [getattr(pygments_plugin, name + "Lexer") for name in ("Metal", "GlslCompute", "Sycl", "Triton", "Numba")]
+    taken = {name for _, _, aliases, globs, _ in LEXERS.values() for name in (*aliases, *globs)}
+    assert not taken & {name for lexer in lexers for name in (*lexer.aliases, *lexer.filenames)}
 
 
 @pytest.mark.parametrize("name", ["a.metal", "a.comp", "a.cpp", "triton.py", "numba.py"])

@@ -71,6 +71,7 @@ def test_names_are_found_as_they_are_written(asked, name, language):
         ("local_accessor<float, 1>", "sycl::local_accessor", "sycl"),
         ("tl.program_id(0)", "tl.program_id", "triton"),
         ("triton.language.math.exp2", "tl.exp2", "triton"),
+        ("next_power_of_2", "triton.next_power_of_2", "triton"),
         ("@triton.jit", "triton.jit", "triton"),
         ("numba.cuda.atomic.add", "cuda.atomic.add", "numba"),
         ("cuda.threadIdx.x", "cuda.threadIdx", "numba"),

@@ -38,7 +38,7 @@ def _python_spellings(manual: Manual, word: str) -> list[str]:
     """The module may go by any name, or the word may have been imported from it."""
     word = re.sub(r"(Idx|Dim)\.[xyz]$", r"\1", word.removeprefix("@"))
     inner = re.sub(r"^(?:triton\.language|numba\.cuda|tl|gl|cuda)\.(?:math\.|core\.)?", "", word)
-    return [word, f"{manual.module}.{inner}"]
+    return [word, f"{manual.module}.{inner}", f"{manual.name}.{inner}"]
 
 
 def _as_in_model(manual: Manual, listed: str) -> Explanation | None:

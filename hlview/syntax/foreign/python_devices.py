@@ -6,6 +6,7 @@ device, where each function ends, the launches, and the libraries' built-ins.
 
 import builtins
 import keyword
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -37,7 +38,7 @@ _MODULES = {
 # A hunk of a diff has no imports, and a project may import these through a module of its own.
 _USUAL_NAMES = {"tl": "triton.language", "cuda": "numba.cuda"} | {name: name for name in _LIBRARIES}
 _DOTTED = pattern(r"(?u: (?<![\w.]) [^\W\d] \w*+ (?: \. \w++ ){0,8}+ )")
-_NAME = pattern(r"\w*+")
+_NAME = pattern(r"(?u: \w++ )")
 _SUBSCRIPT = pattern(r"""(?u:
     (?<!\w) (?: (?:wrap|capture)_triton \( (?: \w++ \. )*+ (\w++) \) | (\w++) ) (?: (\[) | \.forall\( ) )""")
 _GRID = pattern(r"\s*+ (?: \( | lambda\b ) | (?is: .{0,200}? (?: grid | block | thread ) )")
@@ -46,6 +47,7 @@ _PYTHONS_OWN = {*keyword.kwlist, *vars(builtins)}
 _RETURNS_VALUE = pattern(r"\b return [ \t]++ (?!None\b) \S")
 _JIT_CALL = pattern(r"(?: \( (?: [^()] | \( [^()]{0,200}+ \) ){0,200}+ \) (?=\() )? \( (\w++) [,)]")
 _DEVICE_ONLY = pattern(r"\b device \s*+ = \s*+ True")
+_DECLARED = {True: k.DECLARED_KERNEL, False: k.DECLARED_DEVICE_FUNCTION, None: k.DECLARED_FUNCTION}
 _OF_THE_DEVICE = k.kinds_of("gpu.kernel", "gpu.index", "gpu.sync", "gpu.warp", "gpu.atomic", "gpu.memory")
 _OF_THE_DEVICE += k.DECLARED_DEVICE_FUNCTION + k.QUALIFIER + k.BUILTIN
 
@@ -76,16 +78,19 @@ def _marks(text: str) -> list[Mark]:
     calls = [mark for mark in _calls(code) if mark[0] not in defined]
     called = {code[start:end] for start, end, kind in calls if kind == k.CALL}
     kinds = {start: kind for start, _, kind in built_ins}
+    with_index = _asking_for_an_index(built_ins, definitions)
+    index_names = {"program_id", *(code[each.name : each.name_end] for each in with_index)}
     marks = launches
     for each in definitions:
-        kind = k.DEFINED_TYPE if each.is_class else k.DECLARED_FUNCTION
+        is_kernel = compiled_later.get(code[each.name : each.name_end])
         if each in decorators:
-            library = names[_NAME.findall(code, decorators[each] + 1, each.name)[0]]
-            is_kernel = _is_kernel(code, each, launched, called, library.startswith("numba"))
-            kind = k.DECLARED_KERNEL if is_kernel else k.DECLARED_DEVICE_FUNCTION
+            is_numba = names[_NAME.findall(code, decorators[each] + 1, each.name)[0]].startswith("numba")
+            is_likely = is_numba or not index_names.isdisjoint(_NAME.findall(code, each.colon, each.end))
+            is_kernel = _is_kernel(code, each, launched, called, is_likely)
             kinds[decorators[each]] = k.KERNEL_QUALIFIER if is_kernel else k.DEVICE_QUALIFIER
-        elif (is_kernel_by_call := compiled_later.get(code[each.name : each.name_end])) is not None:
-            kind = k.DECLARED_KERNEL if is_kernel_by_call else k.DECLARED_DEVICE_FUNCTION
+        elif is_kernel is None and each in with_index:  # A project's own decorator compiles it.
+            is_kernel = _is_kernel(code, each, launched, called, True)
+        kind = k.DEFINED_TYPE if each.is_class else _DECLARED[is_kernel]
         marks += (each.name, each.name_end, kind), (each.colon, each.colon, k.BODY_START)
     marks += [(each.end, each.end, k.BODY_END) for each in definitions]
     marks += [(start, end, kinds[start]) for start, end, _ in built_ins]
@@ -145,6 +150,18 @@ def _decorators(built_ins: list[Mark], definitions: list[Definition]) -> dict[De
     return {each: start for each in definitions for start in each.decorators if start in starts}
 
 
+def _asking_for_an_index(built_ins: list[Mark], definitions: list[Definition]) -> set[Definition]:
+    """The functions whose own bodies do, which only the device can."""
+    places = [start for start, _, kind in built_ins if kind == k.INDEX]
+    found = set()
+    for each in definitions:  # An inner one comes first, and takes its places away.
+        first, last = bisect(places, each.colon), bisect(places, each.end)
+        if first < last and not each.is_class:
+            found.add(each)
+        del places[first:last]
+    return found
+
+
 def _compiled_by_calls(code: str, built_ins: list[Mark]) -> Iterator[tuple[str, bool]]:
     """The `f` of `cuda.jit(f)` or `cuda.jit(options)(f)`, and whether it is a kernel."""
     for start, end, kind in built_ins:
@@ -167,14 +184,17 @@ def _launches(code: str, compiled: set[str]) -> Iterator[Mark]:
             yield from ((start, end, k.LAUNCHED_KERNEL), (*match.span(3), k.LAUNCH), (closer, closer + 1, k.LAUNCH))
 
 
-def _is_kernel(code: str, function: Definition, launched: set[str], called: set[str], is_numba: bool) -> bool:
+def _is_kernel(code: str, function: Definition, launched: set[str], called: set[str], is_likely: bool) -> bool:
     """Triton marks kernels and their helpers alike, and so may Numba, so their use must tell them apart."""
     name = code[function.name : function.name_end]
-    decorators, body = code[function.decorators[0] : function.name], code[function.colon : function.end]
+    decorators, body = (
+        code[min(function.decorators, default=function.name) : function.name],
+        code[function.colon : function.end],
+    )
     if _DEVICE_ONLY.search(decorators):
         return False
     if name in launched or "autotune" in decorators or "heuristics" in decorators:
         return True
     if name in called or _RETURNS_VALUE.search(body):
         return False
-    return is_numba or "program_id" in body or "kernel" in name
+    return is_likely or "kernel" in name
