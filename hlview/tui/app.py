@@ -1,7 +1,6 @@
 """The Textual application: it passes input to the pager, and has the widgets draw the result."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from threading import Event, get_ident
@@ -52,7 +51,6 @@ class PagerApp(App[None], inherit_bindings=False):
         self._held_paint = ExitStack()
         self._has_news = self._will_draw = self._has_started = False
         self._ticker: asyncio.TimerHandle | None = None
-        self._last_key_at = 0.0
         self._key_is_answered = Event()
         self._key_is_answered.set()
 
@@ -78,7 +76,7 @@ class PagerApp(App[None], inherit_bindings=False):
 
         self._has_started, self.pager.wake = True, wake
         self.pager.width, self.pager.height = self.size
-        self._keyboard.run()
+        self._keyboard.run()  # The features see what has come already.
         if self._must_arrive:
             self._keyboard.enqueue(lambda: files.start(self.pager, all_features()))
 
@@ -93,6 +91,9 @@ class PagerApp(App[None], inherit_bindings=False):
         return pager.is_busy or (pager.follow_up is not None and pager.mode is not None)
 
     def _take_news(self) -> None:
+        if not (self._key_is_answered.is_set() or self._is_awaited()):
+            asyncio.get_running_loop().call_later(_NEWS_SECONDS, self.call_next, self._take_news)
+            return
         self._has_news = False
         if self.is_running:
             self._keyboard.run()
@@ -107,21 +108,16 @@ class PagerApp(App[None], inherit_bindings=False):
         self.set_timer(_SETTLING_SECONDS, self._prepare)
 
     def _prepare(self) -> None:
-        """Loads what the first search or list would wait for: a piece at a time, and only between keys."""
-        if time.monotonic() - self._last_key_at < _SETTLING_SECONDS:
-            self.set_timer(_SETTLING_SECONDS, self._prepare)
-        elif self.is_running and self._parts.mount_one_ahead():
-            self.set_timer(_NEWS_SECONDS, self._prepare)
-        else:
-            typed_query("")
+        """Loads what the first search or list would wait for."""
+        if self.is_running:
+            self._parts.mount_the_rest()
+            self.pager.in_thread(lambda: typed_query(""))
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste):
             self._held_paint.close()
-            self._last_key_at = time.monotonic()
-            self._key_is_answered.clear()
-            self._take_keys(event)
             self._draw_soon()
+            self._take_keys(event)
         elif isinstance(event, events.MouseEvent):
             if not event.is_forwarded and (event.button or not isinstance(event, events.MouseMove)):
                 await self._route(event)
@@ -141,11 +137,12 @@ class PagerApp(App[None], inherit_bindings=False):
 
     def act(self, command: Callable[[], Task]) -> None:
         """Does something in its turn among the keys."""
-        self._keyboard.enqueue(command)
         self._draw_soon()
+        self._keyboard.enqueue(command)
 
     def _draw_soon(self) -> None:
         """Keys that came in one burst are all taken before anything is drawn."""
+        self._key_is_answered.clear()
         if not self._will_draw:
             self._will_draw = True
             self.call_later(self._draw)

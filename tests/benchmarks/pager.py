@@ -5,7 +5,10 @@ import re
 import subprocess
 import time
 from contextlib import closing, suppress
+from itertools import islice
+from operator import truediv
 from pathlib import Path
+from statistics import median
 
 from tests.benchmarks.timing import header, milliseconds, row
 from tests.support.terminal import Terminal
@@ -79,13 +82,23 @@ def warm_up(inputs, command):
         terminal.send("q").exit_status()
 
 
+def first_screen_times(inputs, path, runs):
+    """Ours and bat's, whose first screen is there when its fortieth line is."""
+    bat = ["bat", "-l", "cpp", "--paging=always", path]
+    pairs = [(time_to(inputs, ["hlview", path], COLOURED), time_to(inputs, bat, rb"m  40\x1b")) for _ in range(runs)]
+    return map(min, zip(*pairs, strict=True))
+
+
+def first_screens_of_others(inputs, paths):
+    ratios = sorted(truediv(*first_screen_times(inputs, path, 5)) for path in paths)
+    spread = f"{median(ratios):.2f}x bat's time, from {ratios[0]:.2f}x to {ratios[-1]:.2f}x"
+    row(f"first coloured screen, median of {len(paths)} other files of about 25 KB", "", spread)
+
+
 def first_screens(inputs, files):
     for size, path in files.items():
         warm_up(inputs, ["hlview", path])
-        bat = ["bat", "-l", "cpp", "--paging=always", path]
-        # bat's first screen is there when its fortieth line is.
-        pairs = [(time_to(inputs, ["hlview", path], COLOURED), time_to(inputs, bat, rb"m  40\x1b")) for _ in range(9)]
-        ours, theirs = map(min, zip(*pairs, strict=True))
+        ours, theirs = first_screen_times(inputs, path, 9)
         row(f"first coloured screen, {size}", milliseconds(ours), f"{ours / theirs:.2f}x bat's time")
         empty_app = ["python", "-c", EMPTY_APP]
         pairs = [
@@ -108,6 +121,7 @@ def split_screen(inputs, path):
             "folding": "Z" * 40,
             "changing pane": "\t" * 41,
             "a page of folds": "ffbb" * 10,
+            "opening and closing a third pane": "sc" * 20,
         }
         for title, keys in tasks.items():
             row(
@@ -164,16 +178,7 @@ def cpu_seconds(pid):
     )
 
 
-def run(inputs):
-    header("what", "hlview", "against")
-    files = {"2.4 MB": inputs.large, "24 MB": inputs.huge}
-    medium = next(
-        path for path in inputs.written_cuda if path.suffix == ".cu" and 24_000 < path.stat().st_size < 26_000
-    )
-    first_screens(inputs, {"25 KB": medium, "24 MB": inputs.huge})
-    split_screen(inputs, inputs.cuda)
-    long_lists(inputs)
-
+def to_the_end(inputs):
     marked = inputs.write("marked.cu", inputs.large.read_bytes() + b"\n__global__ void the_end() {}\n")
     text, colours = (
         min(time_to(inputs, ["hlview", marked], pattern, "G") for _ in range(3))
@@ -186,6 +191,8 @@ def run(inputs):
     row("`G` straight after opening 2.4 MB", milliseconds(text), f"{bat / text:.1f}x sooner than bat")
     row("colours there, after the text", milliseconds(colours - text), "")
 
+
+def keys_while_scanning(inputs):
     themes = subprocess.check_output(["hlview", "--list-themes", "--color=never"], env=inputs.env, text=True).split()
     tasks = {
         "scrolling by a line": ("", [("j", b"%d/" % (line + 2)) for line in range(40)]),
@@ -205,6 +212,9 @@ def run(inputs):
                 results.append(latencies(terminal, presses))
         row(f"{title}, 95th percentile", milliseconds(results[0]), f"{milliseconds(results[1])} while 24 MB is scanned")
 
+
+def memory_and_idling(inputs):
+    files = {"2.4 MB": inputs.large, "24 MB": inputs.huge}
     for size, path in files.items():
         with opened(inputs, ["hlview", path]) as terminal:
             pid, peak = terminal.process.pid, 0
@@ -223,3 +233,18 @@ def run(inputs):
                 f"{80 + 3 * path.stat().st_size / 2**20:.0f} MB allowed",
             )
             row(f"CPU in 3 idle seconds, {size}", milliseconds(cpu_seconds(pid) - before), "")
+
+
+def run(inputs):
+    header("what", "hlview", "against")
+    sized = (path for path in inputs.written_cuda if path.suffix == ".cu" and 24_000 < path.stat().st_size < 26_000)
+    medium, *others = islice(sized, 8)
+    # The other 24 MB begin with comments and macros, for which bat compiles none of its patterns for C++.
+    varied = inputs.write("huge-varied.cu", inputs.cuda.read_bytes() * 15)
+    first_screens(inputs, {"25 KB": medium, "24 MB": inputs.huge, "24 MB of varied kernels": varied})
+    first_screens_of_others(inputs, others)
+    split_screen(inputs, inputs.cuda)
+    long_lists(inputs)
+    to_the_end(inputs)
+    keys_while_scanning(inputs)
+    memory_and_idling(inputs)

@@ -65,10 +65,10 @@ class Parts(Widget):
     def clickable(self) -> list[Widget]:
         return [each for each in (*self._pane_widgets, self._panel, self._choices, self.file_tree) if each.is_running]
 
-    def mount_one_ahead(self) -> bool:
-        """So that the first prompt or list need not wait. Returns whether there was any left to mount."""
-        waiting = [each for each in (self.editor, self._panel, self._choices) if each.parent is None]
-        return bool(waiting and self.mounted(waiting[0]))
+    def mount_the_rest(self) -> None:
+        """So that the first prompt or list need not wait."""
+        for widget in self.editor, self._panel, self._choices:
+            self.mounted(widget)
 
     def mounted(self, widget: W) -> W:
         """It has its place at once. The pager hears when it is ready for more."""

@@ -57,12 +57,14 @@ class RowList(OptionList, inherit_css=False):
         self._pager, self._act, self._choose, self._move = pager, act, choose, move
         self._entries: Sequence[object] = ()
         self._drawn_with: object = None
-        self._rendered: dict[tuple[int, bool, int], Strip] = {}
+        self._rendered: dict[tuple[int, bool], Strip] = {}
+        self._room = Region()
         self._first = self._top = 0  # Indexes of entries: the first that it holds, and the first that shows.
 
     def show(self, size: Size, entries: Sequence[Any], index: int, draw: Draw, state: object = None) -> None:
         """The rows are drawn anew when `entries` is another list, or `state` differs."""
         height, conditions = size.height, (size, self._pager.palette, state)
+        self._room = size.region
         is_new = entries is not self._entries
         top = index - height // 2 if is_new else min(max(self._top, index - height + 1), index)
         self._top = max(0, min(top, len(entries) - height))
@@ -79,17 +81,22 @@ class RowList(OptionList, inherit_css=False):
         self.set_options([_Row(partial(self._strip, draw, each)) for each in self._entries[first : first + count]])
         self._rendered.clear()
 
+    @property
+    def scrollable_content_region(self) -> Region:
+        """`OptionList` asks three times for each row, and it has neither scroll bars nor borders here."""
+        return self._room
+
     def _strip(self, draw: Draw, entry: object, is_chosen: bool, width: int) -> Strip:
         return strip_of(draw(entry, is_chosen, width), self._pager.palette, width)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """Round Textual's filters, which would take the styles away under NO_COLOR."""
-        top, width = self.scroll_offset.y, self.size.width
+        top, width = self.scroll_offset.y, self._room.width
         blank = strip_of([("panel", " " * width)], self._pager.palette, width)
         rows = []
         for y in crop.line_range:
             # Each move repaints the preview and so the list, of which only two rows have changed.
-            key = top + y, top + y == self.highlighted, width
+            key = top + y, top + y == self.highlighted
             if key not in self._rendered:
                 self._rendered[key] = self.render_line(y) if top + y < self.option_count else blank
             rows.append(self._rendered[key].crop(crop.x, crop.right))
