@@ -168,3 +168,8 @@ def test_a_click_does_not_take_the_focus_from_keys_that_still_wait(page):
     session.pager.notify()
     assert [pane.view.top[0] for pane in session.settle().pager.panes] == [0, 9]
     assert session.pager.panes.place == 0
+
+
+def test_tab_straight_after_a_split_goes_on_to_the_next_pane(page):
+    session = page("n.cu", size=(240, 24)).keys("s")
+    assert session.keys("s", "<tab>").pager.panes.place == 0
