@@ -46,6 +46,7 @@ def cells(screen):
         ("hlview long.cu", "warp_sum"), ("hlview long.cu:11001", "#elif"), ("hlview a.diff", "warp_total"),
         ("hlview unrolled.cu:9000", "unrolled"), ("hlview +G long.cu", "main"),
         ("hlview long.cu:11035", "__shared__"), ("hlview -r 30: reduce.cu", "main"),
+        ("hlview --style=changes reduce.cu", "warp_sum"),
     ],
 )  # fmt: skip
 def test_textual_takes_over_unseen(gated, write, shell, command, shows):

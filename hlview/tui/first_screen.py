@@ -57,6 +57,7 @@ class FirstScreen:
         self._has_numbers = settings.style is None or settings.shows("numbers")
         self.document = Text(is_loaded=False)
         self.buffer = Annotated(self.document, source.title)
+        self.buffer.has_signs = settings.shows("changes") and source.is_regular_file
         self.view = Viewport(self.buffer, settings, settings.ranges)
 
     def open_at(self, place: Place) -> bool:

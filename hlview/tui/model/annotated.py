@@ -42,6 +42,7 @@ class Annotated(HasState):
         self.tints: dict[str, Container[int]] = {}
         # In the gutter: what stands in for the line numbers, and what follows them.
         self.least_digits = 3
+        self.has_signs = False  # Keeps their cell free, so that the code does not move when git has answered.
         self.numbers: Sequence[Column] = ()
         self.columns: dict[str, Column] = {}
         # Lines to show under the line with that index, each as its text and its kinds.
@@ -56,4 +57,5 @@ class Annotated(HasState):
 
     def gutter(self, has_numbers: bool, more: Sequence[Column] = ()) -> Gutter:
         numbers = self.numbers or [LineNumbers(max(self.least_digits, len(str(len(self.document.text)))))]
-        return Gutter(numbers if has_numbers else (), self.document.changes, [*self.columns.values(), *more])
+        columns = [*self.columns.values(), *more]
+        return Gutter(numbers if has_numbers else (), self.document.changes, columns, self.has_signs)

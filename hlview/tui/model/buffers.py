@@ -41,6 +41,7 @@ class Buffers:
                 buffer.replace_document(document)
             else:
                 buffer = Buffer(path, document)
+                buffer.has_signs = settings.shows("changes") and document.is_file
         self._by_file[key] = buffer
         for other in list(self)[:-_MOST_LOADED_FILES]:
             if other.document.is_file and not other.is_kept and other not in in_use:
