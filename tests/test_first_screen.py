@@ -18,8 +18,8 @@ sys.addaudithook(wait)
 # A busy machine must not make the early screen overdue.
 PATIENT = """\
 def be_patient(event, details):
-    if event == "import" and details[0] == "hlview.tui.palette" and "hlview.tui.opening" in sys.modules:
-        sys.modules["hlview.tui.opening"]._MOST_SECONDS = 20
+    if event == "subprocess.Popen":
+        __import__("hlview.tui.opening", fromlist=["open_early"])._MOST_SECONDS = 20
 sys.addaudithook(be_patient)
 """
 FRAME = re.compile(rb"(?=\x1b\[1;1H)")
@@ -89,9 +89,10 @@ def test_the_pagers_own_screen_is_drawn_early_too(gated, write, command, shows, 
     assert cells(screen) == first
 
 
-@pytest.mark.parametrize("keys", ["q", "jj\x1b[Bq", "\x03"])
-def test_quitting_does_not_wait_for_textual(gated, keys):
-    screen = gated("hlview reduce.cu").until("CUDA").send(keys)
+@pytest.mark.parametrize(("keys", "more"), [("q", ""), ("jj\x1b[Bq", ""), ("\x03", ""), ("q", "blur.cl")])
+def test_quitting_does_not_wait_for_textual(gated, write, keys, more):
+    write("gate/sitecustomize.py", GATE + PATIENT * bool(more))
+    screen = gated(f"hlview reduce.cu {more}").until("CUDA").send(keys)
     assert (screen.exit_status(), screen.is_as_found(), os.path.exists("open")) == (0, True, False)
 
 

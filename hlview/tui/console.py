@@ -9,6 +9,7 @@ from collections.abc import Callable
 from hlview.base import terminal
 from hlview.base.background import Question, wait_for_keyboard
 from hlview.base.output import OutputError, write
+from hlview.base.patterns import pattern
 from hlview.errors import UsageError
 
 TYPE_CHECKING = False
@@ -24,6 +25,12 @@ _MODES = {25: False, 7: False, 2004: True}
 # Presses and drags, in the SGR encoding. Reporting every move would only load a slow link.
 _MOUSE_MODES = {1000: True, 1002: True, 1006: True}
 _ENTER_SCREEN, _LEAVE_SCREEN = "\x1b[?1049h", "\x1b[?1049l"
+# Quitting, after nothing but keys that move.
+_QUIT = r"(?: [jkfbdugG\d\ \r] | \x1b [\[O] [A-D] )*+ [qQ\x03]"
+
+
+class Quit(BaseException):
+    """Not an `Exception`, so that no library that is being imported catches it."""
 
 
 class Console:
@@ -72,6 +79,13 @@ class Console:
             self.question.hear(data)
         else:
             self.stop(HUNG_UP)
+
+    def look_for_quit(self) -> None:
+        """Raises `Quit` if that has been typed. It is for the time before the pager takes keys."""
+        if terminal.is_readable(self.keyboard, 0):
+            self.read()
+        if pattern(_QUIT).match(self.question.typed.decode("latin-1")):
+            raise Quit
 
     def take(self) -> None:
         if self._modes is None:

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 _READ_WHOLE, _SECONDS_FOR_A_PIPE = 1 << 18, 0.002
 # A diff's gutter does not depend on its length, so past this size the end of one that is still coming is not awaited.
 _LONG_DIFF = 1 << 13
-_MOST_READ = 1 << 26
+_MOST_OF_A_FILE, _MOST_OF_A_PIPE = 1 << 28, 1 << 26
 DIGITS_FOR_A_PIPE, _SHORT_LINE = 6, 25
 _SECONDS_TO_SEARCH = 0.1
 
@@ -46,14 +46,19 @@ def first_screen(place: Place, source: Rewindable, settings: Settings) -> FirstS
         return None
 
 
+def _find_nothing(_: str) -> Iterator[Match[str]]:
+    return iter(())
+
+
 class FirstScreen:
     def __init__(self, source: Rewindable, settings: Settings, size: tuple[int, int]) -> None:
         self._source, self._settings = source, settings
         self._width, self._height = size
         self._chunks = source.chunks_at_hand()
         self._file_size = os.path.getsize(source.path) if source.is_regular_file else 0
+        self._most_read = _MOST_OF_A_FILE if source.is_regular_file else _MOST_OF_A_PIPE
         self._reads_as_needed = False
-        self._find: Callable[[str], Iterator[Match[str]]] = lambda _: iter(())
+        self._find: Callable[[str], Iterator[Match[str]]] = _find_nothing
         self._has_numbers = settings.style is None or settings.shows("numbers")
         self.document = Text(is_loaded=False)
         self.buffer = Annotated(self.document, source.title)
@@ -85,7 +90,7 @@ class FirstScreen:
 
     def _read_to(self, number: int) -> None:
         text = self.document.text
-        while len(text) < number and text.size < _MOST_READ and self._read_more():
+        while len(text) < number and text.size < self._most_read and self._read_more():
             pass
         self._reads_as_needed = self._is_long_diff()
         if self._reads_as_needed or self._file_size > _READ_WHOLE:
@@ -120,7 +125,7 @@ class FirstScreen:
 
         self._find, text = finder_for(typed, _SECONDS_TO_SEARCH), self.document.text
         chunk = text.chunk_of(index)
-        while chunk < len(text.chunks) or (text.size < _MOST_READ and self._read_more()):
+        while chunk < len(text.chunks) or (text.size < self._most_read and self._read_more()):
             if any(self._find(text.chunks[chunk])):
                 for at, line in enumerate(text.chunks[chunk].split("\n"), text.starts[chunk]):
                     if at >= index and (match := next(self._find(line), None)):
@@ -132,7 +137,7 @@ class FirstScreen:
         try:
             found = [match.span() for match in self._find(self.document.text[index][: self._width * self._height])]
         except TimeoutError:
-            self._find, found = lambda _: iter(()), []
+            self._find, found = _find_nothing, []
         return [
             (start, end, "match.current" if (index, start) == self.view.cursor else "match") for start, end in found
         ]
@@ -170,3 +175,15 @@ class FirstScreen:
         if match:
             view.go_to(match, view.height // 2)
         view.settle()
+
+
+class Handover:
+    """What the pager keeps of the first screen, so that nothing moves. That leaves out the text, which may be large."""
+
+    def __init__(self, buffer: Annotated) -> None:
+        self._digits = buffer.least_digits
+        self._kinds, self._findings = buffer.document.early_kinds, buffer.document.early_findings
+
+    def give_to(self, buffer: Annotated) -> None:
+        buffer.least_digits = self._digits
+        buffer.document.early_kinds, buffer.document.early_findings = self._kinds, self._findings

@@ -10,25 +10,43 @@ from threading import Event
 
 from hlview.base import terminal
 from hlview.base.settings import NO_END
+from hlview.render.choice import look_for
 from hlview.tui.commands import files
 from hlview.tui.commands.all_features import all_features
+from hlview.tui.console import Console
 from hlview.tui.drawing.lists import tree_row
 from hlview.tui.drawing.rows import code_rows
 from hlview.tui.drawing.screen import pane_marks, status_pieces
 from hlview.tui.drawing.status import title_row
+from hlview.tui.drawing.styles import encoded_screen
 from hlview.tui.first_screen import DIGITS_FOR_A_PIPE
 from hlview.tui.keys import Keyboard
 from hlview.tui.model import geometry
 from hlview.tui.model.pane import Pane
 from hlview.tui.model.text import Styled
 from hlview.tui.pager import Pager
+from hlview.tui.palette import Palette
 
 # After that Textual would have been ready, so it is no use to hold it up any longer.
 _MOST_SECONDS = 0.25
 _SECONDS_BETWEEN_LOOKS = 0.01
 
 
-class Opening:
+def open_early(pager: Pager, console: Console) -> Keyboard:
+    """Draws the pager's own screen if that settles soon. Returns its queue, on which the rest of the opening waits."""
+    deadline = time.monotonic() + _MOST_SECONDS
+    opening = _Opening(pager)
+    while time.monotonic() < deadline:
+        console.look_for_quit()
+        if opening.has_settled():
+            background = console.question.background
+            pager.palette = Palette(look_for(pager.settings, lambda: console.question.background), background)
+            console.write(encoded_screen(opening.rows(), pager.palette.look, background))
+            break
+    return opening.keyboard
+
+
+class _Opening:
     """The pager's host until Textual is there. No key is run meanwhile, so it only has to share the screen out."""
 
     suspend = nullcontext
@@ -36,16 +54,11 @@ class Opening:
     def __init__(self, pager: Pager) -> None:
         self._pager = pager
         self._news = Event()
-        self._deadline = time.monotonic() + _MOST_SECONDS
         pager.host, pager.wake = self, self._news.set
         pager.width, pager.height = terminal.size()
         self.keyboard = Keyboard(pager, all_features())
         self.keyboard.run()
         self.keyboard.enqueue(lambda: files.start(pager, all_features()))
-
-    @property
-    def is_overdue(self) -> bool:
-        return time.monotonic() > self._deadline
 
     def has_settled(self) -> bool:
         """Goes as far as it can, and waits a moment for news if that is not far enough."""
@@ -75,8 +88,7 @@ class Opening:
 
     def _tree_width(self) -> int:
         tree = self._pager.tree
-        labels = ((entry.depth, entry.label) for entry in tree.entries[: geometry.ENTRIES_MEASURED])
-        return geometry.tree_width(labels, self._pager.width) if tree.is_visible else 0
+        return geometry.width_of_tree(tree.entries, self._pager.width) if tree.is_visible else 0
 
     def lay_out(self) -> list[tuple[int, int]]:
         panes, width = self._pager.panes, self._pager.width - self._tree_width()

@@ -5,12 +5,13 @@ Textual sizes the panes. The early screen is drawn without it, so `pane_sizes` g
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from hlview.render.layout import width_of
+from hlview.tui.model.tree import Entry
 
 MOST_PANES = 4
-ENTRIES_MEASURED = 500  # Of the tree, for its width.
+_ENTRIES_MEASURED = 500
 # Narrower than this, a pane holds too little of a line to read.
 _LEAST_PANE_WIDTH = 60
 
@@ -19,6 +20,10 @@ def tree_width(labels: Iterable[tuple[int, str]], width: int) -> int:
     """Each label comes after its depth."""
     widest = max((2 * depth + width_of(label) for depth, label in labels), default=0)
     return min(max(widest + 4, 16), max(26, width // 4), width // 2)
+
+
+def width_of_tree(entries: Sequence[Entry], width: int) -> int:
+    return tree_width(((entry.depth, entry.label) for entry in entries[:_ENTRIES_MEASURED]), width)
 
 
 def fit_side_by_side(count: int, width: int) -> bool:

@@ -1,0 +1,44 @@
+"""From the first screen to the running application. All the while, a `q` quits at once."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from hlview.base.library_patterns import stored_patterns
+from hlview.tui.console import Console
+from hlview.tui.pager import Pager
+
+_SECONDS_BETWEEN_LOOKS = 0.01
+_SECONDS_TO_UNWIND = 0.5  # If quitting has not begun by then, the exception was lost, and is raised again.
+
+
+def run_until_quit(pager: Pager, console: Console, has_first_screen: bool) -> int:
+    """Returns the exit status. The pager loads and scans while Textual is imported."""
+    keyboard = None
+    if not has_first_screen:
+        from hlview.tui.opening import open_early
+
+        keyboard = open_early(pager, console)
+    with _looking_for_quit(console), stored_patterns():
+        from hlview.tui.running import run_app
+
+    return run_app(pager, console, keyboard)
+
+
+@contextmanager
+def _looking_for_quit(console: Console) -> Iterator[None]:
+    def look(_: int, frame: FrameType | None) -> None:
+        # An exception in the callbacks of Python's import locks would be dropped, so the next look raises it.
+        if frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+            signal.setitimer(signal.ITIMER_REAL, _SECONDS_TO_UNWIND, _SECONDS_BETWEEN_LOOKS)
+            console.look_for_quit()
+            signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS)
+
+    signal.signal(signal.SIGALRM, look)
+    signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGALRM, lambda *_: None)
+        signal.setitimer(signal.ITIMER_REAL, 0)
