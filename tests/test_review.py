@@ -151,6 +151,16 @@ def test_a_long_diff_that_stalls_or_breaks_off_loses_nothing(shell, write):
     assert broken.plain == diff
 
 
+@pytest.mark.parametrize("author", ["Tri Dao", "Ke Sun", "Ann May"])
+def test_a_short_surname_is_no_part_of_a_blames_date(repository, shell, write, author):
+    write("k.cu", FILLER)
+    shell(f"git add k.cu; git commit -qm Add --author='{author} <a@example.invalid>' --date='2020-03-04 05:06:07'")
+    write("k.cu", FILLER + "int more;\n")
+    for form in ("iso", "short", "rfc", "default", "human", "relative", "unix"):
+        lines = shell(f"git blame --date={form} k.cu | hlview --format=json").objects
+        assert (lines[0]["author"], lines[-1]["author"]) == (author, "Not Committed Yet"), form
+
+
 def test_the_gutter_has_the_sources_numbers(commit, shell, write):
     commit({"k.cu": FILLER})
     write("k.cu", "// new\n" + FILLER.replace("= 20;", "= 0;").removesuffix("\n"))

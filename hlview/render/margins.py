@@ -13,7 +13,9 @@ from hlview.syntax.notes import ADDED, REMARK, REMOVED, Hunk
 FEWEST_DIGITS = 4
 _BLAME = r"""(?P<commit> \S*+ ) \s*+ (?: [^(]*+ \( \s*+ (?P<author> .*? ) \s++
     (?P<date> \d{4}-\d\d-\d\d .* | \d++ [ ] \w++ (?: ,[ ] \d++ [ ] \w++ )? [ ] ago
-            | \d{9,} .* | [A-Z][a-z]{2} ,? [ ] .* \d .* )? | .* )
+            | \d{9,} .* | (?: Mon|Tue|Wed|Thu|Fri|Sat|Sun ) (?: ,[ ] \d | [ ] \d\d: ) .*
+            | (?: (?: Mon|Tue|Wed|Thu|Fri|Sat|Sun ) [ ] )?
+              (?: Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec ) [ ] \d\d? [ ] .* )? | .* )
     \s*+ \Z"""
 # From this many columns on there is room for a whole date and more of a name.
 _WIDE = 110

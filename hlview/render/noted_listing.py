@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
+from operator import add
 
 from hlview.base import terminal
 from hlview.base.patterns import pattern
@@ -95,7 +96,7 @@ class NotedListing(Listing):
 
     def _beside(self, gutters: list[str], width: int, lines: _Lines) -> list[str]:
         self._fitter(width).fit(lines.encoded, lines.texts, lines.tints, "\n" + " " * width)
-        return list(map(str.__add__, gutters, lines.encoded))
+        return list(map(add, gutters, lines.encoded))
 
     def _numbered(self, lines: _Lines, hunk: Hunk, skipped: int) -> list[str]:
         digits = digits_of(hunk)

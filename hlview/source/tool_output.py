@@ -16,7 +16,8 @@ _BLAME_MARGIN = r"""(?: [\^*?]{0,2} [\da-f]{6,64} | [ ]{7,65} ) (?= [ \t] )
     (?: [^\n(]{1,300}? (?<=[ ]) | [^\n(]{0,300}+ \( [^\n]{1,200}? [ \t] ) (?: (?<=\t) \d++ \) | \d++ \) [ ]? )"""
 # What a one-line log or indented code cannot pass for: a date in the margin, or nothing in it but a path and numbers.
 _SURELY_BLAME = r"""[^\n(]*+ \( [^\n]*? [ \t]
-      (?: \d{4}-\d\d-\d\d | \d\d:\d\d:\d\d | \d++ [ ] \w++ [ ] ago | \d{9,} ) [^\n()]*? [ \t] \d++ \)
+      (?: \d{4}-\d\d-\d\d | \d\d:\d\d | [A-Z][a-z]{2} [ ] \d\d? [ ] \d{4} | \d++ [ ] \w++ [ ] ago | \d{9,} )
+      [^\n()]*? [ \t] \d++ \)
     | [\^*?]{0,2} [\da-f]{6,64} (?: [ ] [^\s(]*? [./] \S++ )? (?: [ ]++ \d++ ){1,2} \) [ ]"""
 _MOST_HELD = 1 << 22
 

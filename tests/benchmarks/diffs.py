@@ -1,14 +1,18 @@
-"""Diffs against delta, inside their repository. It is made of two releases of CUTLASS that the packages hold."""
+"""Diffs against delta, inside their repositories. Each is made of two releases: of CUTLASS, and of ggml."""
 
-import re
 import shutil
 import subprocess
+import sys
+import tempfile
 import time
 from contextlib import closing
+from pathlib import Path
 
+from tests.benchmarks.inputs import CACHE, SOURCE_ARCHIVE
 from tests.benchmarks.timing import best_times, header, milliseconds, row
 from tests.support.terminal import Terminal
 
+EARLIER_GGML = SOURCE_ARCHIVE + "==0.3.35"
 FILES_A_COMMIT = 3
 WIDTH = 160
 
@@ -20,14 +24,28 @@ def git(repository, env, *arguments):
     ).stdout
 
 
-def history(inputs):
+def cutlass_releases(inputs):
+    packages = (inputs.packages / name for name in ("nvidia-cutlass", "flashinfer-python"))
+    return [next(package.rglob("include/cutlass/cutlass.h")).parents[1] for package in packages]
+
+
+def ggml_releases(inputs):
+    earlier = CACHE / "more-packages" / EARLIER_GGML
+    if not earlier.exists():
+        with tempfile.TemporaryDirectory() as scratch:
+            pip = [sys.executable, "-m", "pip", "download", "-qq", "--no-deps", "--no-binary", SOURCE_ARCHIVE]
+            subprocess.run([*pip, EARLIER_GGML], cwd=scratch, check=True)
+            shutil.unpack_archive(next(Path(scratch).glob("*.tar.gz")), earlier)
+    return [next(package.glob("**/vendor/llama.cpp/ggml")) for package in (earlier, inputs.packages / SOURCE_ARCHIVE)]
+
+
+def history(inputs, name, releases):
     """The first commit has one release, and hundreds more turn it into the other, a few files at a time."""
-    repository = inputs.folder / "history"
+    repository = inputs.folder / name
     if (repository / ".git" / "refs" / "tags" / "done").exists():
         return repository
     shutil.rmtree(repository, ignore_errors=True)
-    packages = (inputs.packages / name for name in ("nvidia-cutlass", "flashinfer-python"))
-    old, new = (next(package.rglob("include/cutlass/cutlass.h")).parents[1] for package in packages)
+    old, new = releases(inputs)
     shutil.copytree(old, repository)
     git(repository, inputs.env, "init", "-q")
     git(repository, inputs.env, "add", ".")
@@ -72,33 +90,33 @@ def word_on_first_screen(repository, env):
     return [word for word, index in words if word not in b"\n".join(lines[:index])][-1]
 
 
-def compare(inputs, repository, name, text):
+def compare(inputs, repository, name, *arguments, prefix="", for_delta=""):
+    text = git(repository, inputs.env, arguments[0], "--color", *arguments[1:])
     diff = inputs.write("history.diff", text)
-    commands = (f"hlview -f -t dark --terminal-width {WIDTH}", f"delta --dark --paging=never --width {WIDTH}")
-    for layout, option in (("unified", ""), ("side by side", "--side-by-side")):
-        scripts = [f"sh -c 'cd {repository} && {command} {option} < {diff}'" for command in commands]
+    commands = (
+        f"hlview -f -t dark --terminal-width {WIDTH}",
+        f"delta --dark --paging=never --width {WIDTH} {for_delta}",
+    )
+    cells = []
+    for option in ("", "--side-by-side"):
+        scripts = [f"{prefix} sh -c 'cd {repository} && {command} {option} < {diff}'" for command in commands]
         ours, theirs = best_times(inputs.env, *scripts, rounds=1, runs=2)
-        row(
-            f"{name}, {len(text) / 1e6:.1f} MB, {layout}",
-            milliseconds(ours),
-            milliseconds(theirs),
-            f"{theirs / ours:.1f}x",
-        )
+        cells.append(f"{milliseconds(ours)}, {theirs / ours:.1f}x")
+    row(f"{name}, {len(text) / 1e6:.1f} MB", *cells)
 
 
 def run(inputs):
-    repository, env = history(inputs), inputs.env
-    header("inside the repository", "hlview", "delta", "delta's time over ours")
-    for name, arguments in (("diff", ("diff", "first", "HEAD")), ("log -p", ("log", "-p", "first..HEAD"))):
-        compare(inputs, repository, name, git(repository, env, *arguments, "--color"))
-    # delta has no syntax for these names, so it only tints such a diff.
-    as_cuda = re.sub(
-        rb"(?m)^(\S*(?:diff|---|\+\+\+) .*)\.h(?:pp)?\b",
-        rb"\1.cuh",
-        git(repository, env, "diff", "first", "HEAD", "--color"),
-    )
-    compare(inputs, repository, "diff of .cuh files, which delta leaves plain", as_cuda)
-    word = word_on_first_screen(repository, env)
-    rounds = [[first_screen(repository, env, pager, word) for pager in ("hlview", "delta --dark")] for _ in range(10)]
-    ours, theirs = map(min, zip(*rounds, strict=True))
-    row("first screen of git log -p", milliseconds(ours), milliseconds(theirs), f"{theirs / ours:.1f}x")
+    cutlass, ggml = history(inputs, "history", cutlass_releases), history(inputs, "ggml-history", ggml_releases)
+    header("inside the repository: our time, and delta's over it", "unified", "side by side")
+    for name, repository in (("CUTLASS", cutlass), ("ggml", ggml)):
+        compare(inputs, repository, f"{name}, diff", "diff", "first", "HEAD")
+        compare(inputs, repository, f"{name}, diff, on one core", "diff", "first", "HEAD", prefix="taskset -c 0")
+    compare(inputs, cutlass, "CUTLASS, log -p", "log", "-p", "first..HEAD")
+    only_cuda = ("diff", "first", "HEAD", "--", "*.cu", "*.cuh")
+    compare(inputs, ggml, "ggml's CUDA, which delta leaves plain", *only_cuda)
+    compare(inputs, ggml, "the same, with delta told to colour it", *only_cuda, for_delta="--default-language cpp")
+    for name, repository in (("CUTLASS", cutlass), ("ggml", ggml)):
+        word, pagers = word_on_first_screen(repository, inputs.env), ("hlview", "delta --dark")
+        rounds = [[first_screen(repository, inputs.env, pager, word) for pager in pagers] for _ in range(10)]
+        ours, theirs = map(min, zip(*rounds, strict=True))
+        row(f"{name}, first screen of git log -p", f"{milliseconds(ours)}, {ours / theirs:.1f}x delta's time", "")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import compress, repeat
-from operator import ne
+from operator import add, ne
 
 from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
@@ -34,7 +34,7 @@ class Batch:
     ) -> None:
         self.lines = lines
         self.notes: list[Note] = []
-        self._text = "\n".join(map(str.__add__, graphs, lines) if graphs else lines)
+        self._text = "\n".join(map(add, graphs, lines) if graphs else lines)
         self._ending = ending
         self._graphs = graphs
         self._graph_styles = [each[: len(graph)] for each, graph in zip(styles, graphs, strict=False)]
@@ -85,7 +85,7 @@ class Batch:
                 hunk.moved[index - part.start] = moved
 
     def spans(self, colouring: Colouring, shows_styles: bool) -> Noted:
-        abridged = self._abridge() if len(self._text) > LONGEST_COLOURED_LINE else {}
+        abridged = self._abridge() if max(map(len, self.lines)) > LONGEST_COLOURED_LINE else {}
         with_returns = self._take_off_returns() if RETURN in self._text else []
         for part in self._parts:  # The old sides of a word diff's lines are scanned as lines of their own.
             part.old_start = len(self._codes)
@@ -97,14 +97,14 @@ class Batch:
             self._merge_sides(part) if part.words else self._compare_sides(part)
         for index in with_returns:
             self._codes[index] += coded(k.TEXT, RETURN)
-        lines = list(map(str.__add__, self._signs, self._codes))
+        lines = list(map(add, self._signs, self._codes))
         for index, styles in self._overlays.items() if shows_styles else ():
             if styles.strip(UNSTYLED):
                 lines[index] = _overlaid_line(lines[index], styles)
         if self._graphs:
             styles_of_graphs = self._graph_styles if self._graph_styles and shows_styles else [""] * len(lines)
             keys = map("{}\n{}".format, self._graphs, styles_of_graphs)
-            lines = list(map(str.__add__, map(_coded_graphs.__getitem__, keys), lines))
+            lines = list(map(add, map(_coded_graphs.__getitem__, keys), lines))
         spans, text = decoded("\n".join(lines) + self._ending), self._text.replace(RETURN, "\r") + self._ending
         if has_controls(text):
             spans = with_controls_marked(spans.respelt(text) if RETURN in self._text else spans)

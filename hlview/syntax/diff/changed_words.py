@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import compress, count
-from operator import getitem, ne
+from operator import add, getitem, mul, ne
 
 from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
@@ -15,7 +15,6 @@ _LONGEST_LINE = 4000
 _PROSE_TOKEN = pattern(r"[^\x00-/:-@\[-^`{-\x7f]++ | .")
 _PROSE_KINDS = k.kinds_of("comment", "string") + k.TEXT
 _GAP_TOKEN = pattern(r"\s+|[^\s\w()\[\]{};,.\\\#]+|.")
-_RUN = pattern(r"(.)\1*+")
 
 
 def mark_changes(lines: list[str], removed: list[int], added: list[int]) -> list[tuple[int, int]]:
@@ -102,8 +101,10 @@ def _absent_from(other: list[str], tokens: list[str]) -> list[bool]:
 
 def _coded(tokens: list[str], kinds: str, twins: dict[int, int], changes: list[bool]) -> str:
     kinds = "".join(map(getitem, zip(kinds, kinds.translate(twins), strict=True), changes))
-    return "".join([f"\r{run[1]}\r{''.join(tokens[run.start() : run.end()])}\r" for run in _RUN.finditer(kinds)])
+    openers = map(mul, map(_openers.__getitem__, kinds), map(ne, kinds, "\n" + kinds))  # Tokens of one kind join up.
+    return "".join(map(add, openers, tokens))[1:] + MARK * bool(tokens)
 
 
+_openers = Memo(lambda kind: f"{MARK}{MARK}{kind}{MARK}")  # Each first closes the word before it.
 _gap_tokens = Memo(_tokens_of_gap)
 _marked_pairs = Memo(_marked_pair)  # A renaming, or a new year in each licence, makes the same change many times.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from operator import add
 
 from hlview.base.memo import Memo
 from hlview.syntax.diff.guesses import opener_for
@@ -58,7 +59,7 @@ class _Reader:
         starts = [self._start_of(*each) for each in zip(range(len(lines)), lines, nexts, strict=True)]
         sources = [""] * len(lines)
         self._scanner.colour([self._fragment(*quote) for quote in self._quotes], sources)
-        return decoded("\n".join(map(str.__add__, starts, sources)))
+        return decoded("\n".join(map(add, starts, sources)))
 
     def _fragment(self, path: str, lines: list[str], indexes: list[int]) -> Fragment:
         text = "\n".join(lines) + "\n"
