@@ -6,6 +6,11 @@ import re
 import pytest
 from support import EXAMPLES
 
+from hlview.structure.facts import FactReader, Facts
+from hlview.syntax.languages.records import CUDA
+from hlview.tui.model.context import pinned_lines
+from hlview.tui.model.text import Findings, Text
+
 KERNEL = (EXAMPLES / "reduce.cu").read_text()
 # Holds the import of Textual back until the test lets it go on.
 GATE = """\
@@ -100,3 +105,14 @@ def test_keys_typed_meanwhile_are_kept_in_order(gated, write):
     screen = gated("hlview reduce.cu").until("CUDA").send("/q|lane_id\r").send("n")
     write("open", "")
     screen.until("match 2/")
+
+
+def test_nothing_is_pinned_ahead_of_the_scan():
+    document = Text(KERNEL * 2)
+    read = "".join(KERNEL.splitlines(keepends=True)[:24])
+    block, facts = CUDA.scanner({}).scan(read), Facts()
+    facts.take(FactReader().add(block))
+    document.scan = Findings(block.painted(), facts=facts)
+    document.scan.is_done = False
+    assert pinned_lines(document, 23, 40)
+    assert not pinned_lines(document, 60, 40)

@@ -36,13 +36,12 @@ def open_early(pager: Pager, console: Console) -> Keyboard:
     """Draws the pager's own screen if that settles soon. Returns its queue, on which the rest of the opening waits."""
     deadline = time.monotonic() + _MOST_SECONDS
     opening = _Opening(pager)
-    while time.monotonic() < deadline:
+    while not (has_settled := opening.has_settled()) and time.monotonic() < deadline:
         console.look_for_quit()
-        if opening.has_settled():
-            background = console.question.background
-            pager.palette = Palette(look_for(pager.settings, lambda: console.question.background), background)
-            console.write(encoded_screen(opening.rows(), pager.palette.look, background))
-            break
+    if has_settled or not pager.path:  # While a large folder is listed, there is no text that could move.
+        background = console.question.background
+        pager.palette = Palette(look_for(pager.settings, lambda: background), background)
+        console.write(encoded_screen(opening.rows(), pager.palette.look, background))
     return opening.keyboard
 
 
@@ -122,7 +121,7 @@ def _pane_rows(pager: Pager, pane: Pane, width: int, height: int) -> list[Styled
 
 def _tree_rows(pager: Pager, width: int, height: int) -> list[Styled]:
     tree = pager.tree
-    entries = list(enumerate(tree.entries or tree.no_files))
+    entries = list(enumerate(tree.entries or (tree.no_files if tree.is_listed else tree.not_yet)))
     top = max(0, min(tree.index - height // 2, len(entries) - height))
     rows = [tree_row(tree, pager.path, entry, at == tree.index, width) for at, entry in entries[top : top + height]]
     return rows + [[("panel", " " * width)]] * (height - len(rows))

@@ -55,7 +55,10 @@ class Text:
         self.early_findings = self.scan
 
     def findings_at(self, index: int) -> Findings:
-        return self.early_findings if index in self.early_kinds and index >= len(self.scan.painted) else self.scan
+        """Ahead of the scan nothing is known: whatever is open where it has got to would seem to hold the line."""
+        if index < len(self.scan.painted) or self.scan.is_done:
+            return self.scan
+        return self.early_findings if index in self.early_kinds else Findings()
 
     def is_painted(self, index: int) -> bool:
         """Whether the line has its kinds, or never will."""
