@@ -109,10 +109,10 @@ def test_keys_typed_meanwhile_are_kept_in_order(gated, write):
 
 def test_nothing_is_pinned_ahead_of_the_scan():
     document = Text(KERNEL * 2)
-    read = "".join(KERNEL.splitlines(keepends=True)[:24])
+    read = "".join(KERNEL.splitlines(keepends=True)[:34])
     block, facts = CUDA.scanner({}).scan(read), Facts()
     facts.take(FactReader().add(block))
     document.scan = Findings(block.painted(), facts=facts)
     document.scan.is_done = False
-    assert pinned_lines(document, 23, 40)
+    assert pinned_lines(document, 33, 40)
     assert not pinned_lines(document, 60, 40)
