@@ -14,7 +14,6 @@ NAMES = {name for record in RECORDS.values() for name in (record.name, *record.a
 # Names of languages that mean other things too: a form of `--asm`, a class, a letter.
 AMBIGUOUS = {"ptx", "sass", "text", "c", "diff"}
 HOLDERS = {"syntax/languages/records.py", "reference/manuals.py", "pygments_plugin.py"}
-NOT_YET = ("source/reader.py", "syntax/pipeline.py", "syntax/foreign/lexers.py")
 
 
 def members(node):
@@ -65,4 +64,4 @@ def test_no_language_is_tested_for_by_name():
         if str(path.relative_to(package)) not in HOLDERS
         for line in found_in(path.read_bytes())
     ]
-    assert not [place for place in places if not place.startswith(NOT_YET)], places
+    assert places == []

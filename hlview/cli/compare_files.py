@@ -20,6 +20,7 @@ from hlview.source.places import Place
 from hlview.source.reader import Input
 from hlview.structure.facts import facts_of
 from hlview.structure.symbols import Symbol, is_named, no_such_function
+from hlview.syntax.languages.registry import language_named
 
 _USAGE = "--compare takes two files, or one or two files and two functions: --compare -k old -k new FILE"
 
@@ -77,7 +78,7 @@ def _fits(comparison: Comparison, settings: Settings) -> bool:
 
 
 def _read(path: str, settings: Settings) -> _Side:
-    source = Input(path, settings.encoding, language=settings.language or "text")
+    source = Input(path, settings.encoding, language=language_named(settings.language or "text"))
     try:
         text = "".join(source.chunks())
     except InputError as error:

@@ -44,6 +44,17 @@ def encoding_named(name: str) -> webencodings.Encoding:
         raise UsageError(f"unknown encoding '{name}'") from None
 
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    class LanguageTraits(Protocol):
+        """What reading asks of a language's record."""
+
+        is_diff: bool
+        is_plain: bool
+
+
 class Input:
     """One file, or standard input for "-". `name` is what the user is shown, and what suggests the language.
 
@@ -51,9 +62,9 @@ class Input:
     """
 
     def __init__(
-        self, path: str, encoding: str = "utf-8", name: str | None = None, language: str | None = None
+        self, path: str, encoding: str = "utf-8", name: str | None = None, language: LanguageTraits | None = None
     ) -> None:
-        self._language = language
+        self.named_language = language
         self.path = path
         self.name = name or ("" if path == "-" else path)
         self.encoding = encoding
@@ -101,14 +112,16 @@ class Input:
         chunks = chain([head], chunks)
         extension = os.path.splitext(self.path)[1].lower()
         is_piped = self.path == "/dev/stdin" or not (extension or self.is_regular_file)
-        reads_colours = (is_piped or extension in _LOGS) and not self._language
+        reads_colours = (is_piped or extension in _LOGS) and not self.named_language
         if not is_piped and not reads_colours and "@@ -" not in head and extension not in _SAVED_FROM_GIT:
             return map(_with_line_feeds, chunks)
         from hlview.source.tool_output import cleaned, is_coloured_by_git
 
-        if self._language in (None, "diff", "patch") and (is_piped or extension in _SAVED_FROM_GIT):
+        if (not self.named_language or self.named_language.is_diff) and (is_piped or extension in _SAVED_FROM_GIT):
             reads_colours = reads_colours or (is_piped and not head) or is_coloured_by_git(head)
-        return cleaned(chunks, reads_colours, may_be_blame=is_piped and self._language not in ("text", "plain", "txt"))
+        return cleaned(
+            chunks, reads_colours, may_be_blame=is_piped and not (self.named_language and self.named_language.is_plain)
+        )
 
     def _decoded(self) -> Iterator[str | None]:
         decode = None

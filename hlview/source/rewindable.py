@@ -9,14 +9,18 @@ from hlview.base.settings import Settings
 from hlview.errors import InputError
 from hlview.source.reader import Input
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlview.source.reader import LanguageTraits
+
 _SECONDS_FOR_MORE = 0.002
 
 
 class Rewindable(Input):
     """What a pipe gives is kept for as long as `is_kept` says. A file is simply opened again."""
 
-    def __init__(self, path: str, settings: Settings) -> None:
-        super().__init__(path, settings.encoding, settings.file_name, settings.language)
+    def __init__(self, path: str, settings: Settings, language: LanguageTraits | None) -> None:
+        super().__init__(path, settings.encoding, settings.file_name, language)
         self.move_off_stdin()
         self.is_kept = True
         self.has_ended = False

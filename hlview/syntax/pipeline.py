@@ -13,7 +13,7 @@ from hlview.syntax.engine.long_lines import LongLines
 from hlview.syntax.engine.spans import Spans, after_line
 from hlview.syntax.languages.detection import head_size, is_final, language_by_name, language_of
 from hlview.syntax.languages.language import Language, ScannedLanguage
-from hlview.syntax.languages.registry import DIFF, LOCATIONS, PLAIN, language_named
+from hlview.syntax.languages.registry import DIFF, PLAIN, language_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,7 +40,9 @@ class Highlighter:
         # Classes and outlines need our own kinds, which the input's styles would cover.
         self._shows_styles = not (settings.format == "json" or settings.outline or settings.kernels or settings.only)
         self.language = language_named(settings.language) if settings.language else self._by_name or PLAIN
-        self.is_settled = bool(settings.language) or not (head_size(self._by_name) or self._by_name is PLAIN)
+        self.is_settled = bool(settings.language) or not (
+            head_size(self._by_name) or (self._by_name and self._by_name.is_plain)
+        )
 
     def spans(self, chunks: Iterable[str]) -> Iterator[Spans]:
         """`chunks` hold whole lines; an empty one asks for whatever is being held back."""
@@ -48,7 +50,7 @@ class Highlighter:
         index = 0
         for block in self._scan(chunks) if self._settings.language else self._detect_and_scan(chunks):
             count = block.line_count()
-            if self.language is not DIFF:  # A diff weighs the input's colours against its own, line by line.
+            if not self.language.is_diff:  # A diff weighs the input's colours against its own, line by line.
                 block = keeping_dead(block, with_controls_marked(block)) if self._has_controls else block
                 block = self._annotations.laid_over(block, index) if self._annotations else block
             index += count
@@ -58,12 +60,12 @@ class Highlighter:
         settings = self._settings
         if self.shorten:
             chunks = self.shorten(self.language, chunks)
-        if self.language is DIFF:
+        if self.language.is_diff:
             from hlview.syntax.diff.reader import diff_spans
 
             self._annotations = None
             return diff_spans(chunks, self._name, settings, self._dim, self._shows_styles)
-        if self.language is LOCATIONS:
+        if self.language.is_tool_output:
             from hlview.syntax.locations.reader import location_spans
 
             long_lines = LongLines()
@@ -97,7 +99,7 @@ class Highlighter:
 
     def _starts_as_diff(self, head: str) -> bool:
         """Spares a long history the wait for a whole head."""
-        if self._by_name not in (None, PLAIN) or self._is_blame:
+        if (self._by_name and not self._by_name.is_plain) or self._is_blame:
             return False
         from hlview.syntax.diff.headers import starts_as_diff
 
@@ -113,7 +115,7 @@ class Highlighter:
     def _watched(self, chunks: Iterable[str]) -> Iterator[str]:
         for chunk in chunks:
             self._has_controls = self._has_controls or has_controls(chunk)
-            if type(chunk) is not str and self.language is not DIFF:
+            if type(chunk) is not str and not self.language.is_diff:
                 from hlview.syntax.annotations import Annotations
 
                 self._annotations = self._annotations or Annotations(self._shows_styles)

@@ -148,7 +148,7 @@ def reload(pager: Pager, _: int, follows: bool = False, buffer: Buffer | None = 
     buffer = buffer or pager.buffer
     if not buffer.document.is_file:
         raise InputError("only a file can be read again")
-    source = Input(buffer.source.path, buffer.source.encoding, buffer.source.name, pager.settings.language)
+    source = Input(buffer.source.path, buffer.source.encoding, buffer.source.name, buffer.source.named_language)
     document = Document(source, pager.settings, pager.notify, follows)
     document.want(EVERYTHING)
     try:
