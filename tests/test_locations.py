@@ -203,6 +203,20 @@ def test_a_sanitizers_bare_file_name_is_found_in_the_project(page, write):
     assert previewed(session.keys("]")) == ("reduce.cu", 3)
 
 
+@pytest.mark.parametrize(
+    ("finding", "word"),
+    [
+        ("Potential invalid __shared__ read of size 4 bytes", "Potential invalid"),
+        ("Malloc/Free error encountered : Double free", "Malloc/Free error"),
+        ("Deadlock detected in Cuda::barrier wait at k()+0x2b0 in k.cu:98", "Deadlock detected"),
+    ],
+)
+def test_each_of_a_sanitizers_tools_has_its_findings_marked(hlview, finding, word):
+    assert (
+        hlview("--format=json", stdin=f"========= COMPUTE-SANITIZER\n========= {finding}\n").class_of(word) == "invalid"
+    )
+
+
 def test_two_files_of_one_name_are_not_guessed_between(page, write):
     for folder in "ab":
         write(f"{folder}/deep.cu", "int x;\n")

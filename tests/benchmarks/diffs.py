@@ -12,8 +12,9 @@ from tests.benchmarks.inputs import CACHE, SOURCE_ARCHIVE
 from tests.benchmarks.timing import best_times, header, milliseconds, row
 from tests.support.terminal import Terminal
 
-EARLIER_GGML = SOURCE_ARCHIVE + "==0.3.35"
+EARLIER_GGML = SOURCE_ARCHIVE + "==0.3.36"
 FILES_A_COMMIT = 3
+LONGEST_DIFF = 4_000_000
 WIDTH = 160
 
 
@@ -92,6 +93,8 @@ def word_on_first_screen(repository, env):
 
 def compare(inputs, repository, name, *arguments, prefix="", for_delta=""):
     text = git(repository, inputs.env, arguments[0], "--color", *arguments[1:])
+    if len(text) > LONGEST_DIFF:
+        text = text[: text.rindex(b"\n", 0, text.rindex(b"diff --git ", 0, LONGEST_DIFF)) + 1]
     diff = inputs.write("history.diff", text)
     commands = (
         f"hlview -f -t dark --terminal-width {WIDTH}",

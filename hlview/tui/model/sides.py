@@ -75,10 +75,10 @@ class Sides:
             buffer.numbers = [self._numbers(side)]
 
     def _step(self) -> bool:
-        document, hunks = self.diff.document, self._review.hunks
+        document = self.diff.document
         scanned = min(len(document.scan.painted), len(document.text))
         self._review.follow(document.scan.notes)
-        first, stop = self._done, min(scanned, self._done + _STEP)
+        hunks, first, stop = self._review.hunks, self._done, min(scanned, self._done + _STEP)
         pairs: list[tuple[int, int]] = []
         while self._done < stop:
             hunk = hunks[self._hunks_done] if self._hunks_done < len(hunks) else None
