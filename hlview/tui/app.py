@@ -102,7 +102,8 @@ class PagerApp(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         # The first screen is there already. It stays until what replaces it is in the same place and has its colours.
         self._held_paint.enter_context(self.batch_update())
-        self.set_timer(_MOST_SECONDS_UNPAINTED, self._held_paint.close)
+        if not self.pager.document.early_kinds:
+            self.set_timer(_MOST_SECONDS_UNPAINTED, self._held_paint.close)
         self._start()
         self._take_news()
         self.set_timer(_SETTLING_SECONDS, self._prepare)

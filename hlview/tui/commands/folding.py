@@ -17,10 +17,12 @@ from hlview.tui.pager import Pager
 
 def _fold_of(document: Document, region: Region) -> tuple[int, int]:
     """The indexes of the line that stays, and of the last that is hidden."""
-    end = region.end or len(document.text)
+    end = min(region.end or len(document.text), len(document.text))
     # In `} else {` and `} void f() {`, the line belongs to what follows.
-    is_shared = any(other.body == end and other.end != end for other in document.facts.regions_at(end))
-    return header_line(document, region), min(end, len(document.text)) - 1 - is_shared
+    is_shared = "{" in document.text[end - 1] and any(
+        other.body == end and other.end != end for other in document.facts.regions_at(end)
+    )
+    return header_line(document, region), end - 1 - is_shared
 
 
 def _folds_around(document: Document, index: int) -> list[tuple[int, int]]:

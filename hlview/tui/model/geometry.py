@@ -5,7 +5,7 @@ Textual sizes the panes. The early screen is drawn without it, so `pane_sizes` g
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from hlview.render.layout import width_of
 from hlview.tui.model.tree import Entry
@@ -16,14 +16,9 @@ _ENTRIES_MEASURED = 500
 _LEAST_PANE_WIDTH = 60
 
 
-def tree_width(labels: Iterable[tuple[int, str]], width: int) -> int:
-    """Each label comes after its depth."""
-    widest = max((2 * depth + width_of(label) for depth, label in labels), default=0)
-    return min(max(widest + 4, 16), max(26, width // 4), width // 2)
-
-
 def width_of_tree(entries: Sequence[Entry], width: int) -> int:
-    return tree_width(((entry.depth, entry.label) for entry in entries[:_ENTRIES_MEASURED]), width)
+    widest = max((2 * entry.depth + width_of(entry.label) for entry in entries[:_ENTRIES_MEASURED]), default=0)
+    return min(max(widest + 4, 16), max(26, width // 4), width // 2)
 
 
 def fit_side_by_side(count: int, width: int) -> bool:

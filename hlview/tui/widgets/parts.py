@@ -25,7 +25,6 @@ from hlview.tui.widgets.status import Status
 from hlview.tui.widgets.surface import Act
 
 W = TypeVar("W", bound=Widget)
-_ENTRIES_MEASURED = 500
 
 
 class Parts(Widget):
@@ -119,8 +118,7 @@ class Parts(Widget):
         if not tree.is_visible:
             return 0
         if self._tree_measured[0] != (tree.entries, width):
-            labels = ((entry.depth, entry.label) for entry in tree.entries[:_ENTRIES_MEASURED])
-            self._tree_measured = (tree.entries, width), geometry.tree_width(labels, width)
+            self._tree_measured = (tree.entries, width), geometry.width_of_tree(tree.entries, width)
         return self._tree_measured[1]
 
     def redraw(self) -> None:
