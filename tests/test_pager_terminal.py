@@ -132,3 +132,20 @@ def test_the_folder_being_viewed_is_not_imported_from(terminal, write):
     write("pickle.py", "open('ran', 'w')\n")
     terminal("hlview reduce.cu").until("CUDA")
     assert not Path("ran").exists()
+
+
+def test_a_key_sends_each_row_at_most_once(terminal, write):
+    """The widgets turn off Textual's second layout and its repaint on focus, which would triple the bytes."""
+    write("k.cu", "void f() {\n" + "".join(f"int line{number};\n" for number in range(100)) + "}\n")
+    screen = terminal("hlview k.cu", size=(160, 24)).until("CUDA")
+    screen.send("o").until("Outline").send("\rs").until("┬").send("c").until(lambda _: "┬" not in screen.text)
+
+    def times_sent(keys, shows):
+        screen.send("=").until("characters")
+        before = len(screen.output)
+        screen.send(keys).until(shows)
+        return screen.output[before:].count(b"line15")
+
+    assert times_sent("s", "┬") == 2
+    times_sent("\t", "CUDA")  # After a new layout, Textual sends everything once more.
+    assert times_sent("\t", "CUDA") == 0

@@ -49,7 +49,7 @@ class PagerApp(App[None], inherit_bindings=False):
         self._parts = Parts(pager, self.act)
         self._screen = PagerScreen(pager, self._parts)
         self._held_paint = ExitStack()
-        self._has_news = self._will_draw = self._has_started = False
+        self._has_news = self._will_draw = self._has_started = self._was_used_lately = False
         self._ticker: asyncio.TimerHandle | None = None
         self._key_is_answered = Event()
         self._key_is_answered.set()
@@ -109,8 +109,11 @@ class PagerApp(App[None], inherit_bindings=False):
         self.set_timer(_SETTLING_SECONDS, self._prepare)
 
     def _prepare(self) -> None:
-        """Loads what the first search or list would wait for."""
-        if self.is_running:
+        """Loads what the first search or list would wait for, once there is a pause in the keys."""
+        if self._was_used_lately:
+            self._was_used_lately = False
+            self.set_timer(_SETTLING_SECONDS, self._prepare)
+        elif self.is_running:
             self._parts.mount_the_rest()
             self.pager.in_thread(lambda: typed_query(""))
 
@@ -144,6 +147,7 @@ class PagerApp(App[None], inherit_bindings=False):
     def _draw_soon(self) -> None:
         """Keys that came in one burst are all taken before anything is drawn."""
         self._key_is_answered.clear()
+        self._was_used_lately = True
         if not self._will_draw:
             self._will_draw = True
             self.call_later(self._draw)
