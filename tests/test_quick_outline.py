@@ -26,12 +26,13 @@ STATEMENTS = [
     "struct L { int get() { return 1; } };\n", "#define INNER 1\n", "#if B\n{\n#else\n{\n#endif\n}\n",
     "#ifdef C\nif (a) {\n#endif\n", "// }\n", "c = '}' + 1'000'000;\n", 'asm("{\\n" "mov.b32 %0, {a, b};}");\n',
     's = "__device__ int d() { return threadIdx.x; }";\n', 's = R"(\n}\n)";\n', "cg::this_thread_block();\n",
-    "cudaLaunchKernel((void*)k, g, b);\n", "using T = int;\n", "s = STR(kernel void z() {\n" + WORK + "});\n",
+    "cudaLaunchKernel((void*)k, g, b);\n", "using T = Box<int>;\n", "#include <a.h>\n",
+    "s = STR(kernel void z() {\n" + WORK + "});\n",
 ]  # fmt: skip
 
 
 def program(generator):
-    pieces = ["#define MINE __global__\n"]
+    pieces = generator.sample(["#define MINE __global__\n", "/* a\n b */ ", "using T = a::b;\n"], 2)
     for _ in range(generator.randrange(1, 5)):
         body = generator.choices(STATEMENTS, k=generator.randrange(4))
         noise = generator.choices(FRAGMENTS, k=generator.random() < 0.1)

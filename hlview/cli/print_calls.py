@@ -47,7 +47,7 @@ def call_json(call: Call) -> dict[str, object]:
         "depth": call.depth, "name": symbol.name, "file": symbol.file, "line": symbol.line, **_facts_json(symbol),
         "kind": symbol.kind, "scope": symbol.scope, "call_file": call.file, "call_line": call.line,
         "followed": call.is_followed, "note": call.note, "undecided": call.is_undecided,
-        "undecided_barriers": call.undecided_barriers,
+        "undecided_barriers": call.undecided_barriers, "unfollowed_below": len(call.unfollowed_below),
     }  # fmt: skip
 
 

@@ -1,5 +1,6 @@
 """Outlines of files and of whole folders."""
 
+import gc
 import os
 from collections.abc import Generator
 
@@ -29,6 +30,8 @@ def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: W
 
     def outline(source: Input) -> _Outcome:
         notices: list[str] = []
+        if several:
+            gc.collect(0)  # Now little is alive; in the middle of a file, a collection would walk all its symbols.
         try:
             symbols = outline_of_file(source, settings, not several, notices.append)
         except HlviewError as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from hlview.project.calls import Call, Identity, identity_of
+from hlview.project.calls import Call, Identity, identity_of, unfollowed_by
 from hlview.structure.symbols import Symbol, counted
 
 _UNDECIDED = "under an undecided #if"
@@ -48,7 +48,8 @@ def totals_in_words(calls: Sequence[Call]) -> str:
 def notes_on(call: Call) -> str:
     barriers = counted({"barrier": call.symbol.barriers if call.is_undecided else call.undecided_barriers})
     undecided = barriers and f"{barriers} {_UNDECIDED}"
-    return "; ".join(filter(None, (call.note, undecided)))
+    below = counted({"call": len(call.unfollowed_below)})
+    return "; ".join(filter(None, (call.note, below and f"{below} below not followed", undecided)))
 
 
 def doubts_about(calls: Sequence[Call]) -> str:
@@ -58,7 +59,7 @@ def doubts_about(calls: Sequence[Call]) -> str:
 
 
 def unfollowed(calls: Iterable[Call]) -> str:
-    count = counted({"call": sum(not call.is_followed for call in calls)})
+    count = counted({"call": len(frozenset().union(*map(unfollowed_by, calls)))})
     return count and f"{count} not followed"
 
 

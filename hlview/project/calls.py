@@ -34,6 +34,7 @@ class Call(NamedTuple):
     is_followed: bool = True  # If not, the tree may go on below it.
     is_undecided: bool = False  # The call stands in a branch of `#if` that the flags leave open.
     undecided_barriers: int = 0  # Those of its own that do.
+    unfollowed_below: frozenset[Identity] = frozenset()  # In rows that are left out.
 
 
 def callees(codebase: Codebase, what: str | Place) -> Iterator[Call]:
@@ -51,6 +52,11 @@ def callers(codebase: Codebase, what: str | Place) -> Iterator[Call]:
 
 def identity_of(symbol: Symbol) -> Identity:
     return symbol.file, symbol.line, symbol.column, symbol.name
+
+
+def unfollowed_by(call: Call) -> frozenset[Identity]:
+    """The calls that a row stands for, and that the totals leave out."""
+    return call.unfollowed_below if call.is_followed else frozenset([(call.file, call.line, 0, call.symbol.name)])
 
 
 def _roots(codebase: Codebase, what: str | Place) -> list[Symbol]:
@@ -106,19 +112,27 @@ class _Callees:
         return is_split and self._resolver.is_undecided(file, line, function.line)
 
     def _any_of(self, choices: list[Call]) -> Iterator[Call]:
-        """After the first, an overload gets rows only if they show a barrier or the like."""
-        yield from self.below(choices[0])
-        for choice in choices[1:]:
+        """Overloads get rows only if they lead to a barrier or the like. If none does, one row stands for them all."""
+        if len(choices) == 1:
+            yield from self.below(choices[0])
+            return
+        is_shown, unfollowed = False, set[Identity]()
+        for choice in choices:
             if identity_of(choice.symbol) in self._quiet:
                 continue
             known = len(self._seen)
             rows = list(self.below(choice))
-            if any(_has_facts(row.symbol) or not row.is_followed for row in rows):
+            if any(_has_facts(row.symbol) for row in rows):
+                is_shown = True
                 yield from rows
                 continue
-            self._quiet.update(identity_of(row.symbol) for row in (choice, *rows))
+            self._quiet.update(identity_of(row.symbol) for row in (choice, *rows) if row.is_followed)
+            unfollowed.update(*map(unfollowed_by, rows))
             while len(self._seen) > known:  # No later row may say that these are above.
                 self._seen.popitem()
+        if unfollowed or not (is_shown or choices[0].symbol.kind == "macro"):
+            quiet = next((each for each in choices if identity_of(each.symbol) in self._quiet), choices[0])
+            yield quiet._replace(note=f"{quiet.note}; nothing more to count", unfollowed_below=frozenset(unfollowed))
 
     def _callees_of(self, symbol: Symbol, depth: int) -> Iterator[list[Call]]:
         if (known := self._callees.get(identity_of(symbol))) is not None:

@@ -80,8 +80,8 @@ def _rows(text: str, name: str, width: int) -> list[str]:
     rows, start, indent = [], 0, ""
     while start < len(text):
         end = start + width - len(indent)
-        if end < len(text) and (blank := text.rfind(" ", start + 1, end + 1)) > 0:
-            end = blank
+        blanks = (text.rfind(blank, start + 1, end + 1) for blank in (" ", _NO_BREAK) if end < len(text))
+        end = next((at for at in blanks if at > 0), end)
         rows.append(indent + text[start:end].replace(_NO_BREAK, " "))
-        start, indent = end + text.startswith(" ", end), "  "
+        start, indent = end + text.startswith((" ", _NO_BREAK), end), "  "
     return rows

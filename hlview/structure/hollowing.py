@@ -1,7 +1,7 @@
 """Empties the function bodies of which an outline shows nothing, so that they need not be scanned.
 
-They are half of a project's words. Every line and column stays where it was. Plain text only suggests what is a
-function, so `project.outlines` checks each guess against what the scanner makes of the rest.
+They are half of a project's words; a licence, the names of headers and the types of aliases go too. Every line
+and column stays where it was. Plain text only suggests what is a function, so `project.outlines` checks each guess.
 """
 
 from collections.abc import Iterator, Mapping
@@ -46,6 +46,10 @@ _NO_FUNCTION = pattern(r"""
     | \n [ \t]*+ (?: struct | class | enum | union | namespace ) \s [^>]*+ \Z
 """)
 _LONG_PARAMETERS = pattern(r"""\( (?<=[a-z]\() ( [^\#/"')]{80,}+ ) \Z""")
+_OPENING_COMMENT = pattern(COMMENT)
+# Of these, only the group is kept.
+_INCLUDED_NAME = pattern(r'( \#include ) [ ] ["<] [\w./-]++ [">] (?=\n)')
+_ALIASED_TYPE = pattern(r"""( using [ ] \w++ [ ]++ = ) [\w ,:<>*&+-]++ (?=;\n)""")
 _DEFINITION = r"\# [ \t]*+ define [ \t]++ (\w++) ( (?> (?: [^\n\\]++ | \\\s*+ )* ) )"
 _SHORTEST = 30
 _MOST_KERNEL_WORDS = 64
@@ -72,25 +76,29 @@ def hollowed(text: str, language: Language, extra_words: Mapping[str, str]) -> t
     """The text, and the lines on which the emptied bodies open, each as `{;`. None if kernels may have other forms."""
     if not isinstance(language, Dialect) or language.rules:
         return None
-    if language.traits.stringifies and len(without_stringified(text)) != len(text):
-        return None
     words = _words_of(language, tuple(extra_words.items()))
+    of_kernels = _kernel_words(text, words)
     pieces: list[str] = []
     numbers: list[int] = []
     done, number = 0, 1
-    for start, end in _stretches(text, words):
+    for start, end in _stretches(text, of_kernels, words.shown + of_kernels):
         number += text.count("\n", done, start)
-        mark, lines = ";" * (text[start - 1] == "{"), text.count("\n", start, end)
+        mark, lines = ";" * text.endswith("{", 0, start), text.count("\n", start, end)
         numbers += [number] * len(mark)
         margin = end - (text.rfind("\n", start, end) + 1 if lines else start + len(mark))
         pieces += text[done:start], mark, "\n" * lines, " " * margin
         done, number = end, number + lines
-    return "".join(pieces) + text[done:], numbers
+    if numbers and language.traits.stringifies and len(without_stringified(text)) != len(text):
+        return None
+    text = "".join(_INCLUDED_NAME.split("".join(pieces) + text[done:]))
+    may_have_kernels = of_kernels or 'R"' in text
+    return text if may_have_kernels else "".join(_ALIASED_TYPE.split(text)), numbers
 
 
-def _stretches(text: str, words: _Words) -> Iterator[tuple[int, int]]:
-    of_kernels = _kernel_words(text, words)
-    shown, end = words.shown + of_kernels, 0
+def _stretches(text: str, of_kernels: list[str], shown: list[str]) -> Iterator[tuple[int, int]]:
+    if licence := _OPENING_COMMENT.match(text):
+        yield licence.span()
+    end = 0
     while opener := _NEXT_BODY.match(text, end):
         start, parenthesis, body = end, opener.start("parenthesis"), opener.end()
         if of_kernels and any(map(text[start:body].__contains__, of_kernels)):
