@@ -17,6 +17,7 @@ from hlview.project.local_names import (
     visible_among,
     word_at,
 )
+from hlview.project.mentions import may_give_body, spelling
 from hlview.project.owners import Owners
 from hlview.project.roots import shown_path
 from hlview.project.scanned_file import ScannedFile
@@ -26,7 +27,6 @@ from hlview.source.places import Place
 from hlview.structure.passage import Usage
 from hlview.structure.symbols import Symbol, split_name
 from hlview.syntax.engine import kinds as k
-from hlview.syntax.languages.detection import language_by_name
 
 __all__ = ["Definition", "Resolver", "definitions"]
 
@@ -34,7 +34,7 @@ _USING = re.compile(rb"using\s+namespace\s+(?:\w*\s*::\s*)*(\w+)")
 _MOST_FILES_FOR_LOCALS = 50
 _NEAREST_HEADERS = 16
 _MOST_RECORDS = 8
-_OF_ANY_LANGUAGE = (".h", ".hpp", ".inc", ".inl")
+_HEADERS = (".h", ".hpp", ".cuh", ".clh", ".inc", ".inl")
 
 
 def definitions(codebase: Codebase, what: str | Place) -> Iterator[Definition]:
@@ -118,21 +118,22 @@ class Resolver:
 
     def unincluded(self, word: Word) -> list[Symbol]:
         """What a plain call may mean that no header declares: a host program may join its kernels' files."""
-        usage = word.passage.usage(word.number)
+        usage, path = word.passage.usage(word.number), word.file.path
         is_plain = usage.kind in k.CALL + k.MACRO_CALL and not (usage.is_member or usage.qualifiers)
-        if not is_plain or usage.name.startswith("__") or self._meanings(word):
+        is_beside_root = os.path.dirname(path) == os.path.dirname((self._root or word.file).path)
+        # What a library's header leaves undeclared is the system's.
+        if not is_plain or usage.name.startswith("__") or (word.file.facts.includes and not is_beside_root):
             return []
-        key = (os.path.dirname(word.file.path), usage.name, usage.arguments)
-        if key not in self._answers:
-            self._answers[key] = list(self.of_word(word))
-        own = language_by_name(word.file.path, self._codebase.settings.languages)
-
-        def may_be_joined(symbol: Symbol) -> bool:
-            is_header = symbol.file.endswith(_OF_ANY_LANGUAGE)
-            is_code = is_strong(symbol) and (symbol.is_function or symbol.kind == "macro") and not is_member(symbol)
-            return is_code and (is_header or language_by_name(symbol.file, self._codebase.settings.languages) is own)
-
-        found = [each.symbol for each in self._answers[key] if may_be_joined(each.symbol)]
+        if self._meanings(word):
+            return []
+        if (key := (os.path.dirname(path), usage.name, usage.arguments)) not in self._answers:
+            question = Question(usage, path, 0, word.file.scope_at(word.passage.place_of(word.number)[0]), ())
+            codebase, name, endings = self._codebase, spelling(usage.name), (os.path.splitext(path)[1], *_HEADERS)
+            kindred = codebase.holding(name, [each for each in codebase.sources if each.endswith(endings)])
+            kindred = [each for each in kindred if codebase.passes(may_give_body, name, each)]
+            self._answers[key] = list(Search(codebase, question).results([[kindred]]))
+        symbols = (each.symbol for each in self._answers[key])
+        found = [each for each in symbols if is_strong(each) and (each.is_function or each.kind == "macro")]
         return [each for each in found if os.path.dirname(each.file) == key[0]] or found
 
     def is_undecided(self, file: ScannedFile, line: int, after: int) -> bool:

@@ -16,6 +16,7 @@ _KIND_OF_ROLE = {declarations.IN_HEADER: "variable", declarations.AFTER_BRACE: "
 _CALLS = k.LAUNCHED_KERNEL + k.DECLARED_KERNEL + k.CALL + k.METHOD_CALL + k.MACRO_CALL + k.LABEL
 _BUILT_IN = k.kinds_of("keyword", "type.builtin", "gpu.qualifier", "gpu.memory", "asm.instruction", "asm.modifier")
 _KEYWORD_TYPES = frozenset("auto bool char double float int long short signed unsigned".split())
+_COMMENTS = k.kinds_of("comment")
 _SIGNS = k.kinds_of("operator", "punctuation")
 
 
@@ -154,7 +155,7 @@ def _excludes(file: ScannedFile, branches: list[Region], used: int) -> bool:
 def _local(word: Word, role: str) -> Symbol:
     passage = word.passage
     line, column = passage.place_of(word.number)
-    on_line = [index for index, _ in passage.words_on(line) if passage.spans.kinds[index] not in k.kinds_of("comment")]
+    on_line = [index for index, _ in passage.words_on(line) if passage.spans.kinds[index] not in _COMMENTS]
     piece = passage.spans.between(on_line[0], on_line[-1] + 1)
     piece.gaps[0], piece.gaps[-1] = piece.gaps[0].rpartition("\n")[2], piece.gaps[-1].partition("\n")[0]
     around = word.file.around(line)

@@ -20,6 +20,8 @@ _MOST_PARENTHESES = 8
 _BRACE = pattern(r"[{}]")
 _NAMES_A_TEMPLATE = k.kinds_of("type", "function", "gpu") + k.CAST + k.MACRO_CALL + k.TEMPLATE
 _BEFORE_AN_INITIALISER = k.kinds_of("type", "text", "macro") + ">="
+_KEYWORDS, _TYPES_AND_NAMESPACES = k.kinds_of("keyword"), k.kinds_of("type", "namespace")
+_BEGINS_A_TYPE = k.kinds_of("type", "keyword", "gpu")
 
 
 class Usage(NamedTuple):
@@ -145,10 +147,10 @@ class Passage:
         usage = Usage(name, [], arguments=arguments, is_qualifier=self.at(after) == signs.SCOPE, kind=kind)
         if self.at(before) in k.RECORD + k.ENUM:
             return usage._replace(is_tag=True)
-        if self.at(before) in "." + signs.ARROW and kind not in k.kinds_of("type", "namespace"):
+        if self.at(before) in "." + signs.ARROW and kind not in _TYPES_AND_NAMESPACES:
             return usage._replace(is_member=True, receiver=self._name_that_ends_at(before - 1))
         if self.at(before) == signs.SCOPE and (qualifier := self._name_that_ends_at(before - 1)) >= 0:
-            if self.spans.kinds[qualifier] in k.kinds_of("keyword") and self.spans.kinds[qualifier] != k.DECLTYPE:
+            if self.spans.kinds[qualifier] in _KEYWORDS and self.spans.kinds[qualifier] != k.DECLTYPE:
                 return usage
             qualifiers = [*qualifiers_of(spans, qualifier), spans.words[qualifier]]
             return usage._replace(qualifiers=qualifiers, qualifier=qualifier)
@@ -176,7 +178,7 @@ class Passage:
         if self.at(offset) in ")}":
             closer, offset = offset, self.opener_of(offset) - 1
             if self.at(offset) in signs.ALL.replace(">", "") + k.KEYWORD:
-                is_cast = self.at(offset + 2) == "(" and self.at(offset + 3) in k.kinds_of("type", "keyword", "gpu")
+                is_cast = self.at(offset + 2) == "(" and self.at(offset + 3) in _BEGINS_A_TYPE
                 cast = self.shape.find(k.TYPE, offset, closer), self.shape.find(k.ENDS_IN_T, offset, closer)
                 if is_cast or depth > _MOST_PARENTHESES:
                     return self.index_at(max(cast))
