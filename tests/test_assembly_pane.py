@@ -106,7 +106,7 @@ def test_an_edit_says_what_changed(page, opencl, write):
     write("size.h", "#define SIZE 8192\n")
     assert "LDS 256 → 32768 · waves 8 → 2" in session.keys("<tab>", "R").status
     assert "gfx90a → gfx1030" in session.keys("A", "gfx1030", "<enter>").status
-    assert "gfx90a GCN ⇄ k · gfx1030" in session.keys("~", "<enter>").lines[0]
+    assert "k · gfx90a ⇄ gfx1030" in session.keys("~", "<enter>").lines[0]
 
 
 def test_a_file_that_changed_on_disk_is_read_again_first(page, opencl, write, folder):

@@ -35,7 +35,9 @@ def failure(tool: str, arch: str, messages: str) -> CompileError:
     if missing := re.search(_MISSING_HEADER, messages):
         header = missing[1] or missing[2]
         place = messages[messages.rfind("\n", 0, missing.start()) + 1 : missing.start()].rsplit(":", 2)[0]
-        return MissingHeader(f"{header} is not found, for {short_path(place)}; {advice_for_header(header)}")
+        is_foreign = arch.startswith("gfx") and header.startswith(("cuda", "cublas", "curand", "cooperative_"))
+        advice = f"{arch} takes HIP, which has none of CUDA's headers" if is_foreign else advice_for_header(header)
+        return MissingHeader(f"{header} is not found, for {short_path(place)}; {advice}")
     if re.search(_BAD_ARCH, messages):
         advice = "a newer clang and ROCm device libraries may" if arch.startswith("gfx") else "another toolkit may"
         return CompileError(f"this {name} cannot compile for {arch}; {advice}")

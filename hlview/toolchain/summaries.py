@@ -53,7 +53,10 @@ def figures(kernel: Kernel, block: int | None) -> dict[str, str]:
 
 def summary(kernel: Kernel, block: int | None) -> list[str]:
     """Such as "registers 40", leaving out what is none or not known."""
-    return [f"{name} {value}" for name, value in figures(kernel, block).items() if value not in ("0", "?")]
+    parts = [f"{name} {value}" for name, value in figures(kernel, block).items() if value not in ("0", "?")]
+    if (occupancy := occupancy_of(kernel, block)).fraction is not None:
+        parts[-1] += f" at {'an assumed ' * (occupancy.block_from == 'default')}{occupancy.block} threads"
+    return parts
 
 
 def brief(kernels: list[Kernel]) -> str:

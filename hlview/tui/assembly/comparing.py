@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from hlview.errors import InputError
 from hlview.source.comparison import unified_diff
-from hlview.structure.demangling import plain_name
+from hlview.structure.demangling import plain_name, short_name
 from hlview.toolchain.code import FORMS, Kernel
 from hlview.toolchain.comparing import essence
 from hlview.toolchain.watch import Watch
 from hlview.tui.assembly.lists import kernel_choices, namesakes_first
-from hlview.tui.assembly.showing import assembly_pane, compiled, in_background, listed, text_of, title_of
+from hlview.tui.assembly.showing import assembly_pane, compiled, in_background, listed, name_of, text_of
 from hlview.tui.assembly.updating import counterpart, describe_changes
 from hlview.tui.model.assembly import Assembly, Shown
 from hlview.tui.model.picker import Choice, Picker
@@ -62,18 +62,25 @@ def pick_comparison(pager: Pager) -> None:
     pager.mode = Picker(f"Compare {name} with", choices, lambda pair: _compare(pager, pair))
 
 
+def _labels(old: Shown, new: Shown) -> tuple[str, ...]:
+    """What tells the two sides apart, where they are of one kernel."""
+    assert old.kernel and new.kernel
+    if old.kernel.arch != new.kernel.arch and short_name(old.kernel.symbol) == short_name(new.kernel.symbol):
+        return old.kernel.arch, new.kernel.arch
+    return ("before", "now") if old.origin is not new.origin else ()
+
+
 def _compare(pager: Pager, pair: Pair) -> None:
     state = pager.state(Assembly)
 
     def work(watch: Watch) -> tuple[str, str, str]:
         old, new = pair(watch)
-        titles = title_of(old), title_of(new)
-        is_itself = titles[0] == titles[1] and old.origin is not new.origin
-        labels = ("before", "now") if is_itself else (title.rpartition(" ")[0].replace("/", " ") for title in titles)
-        names = (f"{label}.{FORMS[old.form]}" for label in labels)  # The extension tells the diff its language.
-        texts = text_of(old.links.listing), text_of(new.links.listing)
-        diff = unified_diff(*texts, next(names), next(names), key=essence)
-        return diff, f"{titles[0]} · before ⇄ now" if is_itself else " ⇄ ".join(titles), describe_changes(old, new)
+        labels = _labels(old, new)
+        # The extension tells the diff its language.
+        before, after = (f"{label.replace('/', ' ')}.{FORMS[old.form]}" for label in labels or map(name_of, (old, new)))
+        diff = unified_diff(text_of(old.links.listing), text_of(new.links.listing), before, after, key=essence)
+        title = f"{name_of(old)} · {' ⇄ '.join(labels)}" if labels else f"{name_of(old)} ⇄ {name_of(new)}"
+        return diff, title, describe_changes(old, new)
 
     def then(found: tuple[str, str, str]) -> None:
         diff, title, changes = found

@@ -1,5 +1,6 @@
 """Lists of kernels to pick from."""
 
+import re
 from collections.abc import Callable
 
 from hlview.structure.demangling import plain_name
@@ -9,6 +10,14 @@ from hlview.toolchain.occupancy import occupancy_of
 from hlview.tui.model.modes import Task
 from hlview.tui.model.picker import Choice, Picker
 from hlview.tui.pager import Pager
+
+LONGEST_NAME = 36
+_CAST = re.compile(r"\([\w: ]+\)(?=-?\d)")
+
+
+def tightened(name: str) -> str:
+    """A long name without the casts and blanks of its template arguments, so that more of those show."""
+    return _CAST.sub("", name).replace(", ", ",") if len(name) > LONGEST_NAME else _CAST.sub("", name)
 
 
 def namesakes_first(kernels: list[Kernel], name: str) -> list[Kernel]:
@@ -21,15 +30,16 @@ def kernel_choices(kernels: list[Kernel], block: int | None) -> list[Choice[Kern
     choices = []
     for kernel in kernels:
         name, arch = names[kernel.symbol], f"{kernel.arch:<8}" * has_archs
-        occupancy = summaries.percentage(kernel, occupancy_of(kernel, block))
-        figures = [("gutter", f"{arch}{summaries.figure(kernel.registers):>3} regs {occupancy:>5}  ")]
+        found = occupancy_of(kernel, block)
+        occupancy = summaries.percentage(kernel, found) + ("*" if found.block_from == "default" else " ")
+        figures = [("gutter", f"{arch}{summaries.figure(kernel.registers):>3} regs {occupancy:>6} ")]
         spills = [("removed.sign", "  spills")] * summaries.has_spills(kernel)
-        styled = [*figures, ("gpu.kernel", name), *spills]
+        styled = [*figures, ("gpu.kernel", tightened(name)), *spills]
         choices.append(Choice(f"{name.replace('/', ' ')} {arch}", kernel, styled, shrinks=1))
     return choices
 
 
 def pick_kernel(pager: Pager, title: str, kernels: list[Kernel], on_enter: Callable[[Kernel], Task]) -> Picker[Kernel]:
     picker = pager.mode = Picker(title, kernel_choices(kernels, pager.settings.block), on_enter)
-    picker.hint = "type to filter · enter shows its assembly"
+    picker.hint = "type to filter · enter shows its assembly · * occupancy at an assumed block"
     return picker

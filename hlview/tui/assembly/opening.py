@@ -187,12 +187,18 @@ def _compile(pager: Pager, cursor: _Cursor, through: str = "") -> None:
         else:
             unmark_sources(state)
             state.origin, state.settings, state.is_stale = origin, settings, state.is_stale and bool(state.shown)
-            name = cursor.function.name if cursor.function and cursor.function.kind != "host" else ""
-            title = f"Instantiations of {name}" if name and kernels else "Kernels"
-            title = f"{name} was not compiled; these were" if name and not kernels else title
+            title = _title_of_list(cursor.function, bool(kernels))
             pick_kernel(pager, title, kernels or origin.build.kernels, lambda each: open_kernel(pager, origin, each))
 
     in_background(pager, "disassembling" if binary else "compiling", work, then)
+
+
+def _title_of_list(function: Symbol | None, was_compiled: bool) -> str:
+    if function is None or function.kind == "host":
+        return "Kernels"
+    if not was_compiled:
+        return f"{function.name} was not compiled; these were"
+    return f"{'Instantiations of' if function.kind == 'kernel' else 'Kernels that use'} {function.name}"
 
 
 def pick_another(pager: Pager) -> Task:

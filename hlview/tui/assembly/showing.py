@@ -1,6 +1,5 @@
 """Runs the tools in the background, and puts what they give in the assembly pane."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -17,6 +16,7 @@ from hlview.toolchain.opening import builds_of
 from hlview.toolchain.request import requests_for
 from hlview.toolchain.watch import Watch
 from hlview.tui.assembly.following import buffer_at, follow, pane_showing, show_frame, source_pane
+from hlview.tui.assembly.lists import LONGEST_NAME, tightened
 from hlview.tui.assembly.marking import mark_instructions, unmark_sources
 from hlview.tui.commands.locations import show_locations
 from hlview.tui.model.assembly import Assembly, Failure, KernelTable, Origin, Shown
@@ -32,8 +32,6 @@ COUNTING = "counting live registers"
 # For very long straight code, nvdisasm takes minutes.
 _SECONDS_TO_COUNT = 30
 _NICENESS = 5
-_LONGEST_NAME = 42
-_CAST = re.compile(r"\([\w: ]+\)(?=-?\d)")
 
 
 def in_background(pager: Pager, label: str, work: Callable[[Watch], T], then: Callable[[T], Task]) -> None:
@@ -89,11 +87,10 @@ def text_of(listing: Listing) -> str:
     return "".join([f"{line}\n" if is_label(line) else f"  {line}\n" for line in listing.lines[: listing.size]])
 
 
-def title_of(shown: Shown) -> str:
+def name_of(shown: Shown) -> str:
     assert shown.kernel is not None
-    name = _CAST.sub("", short_name(shown.kernel.symbol))
-    name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
-    return f"{name} · {shown.kernel.arch} {shown.form.upper()}"
+    name = tightened(short_name(shown.kernel.symbol))
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
 
 
 def summary_of(shown: Shown) -> str:
@@ -125,7 +122,7 @@ def show(pager: Pager, shown: Shown, remark: str = "", message: str = "") -> Non
     """`message` stands in for the kernel's figures, and `remark` follows them."""
     state, links = pager.state(Assembly), shown.links
     assert shown.kernel is not None
-    title = f"{title_of(shown)} · {summaries.brief([shown.kernel])}"
+    title = f"{name_of(shown)} · {shown.kernel.arch} {shown.form.upper()} · {summaries.brief([shown.kernel])}"
     buffer = pager.buffer_of(title, text_of(links.listing), language=FORMS[shown.form])
     mark_instructions(buffer, shown, lambda: state.preferred)
     left = state.shown and pager.buffer is state.buffer and state.shown.links.chain_at(pager.view.cursor[0])
