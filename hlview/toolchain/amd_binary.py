@@ -4,15 +4,14 @@ import json
 import os
 import re
 import struct
-import time
 from collections.abc import Iterator, Sequence
 from functools import cache
 from mmap import mmap
 
 from hlview.errors import InputError
 from hlview.syntax.languages.registry import OWN_LANGUAGES
-from hlview.toolchain import elf, gcn, store
-from hlview.toolchain.build import Build, Rows
+from hlview.toolchain import elf, gcn
+from hlview.toolchain.build import Binary, Rows
 from hlview.toolchain.code import Chain, Kernel, Listing
 from hlview.toolchain.liveness import live_counts
 from hlview.toolchain.running import Workshop
@@ -43,15 +42,12 @@ def code_objects(data: mmap) -> Iterator[tuple[int, int]]:
                 yield start + inner, min(size, len(data))
 
 
-class AmdBinary(Build):
+class AmdBinary(Binary):
     forms = ("gcn",)
 
     def __init__(self, path: str, parts: list[tuple[int, int]], watch: Watch) -> None:
-        self._path, self._parts = path, parts
-        stamps = store.stamps_before(time.time_ns(), [path])
-        identity = store.digest(os.path.realpath(path), store.stamp(path))
-        super().__init__(identity, list(map(Kernel._make, store.remembered(identity, lambda: self._survey(watch)))))
-        self.stamps = stamps
+        self._parts = parts
+        super().__init__(path, lambda: (self._survey(watch), parts))
 
     def _take_out(self, part: int, shop: Workshop) -> bytes:
         start, size = self._parts[part]
@@ -105,10 +101,7 @@ class AmdBinary(Build):
         return listing
 
     def _chains(self, addresses: list[int], shop: Workshop) -> dict[int, Chain]:
-        @cache
-        def real_path(path: str) -> str:
-            return os.path.realpath(os.path.join(os.path.dirname(self._path), path.replace("\0", "")))
-
+        real_path = cache(self._real_path)
         command = [llvm_tool("llvm-symbolizer"), "--obj=code.o", "--inlines", "--output-style=JSON"]
         answers = shop.output_of(command, "finding the lines", "".join(f"{address:#x}\n" for address in addresses))
         return {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Callable, Iterable, Sequence
 
 from hlview.errors import InputError
@@ -57,6 +58,22 @@ class Build:
     def _kept(self, subject: str, kernels: Sequence[Kernel], compute: Callable[[], Iterable[tuple[Any, ...]]]) -> Rows:
         key = self.identity, subject, [(kernel.part, kernel.symbol) for kernel in kernels]
         return store.remembered(key, lambda: list(map(tuple, compute()))) if kernels else []
+
+
+class Binary(Build):
+    """Code that was found compiled. `survey` gives its kernels, and any plain data that finds them again."""
+
+    def __init__(self, path: str, survey: Callable[[], tuple[Rows, Any]]) -> None:
+        self._path = path
+        stamps = store.stamps_before(time.time_ns(), [path])
+        identity = store.digest(os.path.realpath(path), store.stamp(path), self.forms)
+        rows, self._parts = store.remembered(identity, survey)
+        super().__init__(identity, list(map(Kernel._make, rows)))
+        self.stamps = stamps
+
+    def _real_path(self, path: str) -> str:
+        """Of one that its line tables give."""
+        return os.path.realpath(os.path.join(os.path.dirname(self._path), path.replace("\0", "")))
 
 
 def is_newer(source: str, compiled: str) -> bool:

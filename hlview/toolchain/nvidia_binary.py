@@ -2,13 +2,12 @@
 
 import os
 import re
-import time
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from hlview.errors import InputError
-from hlview.toolchain import fatbin, store
-from hlview.toolchain.build import Build, Rows
+from hlview.toolchain import fatbin
+from hlview.toolchain.build import Binary, Rows
 from hlview.toolchain.code import Kernel, Listing
 from hlview.toolchain.cubin import Cubin, own_shared
 from hlview.toolchain.running import Workshop
@@ -23,37 +22,34 @@ _DAMAGED = "its device code is damaged, or newer than this cuobjdump"
 _SMALL = 1 << 26
 
 
-class NvidiaBinary(Build):
+class NvidiaBinary(Binary):
     """A kernel's `part` is the index of its cubin."""
 
     forms = ("sass",)
+    _parts: dict[int, list[fatbin.Entry]]
 
     def __init__(self, path: str, is_cubin: bool, watch: Watch) -> None:
-        self._path, self._is_cubin = path, is_cubin
-        stamps = store.stamps_before(time.time_ns(), [path])
-        identity = store.digest(os.path.realpath(path), store.stamp(path))
-        self._entries, rows = store.remembered(identity, lambda: self._survey(watch))
-        super().__init__(identity, list(map(Kernel._make, rows)))
-        self.stamps = stamps
+        self._is_cubin = is_cubin
+        super().__init__(path, lambda: self._survey(watch))
 
     @property
     def has_code(self) -> bool:
-        return self._is_cubin or any(self._entries.values())
+        return self._is_cubin or any(self._parts.values())
 
-    def _survey(self, watch: Watch) -> tuple[dict[int, list[fatbin.Entry]], Rows]:
-        """The entries of its fat binaries, and the kernels."""
+    def _survey(self, watch: Watch) -> tuple[Rows, dict[int, list[fatbin.Entry]]]:
+        """The kernels, and the entries of its fat binaries."""
         if self._is_cubin:
             with Workshop(watch) as shop:
                 name = self._dump(shop, "-lelf", shop.link("input", self._path)).strip()
                 kernels = _reported_kernels(name, self._dump(shop, "-res-usage", "input"), 0)
-                return {}, list(map(tuple, Cubin(shop.read("input")).described(kernels)))
-        self._entries = fatbin.entries_in(self._path, watch)
+                return list(map(tuple, Cubin(shop.read("input")).described(kernels))), {}
+        self._parts = fatbin.entries_in(self._path, watch)
         batches = watch.at_once(lambda parts: self._kernels_of(parts, watch), list(fatbin.batches(self._cubins)))
-        return self._entries, [tuple(kernel) for batch in batches for kernel in batch]
+        return [tuple(kernel) for batch in batches for kernel in batch], self._parts
 
     @property
     def _cubins(self) -> list[fatbin.Entry]:
-        return self._entries[fatbin.ELF]
+        return self._parts[fatbin.ELF]
 
     def _kernels_of(self, parts: range, watch: Watch) -> list[Kernel]:
         entries = self._cubins[parts.start : parts.stop]
@@ -108,11 +104,8 @@ class NvidiaBinary(Build):
         return [kernel for each in measured for kernel in each]
 
     def _listings(self, kernels: Sequence[Kernel], form: str, watch: Watch) -> list[Listing]:
-        def real_path(path: str) -> str:
-            return os.path.realpath(os.path.join(os.path.dirname(self._path), path))
-
         listings = watch.at_once(
-            lambda group: group[0].listings([kernel.symbol for kernel in group[1]], watch, real_path),
+            lambda group: group[0].listings([kernel.symbol for kernel in group[1]], watch, self._real_path),
             self._by_cubin(kernels, watch),
         )
         return [listing for each in listings for listing in each]
@@ -121,7 +114,7 @@ class NvidiaBinary(Build):
         return self._by_cubin([kernel], watch)[0][0].live_registers(listing, watch)
 
     def embedded_ptx(self, watch: Watch) -> list[str]:
-        entries = self._entries.get(fatbin.PTX)
+        entries = self._parts.get(fatbin.PTX)
         return list(map(os.fsdecode, self._taken_out("ptx", entries, watch))) if entries else []
 
 

@@ -54,7 +54,7 @@ def stamp(path: str) -> Stamp:
     return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def are_unchanged(stamps: Mapping[str, Stamp]) -> bool:
+def _are_unchanged(stamps: Mapping[str, Stamp]) -> bool:
     return all(stamp(path) == earlier for path, earlier in stamps.items())
 
 
@@ -87,7 +87,7 @@ def entry(key: object) -> Result | None:
         if checksum != zlib.crc32(data).to_bytes(_CHECKSUM):  # marshal must not see damaged data.
             return None
         stamps, value = marshal.loads(data)
-        if not are_unchanged(stamps):
+        if not _are_unchanged(stamps):
             return None
         if os.access(path, os.W_OK):
             os.utime(path)  # The least recently used go first.

@@ -50,6 +50,10 @@ def _is_in_listing(pager: Pager) -> bool:
     return _is_in_assembly(pager) and not pager.document.is_file
 
 
+def _is_in_comparison(pager: Pager) -> bool:
+    return pager.buffer is pager.state(Assembly).comparison
+
+
 def _is_in_table(pager: Pager) -> bool:
     return isinstance(pager.buffer.source, KernelTable)
 
@@ -99,6 +103,7 @@ FEATURE = Feature(
         bind("i", "another instantiation or kernel", pick_kernel),
         bind("~", "compare with another kernel or architecture", compare),
         bind("D ctrl+]", "in the assembly: where this was inlined from", go_to_source, when=_is_in_assembly),
+        bind("a", "", show_assembly, when=_is_in_comparison),
         bind("R", "", reload_source, when=_is_in_listing),
         bind("R", "", list_kernels, when=_is_in_table),
         bind("enter", "", show_assembly, when=_is_in_table),
