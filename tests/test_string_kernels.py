@@ -113,6 +113,12 @@ def test_a_kernel_that_many_statements_append():
     assert scanned(APPENDED, chunks=APPENDED.splitlines(keepends=True)).painted() == scanned(APPENDED).painted()
 
 
+def test_a_directive_ends_what_statements_append(hlview, write):
+    text = 'void f() {\ns += "kernel void k() {";\ns += "x = 1;";\n#if 0\ns += "}";\n#else\ns += "y; }";\n#endif\n}\n'
+    lines = hlview("--format=json", write("a.cpp", text)).objects
+    assert [line["line"] for line in lines if line["spans"][0][0] == "inactive"] == [5]
+
+
 def test_quotes_and_escapes_stay_strings():
     text = 's = "__kernel void k(__global %s* p) {\\n" "\\tprintf(\\"%f\\\\n\\", *p); // note\\n" "float x; }";\n'
     assert classes(text, '"') == {"string"}

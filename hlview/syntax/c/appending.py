@@ -52,6 +52,8 @@ def _extent(gaps: list[str], words: list[str], receivers: list[str]) -> tuple[in
     host_depth = open_braces = last = 0
     has_body = is_appended = False
     for index, role in enumerate(roles(gaps, words)):
+        if words[index][0] in "#%":  # Later stages must see the host's directives.
+            return last * has_body, True
         if role == TEXT:
             open_braces += words[index].count("{") - words[index].count("}")
             has_body = has_body or "{" in words[index]
@@ -69,7 +71,7 @@ def roles(gaps: list[str], words: list[str]) -> Iterator[int]:
     receiver, is_appending = _receiver(gaps, words), True
     for index, word in enumerate(words):
         is_appending = is_appending and not (index and ";" in gaps[index])
-        if not is_appending or word[0] in "/#" or word in _NOT_VALUES or word == receiver:
+        if not is_appending or word[0] == "/" or word in _NOT_VALUES or word == receiver:
             yield HOST
         else:
             yield TEXT if word[0] == word[-1] == '"' and len(word) > 1 else LINE_END if word == "endl" else VALUE

@@ -18,12 +18,9 @@ _DECLARED = k.DECLARED_KERNEL + k.DECLARED_FUNCTION + k.DECLARED_DEVICE_FUNCTION
 _AS_REST = str.maketrans(_DECLARED, k.REST_OF_KERNEL_NAME + 2 * k.REST_OF_FUNCTION_NAME)
 _JOINING_SIGNS = {",": k.WRAPPER_SIGN, "+": k.WRAPPER_OPERATOR, "<<": k.WRAPPER_OPERATOR}
 # The host's code between two pieces keeps its colours, in kinds that later stages step over.
-_AS_WRAPPING = {
-    "string": k.WRAPPER, "string.escape": k.WRAPPER_ESCAPE, "punctuation": k.WRAPPER_SIGN, "comment": k.COMMENT,
-    "operator": k.WRAPPER_OPERATOR, "macro": k.WRAPPER_MACRO, "preprocessor": k.WRAPPER_MACRO,
-    "function": k.WRAPPER_CALL, "keyword": k.WRAPPER_KEYWORD, "type.builtin": k.WRAPPER_KEYWORD,
-    "number": k.WRAPPER_NUMBER,
-}  # fmt: skip
+_AS_WRAPPING = {kind: wrapper for wrapper in k.WRAPPING for kind in k.kinds_of(k.class_of(wrapper))} | {
+    kind: kind for kind in k.kinds_of("comment")
+}
 _UNKNOWN_NAME = "_"  # Stands in for what the host puts between two literals.
 
 
@@ -78,7 +75,7 @@ def _appended(text: str, scan: Callable[[str], Spans | None], scan_host: Callabl
 
     def add_host(start: int, source: str) -> None:
         for kind, run in runs(source, painted[start : start + len(source)]):
-            pieces.append(_Piece(0, run, "", _AS_WRAPPING.get(k.CLASS_OF.get(kind, ""), k.WRAPPER_NAME)))
+            pieces.append(_Piece(0, run, "", _AS_WRAPPING.get(kind, k.WRAPPER_NAME)))
 
     for gap, word, role in zip(gaps, words, roles, strict=False):
         add_host(offset, gap)
