@@ -60,8 +60,6 @@ class Question:
 
     def wait(self, seconds_since_asking: float = _LATEST_ANSWER) -> None:
         deadline = self._asked_at + seconds_since_asking
-        if self.is_open:
-            self.hear(terminal.keys_at_hand(self.keyboard))
         while self.is_open and terminal.is_readable(self.keyboard, deadline - time.monotonic()):
             if not (data := terminal.read_keys(self.keyboard)):
                 return

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hlview.base import terminal
 from hlview.base.background import is_remote
 from hlview.base.output import complain
 from hlview.base.settings import Settings
@@ -71,6 +72,7 @@ def _draw_first_screen(
     source = inputs[0]
     is_alone = len(inputs) == 1 and not os.path.isdir(source.path)
     screen = first_screen(places[0], source, settings) if is_alone and isinstance(source, Rewindable) else None
+    console.question.hear(terminal.keys_at_hand(console.keyboard))  # However long reading took.
     console.question.wait(_PATIENCE_OVER_SSH if is_remote() else _PATIENCE)
     look = look_for(settings, lambda: console.question.background)  # Now, so that a bad theme is reported at once.
     if screen:
