@@ -276,6 +276,12 @@ def test_a_pipe_that_a_macro_names_is_not_waited_for(cuda, rocm, hlview, write, 
     assert not list(temporary.iterdir())
 
 
+def test_an_include_of_our_own_terminal_does_not_wait(cuda, terminal, write):
+    source = write("k.cu", '#define KEYS "/dev/tty"\n#include KEYS\n')
+    screen = terminal(["hlview", "--resources", source, "--compile-timeout", "15"])
+    assert screen.until("hlview: k.cu").exit_status() == 1 and "stopped after" not in screen.text
+
+
 def test_a_cycle_of_includes_fails_at_once(cuda, hlview, write):
     write("twice.h", '#include "twice.h"\n#include "twice.h"\n')
     result = hlview("--resources", write("k.cu", '#include "twice.h"\n'), "--compile-timeout", "20")

@@ -19,7 +19,7 @@ _ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 
 class Watched(Watch):
-    """For a `with` block. The tools have a session of their own, so no signal to hlview reaches them by itself."""
+    """For a `with` block. The tools have a process group of their own, which a signal to hlview does not reach."""
 
     def __init__(self, settings: Settings) -> None:
         self._doing = [""]

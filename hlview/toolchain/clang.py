@@ -14,7 +14,7 @@ from hlview.toolchain.running import Workshop
 from hlview.toolchain.watch import Watch
 from hlview.toolchain.wrapper import DEPENDENCIES, Wrapper
 
-# Huge pages and longer free lists spare clang a tenth of its time. Only glibc reads these.
+# Huge pages and longer free lists spare clang 5 to 10% of its time. Only glibc reads these.
 _MALLOC = ("hugetlb=1", "top_pad=16777216", "mmap_threshold=33554432", "tcache_count=30000")
 _VARIABLES = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{setting}" for setting in _MALLOC)}
 # Without templates, only a runaway macro takes more.

@@ -113,11 +113,13 @@ class Workshop:
             (os.POSIX_SPAWN_OPEN, 2, stderr, os.O_WRONLY | os.O_CREAT, 0o600),
         ]
         # The script is fixed. The folder and the command reach it as arguments, which a shell does not interpret.
+        # With TTIN ignored, an include of our terminal fails at once.
         limits = _limits(self._watch.time_limit, self._most_memory)
-        shell = ["/bin/sh", "-c", f'{limits} cd "$0" && exec "$@"', self.folder, *command]
+        shell = ["/bin/sh", "-c", f'{limits} trap "" TTIN; cd "$0" && exec "$@"', self.folder, *command]
         self._watch.report(doing)
         self._watch.is_starting = True
-        pid = os.posix_spawn(shell[0], shell, self._environment(), file_actions=streams, setsid=True)
+        # A session of its own would also be a scheduling group of its own, beyond the reach of `nice`.
+        pid = os.posix_spawn(shell[0], shell, self._environment(), file_actions=streams, setpgroup=0)
         name = os.path.basename(command[0])
         status = _Process(pid, name, self._watch).wait()
         messages = os.fsdecode(self.read(stderr, _MOST_MESSAGES))
