@@ -178,6 +178,7 @@ def test_the_status_counts_and_o_lists_errors_first(page, write):
     assert [choice.label.rpartition(": ")[2] for choice in session.pager.mode.matches] == [
         "first", "second", "unused", "unused too",
     ]  # fmt: skip
+    assert {"k.cu:4", "error:", "first"} in [set(line.split()) for line in session.lines]
     assert "error 2 of 2" in session.keys("second", "<enter>").status
     assert not session.pager.document.facts.functions
 

@@ -6,10 +6,10 @@ To spare a scan for each, many are scanned as one text, with a fence between the
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
 from hlview.base.patterns import pattern
 from hlview.syntax.diff.line_codes import coded_lines
-from hlview.syntax.engine.blocks import BlockScanner
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.language import Language, ScannedLanguage
 
@@ -39,12 +39,7 @@ class FragmentScanner:
     ) -> None:
         self._extra_words = extra_words
         self._dim = dim
-        self._scanners: dict[Language, BlockScanner] = {}
-
-    def scanner(self, language: ScannedLanguage) -> BlockScanner:
-        if language not in self._scanners:
-            self._scanners[language] = language.scanner(self._extra_words)
-        return self._scanners[language]
+        self._scanner_of = cache(lambda language: language.scanner(extra_words))
 
     def colour(self, fragments: Iterable[Fragment], lines: list[str]) -> None:
         """Puts each wanted line in its place in `lines`, in `line_codes` form."""
@@ -58,7 +53,7 @@ class FragmentScanner:
                 _store([fragment], Spans.join(self._dim(blocks) if fragment.may_be_dead else blocks), lines)
         for language, its_fragments in together.items():
             text = _FENCE.join([fragment.text for fragment in its_fragments])
-            _store(its_fragments, self.scanner(language).scan(text), lines)
+            _store(its_fragments, self._scanner_of(language).scan(text), lines)
 
 
 def _store(fragments: list[Fragment], spans: Spans, lines: list[str]) -> None:

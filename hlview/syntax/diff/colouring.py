@@ -51,8 +51,8 @@ class Colouring:
         known = {self._file_index, *(in_comments & from_the_top)}
         wanted = {file.index: file.old_hash for file, _ in files if file.index not in known and self._has_blob(file)}
         self._blobs.expect(wanted.values())
-        if files and isinstance(likely := self._by_name[files[0][0].path], ScannedLanguage):
-            self._scanner.scanner(likely)  # Made while git starts, and not after its answer.
+        if wanted and self._file_index < 0 and (likely := self._by_name[files[0][0].path]):
+            self._scanner.colour([Fragment(likely, "a\n", [])], [])  # It loads while git starts, and not after that.
         fragments: list[Fragment] = []
         for file, its_parts in files:
             if file.index != self._file_index:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from bisect import bisect_right
 
@@ -61,5 +62,17 @@ class Stops:
 
     def choices(self, document: Document) -> list[Choice[int]]:
         stops = [(role, index) for role, indexes in self._indexes.items() for index in indexes][:_MOST_CHOICES]
-        lines = ((one_line(document.text[index][:300].strip(" =")), role, index) for role, index in stops)
-        return [Choice(line, index, [(_ROLES[role][2], line)], shrinks=0) for line, role, index in lines]
+        return [_choice(document.text[index], index, _ROLES[role][2]) for role, index in stops]
+
+
+def _choice(line: str, index: int, style: str) -> Choice[int]:
+    """The place has a column of its own, and the start of the message matters most."""
+    from hlview.syntax.locations.mentions import mention_in
+
+    mention = mention_in(line)
+    assert mention is not None
+    start = mention.quoted if mention.quotes_source else 0
+    start = mention.match.start("severity") if mention.match.groupdict().get("severity") else start
+    where = os.path.basename(mention.path) + f":{mention.line}" * bool(mention.line)
+    text = one_line(line[start : start + 300].strip(" \t="))
+    return Choice(one_line(line[:300]), index, [(style, text)], where=one_line(where))
