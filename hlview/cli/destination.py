@@ -24,7 +24,10 @@ def deliver(
     page: Callable[[], int] | None = None,
     start: Place | None = None,
 ) -> int:
-    """Calls `page` if our pager may show the answer, and otherwise `print_to`. Another pager opens at `start`."""
+    """Calls `page` if our pager may show the answer, and otherwise `print_to`. Another pager opens at `start`.
+
+    An answer with no `page` is printed as it is found, unless `-i` asks for the pager.
+    """
     on_terminal = os.isatty(terminal.STDOUT)
     if settings.interactive and not on_terminal:
         raise UsageError("--interactive needs a terminal")
@@ -38,4 +41,10 @@ def deliver(
             return print_to(look, write_to_pager)
     if page and may_page and settings.format == "ansi":
         return page()
+    if settings.interactive and settings.format == "ansi":
+        from hlview.cli.page_answer import page_answer
+
+        pieces: list[str] = []
+        status = print_to(look_for(settings, background), pieces.append)
+        return (page_answer("answer", "".join(pieces), settings, "locations") if pieces else 0) or status
     return print_to(look_for(settings, background), write)

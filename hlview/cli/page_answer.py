@@ -20,6 +20,6 @@ class _Coloured(Input):
         yield b""
 
 
-def page_answer(title: str, text: str, settings: Settings) -> int:
-    plain = settings.but(language="text", kernels=(), style=frozenset())
+def page_answer(title: str, text: str, settings: Settings, language: str = "text") -> int:
+    plain = settings.but(language=language, kernels=(), only=(), style=frozenset())
     return run_pager([Place(title)], [_Coloured(title, text)], plain)
