@@ -46,7 +46,7 @@ class PagerApp(App[None], inherit_bindings=False):
         pager.host = self
         self._keyboard = keyboard or Keyboard(pager, all_features())
         self._must_arrive = keyboard is None
-        self._parts = Parts(pager, self.act)
+        self._parts = Parts(pager, self.act, on_ready=lambda: self.call_next(self._catch_up))
         self._screen = PagerScreen(pager, self._parts)
         self._held_paint = ExitStack()
         self._has_news = self._will_draw = self._has_started = self._was_used_lately = False
@@ -93,8 +93,11 @@ class PagerApp(App[None], inherit_bindings=False):
     def _take_news(self) -> None:
         if not (self._key_is_answered.is_set() or self._is_awaited()):
             asyncio.get_running_loop().call_later(_NEWS_SECONDS, self.call_next, self._take_news)
-            return
-        self._has_news = False
+        else:
+            self._has_news = False
+            self._catch_up()
+
+    def _catch_up(self) -> None:
         if self.is_running:
             self._keyboard.run()
             self._draw()

@@ -48,15 +48,14 @@ def _kernels_first(symbols: list[Symbol]) -> list[Symbol]:
 
 def _choices(pager: Pager, symbols: list[Symbol]) -> Iterator[Choice[Symbol]]:
     digits, suffixes = len(str(len(pager.document.text))), pager.buffer.suffixes.values()
+    kinds = {kind: (style, f"{_SHORT_KINDS.get(kind, kind):<6} ") for kind, (style, _) in SYMBOL_STYLES.items()}
     for symbol in symbols:
-        kind_style, name_style = SYMBOL_STYLES.get(symbol.kind, ("gutter", "text"))
-        styled = [
-            ("gutter", f"{symbol.line:>{digits}} " + "  " * min(symbol.depth, _DEEPEST)),
-            (kind_style, f"{_SHORT_KINDS.get(symbol.kind, symbol.kind):<6} "),
-            (name_style, symbol.name),
-            *[("gutter", "  " + text) for suffix in suffixes if (text := suffix(symbol))],
-        ]
-        yield Choice(f"{symbol.kind}/{symbol.name}", symbol, styled, shrinks=2)
+        kind, name = symbol.kind, symbol.name
+        number = str(symbol.line).rjust(digits) + " " + "  " * min(symbol.depth, _DEEPEST)
+        styled = [("gutter", number), kinds[kind], (SYMBOL_STYLES[kind][1], name)]
+        if suffixes:
+            styled += [("gutter", "  " + text) for suffix in suffixes if (text := suffix(symbol))]
+        yield Choice(f"{kind}/{name}", symbol, styled, 2)
 
 
 def show_outline(pager: Pager, _: int) -> Iterator[None]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from hlview.tui.model.jobs import Job
@@ -12,7 +12,7 @@ from hlview.tui.model.modes import CANCEL, STEPS, Task, Typing
 from hlview.tui.model.text import Styled
 
 T = TypeVar("T")
-_RANK = attrgetter("rank")
+_RANK, _TEXT = attrgetter("rank"), itemgetter(1)
 
 
 class Choice(NamedTuple, Generic[T]):
@@ -65,7 +65,7 @@ class Picker(Typing, Generic[T]):
     def add(self, choices: Iterable[Choice[T]]) -> None:
         """Once the user has moved, the chosen entry stays chosen."""
         new, chosen = list(choices), self.chosen
-        self.widest = max([self.widest, *(sum([len(text) for _, text in choice.styled]) for choice in new)])
+        self.widest = max([self.widest, *(len("".join(map(_TEXT, choice.styled))) for choice in new)])
         self.widest_where = max([self.widest_where, *(len(choice.where) for choice in new)])
         self.choices = sorted(self.choices + new, key=_RANK)
         self.matches = self._matching([*self.matches, *new] if self.text else self.choices)

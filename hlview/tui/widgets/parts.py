@@ -1,5 +1,6 @@
 """Says which widgets show and how large a list wants to be. Textual shares the room out."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
@@ -40,9 +41,10 @@ class Parts(Widget):
     """
     virtual_size = var(Size(0, 0))  # As for a `Surface`.
 
-    def __init__(self, pager: Pager, act: Act) -> None:
+    def __init__(self, pager: Pager, act: Act, on_ready: Callable[[], object]) -> None:
+        """`on_ready` is called whenever a widget has been mounted."""
         super().__init__()
-        self._pager, self._act = pager, act
+        self._pager, self._act, self._on_ready = pager, act, on_ready
         self._status, self._panel, self.editor = Status(pager, act), Panel(pager, act), LineEditor(pager)
         self._choices = RowList(
             "choices", pager, act, partial(pointing.click_in_list, pager), partial(pointing.wheel_in_list, pager)
@@ -70,11 +72,11 @@ class Parts(Widget):
             self.mounted(widget)
 
     def mounted(self, widget: W) -> W:
-        """It has its place at once. The pager hears when it is ready for more."""
+        """It has its place at once, though it is not ready for more."""
         if widget.parent is None:
             widget.display = False
             self.mount(widget)
-            widget.call_later(self._pager.notify)
+            widget.call_later(self._on_ready)
         return widget
 
     def widget_of(self, pane: Pane) -> PaneWidget:
