@@ -13,7 +13,8 @@ from hlview.project.apart import apart
 from hlview.project.calls import callees
 from hlview.project.codebase import Codebase
 from hlview.project.definitions import definitions
-from hlview.project.references import launches, references
+from hlview.project.launches import launches
+from hlview.project.references import references
 from hlview.source.places import Place
 
 # In these files `«1»x` is a definition, and `⟦1⟧x` a use that means it. `⟦1,2⟧x` may mean either.
@@ -310,6 +311,39 @@ def test_a_header_whose_lines_end_in_returns(hlview, write):
     write("h.cuh", "#define X 2\r__device__ int hf(int a) { __syncthreads(); return a; }\r")
     write("k.cu", '#include "h.cuh"\n__global__ void k() { hf(X); }\n')
     assert hlview("--calls", "k").plain.endswith("1 barrier\n")
+
+
+def test_a_kernel_that_only_a_string_names_is_found_there(write):
+    write("k.cuh", "__global__ void jit_gemm() {}\n")
+    write("host.cpp", 'auto code = R"(\nauto p = &jit_gemm<{}>)";\n')
+    assert [(each.file, each.line) for each in launches(Codebase(Settings()), "jit_gemm")] == [("host.cpp", 2)]
+
+
+def test_callers_of_a_member_go_by_the_objects_type(hlview, write):
+    records = "".join(f"template <int N> struct {name} {{ {name}(int n) {{}} void next() {{}} }};\n" for name in "AB")
+    uses = "void a() { auto s = A<1>(2); s.next(); }\nvoid b() { auto s = B<1>(2); s.next(); }\n"
+    write("k.cu", records + uses + "template <class T> void any(T s) { s.next(); }\n")
+    found = rows(hlview("--callers", "A::next", "--format=json"), "name", "note")
+    assert found == [("next", ""), ("a", ""), ("any", "perhaps, for its object's type is not known; not followed")]
+
+
+def test_each_root_has_its_own_headers(hlview, write):
+    for name, body in (("a", "__syncthreads(); __syncthreads();"), ("b", "__syncthreads();")):
+        write(f"{name}/common.h", f"__device__ void reduce() {{ {body} }}\n")
+        write(f"{name}/k.cu", '#include "common.h"\n__global__ void k() { reduce(); }\n')
+    roots = [each for each in hlview("--calls", "k", "--format=json").objects if not each["depth"]]
+    assert [each["total"]["barriers"] for each in roots] == [2, 1]
+
+
+@pytest.mark.parametrize("name", ["a::", "::a::", "<>"])
+def test_a_name_needs_its_last_part(hlview, name):
+    assert "give a name" in hlview("--references", name).err
+
+
+def test_a_built_in_type_that_the_project_defines_elsewhere(hlview, write):
+    write("k.cu", "uint8_t a;\n")
+    write("types.h", "typedef unsigned char uint8_t;\n")
+    assert rows(hlview("--definition", "k.cu:1:1", "--format=json"), "file") == [("types.h",)]
 
 
 def test_calls_with_totals(hlview, project):

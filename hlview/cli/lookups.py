@@ -16,6 +16,7 @@ from hlview.project.codebase import Codebase
 from hlview.render.look import Look
 from hlview.render.markup import Markup
 from hlview.source.places import Place, places_named
+from hlview.structure.symbols import split_name
 
 Result = TypeVar("Result")
 # Pieces of a line, each with the name of its style.
@@ -103,7 +104,7 @@ def subject_of(text: str) -> str | Place:
     path, colon, numbers = text.replace("::", "").partition(":")
     if colon and numbers.replace(":", "").isdecimal():
         raise InputError(f"{path}: No such file or directory" if not os.path.exists(path) else "lines count from 1")
-    if not text.strip(": \t"):
+    if not split_name(text)[1].strip(": \t"):
         raise UsageError("give a name, such as cute::gemm, or a place, such as k.cu:26:3")
     return text.strip()
 

@@ -3,7 +3,7 @@
 from hlview.base.settings import Settings
 from hlview.cli.lookups import Lookup, look_up, subject_of
 from hlview.cli.print_calls import call_json, call_row
-from hlview.project.calls import callers
+from hlview.project.callers import callers
 
 
 def run(subject: str, paths: list[str], settings: Settings) -> int:

@@ -1,4 +1,4 @@
-"""What a function calls and what calls it, as trees."""
+"""What a function calls, as a tree."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -6,16 +6,13 @@ from typing import NamedTuple
 from hlview.errors import InputError
 from hlview.project.codebase import Codebase
 from hlview.project.definitions import Definition, Resolver, definitions
-from hlview.project.fit import is_constructor
 from hlview.project.local_names import word_in
-from hlview.project.references import uses_of
 from hlview.project.scanned_file import ScannedFile
 from hlview.source.places import Place
 from hlview.structure.symbols import Symbol
 from hlview.syntax.engine import kinds as k
 
 MOST_FUNCTIONS = 2000
-MOST_CALLER_SEARCHES = 40
 _DEEPEST = 40
 _MOST_OVERLOADS = 64
 _MAY_CALL = k.CALL + k.METHOD_CALL + k.MACRO_CALL + k.LAUNCHED_KERNEL + k.ALL_CAPS + k.kinds_of("function.builtin")
@@ -39,15 +36,8 @@ class Call(NamedTuple):
 
 def callees(codebase: Codebase, what: str | Place) -> Iterator[Call]:
     """A function's own callees are listed only where it first appears. Macros count if they do or call anything."""
-    resolver = Resolver(codebase)
-    for root in _roots(codebase, what):
-        yield from _Callees(codebase, resolver).below(Call(0, root, root.file, root.line))
-
-
-def callers(codebase: Codebase, what: str | Place) -> Iterator[Call]:
-    """Each level searches the project again, so their number is limited."""
-    for root in _roots(codebase, what):
-        yield from _callers_of(codebase, Call(0, root, root.file, root.line), set())
+    for root in roots_of(codebase, what):  # Each has headers of its own, so none shares a resolver.
+        yield from _Callees(codebase, Resolver(codebase)).below(Call(0, root, root.file, root.line))
 
 
 def identity_of(symbol: Symbol) -> Identity:
@@ -59,7 +49,7 @@ def unfollowed_by(call: Call) -> frozenset[Identity]:
     return call.unfollowed_below if call.is_followed else frozenset([(call.file, call.line, 0, call.symbol.name)])
 
 
-def _roots(codebase: Codebase, what: str | Place) -> list[Symbol]:
+def roots_of(codebase: Codebase, what: str | Place) -> list[Symbol]:
     found = [each.symbol for each in definitions(codebase, what)]
     roots = [each for each in found if each.is_function] or [each for each in found if each.kind == "macro"]
     if not roots and isinstance(what, Place) and (around := codebase.scanned(what.path).facts.function_at(what.line)):
@@ -195,24 +185,3 @@ def _guesses(symbols: list[Symbol]) -> Iterator[tuple[Symbol, str, bool]]:
         yield symbols[0], f"not included, and one of {len(symbols)}; not followed", False
     else:
         yield from ((each, "probably: its file is not included", True) for each in symbols[:_MOST_OVERLOADS])
-
-
-def _callers_of(codebase: Codebase, call: Call, seen: set[Identity]) -> Iterator[Call]:
-    symbol = call.symbol
-    if identity_of(symbol) in seen:
-        yield call._replace(note="see above")
-        return
-    if len(seen) >= MOST_CALLER_SEARCHES and call.depth > 0:
-        yield call._replace(note="not followed: the tree is too large", is_followed=False)
-        return
-    seen.add(identity_of(symbol))
-    yield call
-    if symbol.name == "main" or not symbol.name.isidentifier() or is_constructor(symbol):
-        return
-    found: dict[Identity, Call] = {}
-    for use in uses_of(codebase, symbol.name, [symbol]):
-        if use.within and use.role in ("call", "launch", "use") and not use.is_dead:
-            note = {"launch": "launches it", "use": "names it"}.get(use.role, "")
-            found.setdefault(identity_of(use.within), Call(call.depth + 1, use.within, use.file, use.line, note))
-    for caller in found.values():
-        yield from _callers_of(codebase, caller, seen)

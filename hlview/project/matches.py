@@ -31,7 +31,7 @@ def matches(codebase: Codebase, text: str) -> Iterator[Reference]:
         data = content_of(path, codebase.settings.encoding)
         if needle not in data.lower():
             return
-        whole = data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
+        whole = data.decode("utf-8-sig", "replace")
         number, counted, start = 1, 0, 0
         while start < len(whole) and (match := pattern.search(whole, start, timeout=_SECONDS_FOR_A_FILE)):
             first, start = whole.rfind("\n", 0, match.start()) + 1, whole.find("\n", match.start()) + 1 or len(whole)

@@ -14,6 +14,7 @@ _DECLARES_ANOTHER = re.compile(rb"[ \t]*+[*&]|[ \t]++(?!asm|final|try)[a-z]")
 _COMMENT_OR_INCLUDE = re.compile(rb'[^"]*//|\s*+(?:\* +\S|#\s*include)')
 _INTRODUCERS = frozenset(b"struct class union enum define using concept def".split())
 _BEFORE_A_RECORD = re.compile(rb"(?s:.*)(?:(?:struct|class|union|buffer|uniform)\s[^;{},<>]*+|>::|\}[^;{}\n]*+\s*+)\Z")
+_INTRODUCES_TYPE = re.compile(rb"(?:(?:struct|class|union|enum|define|using)\s++(?:[A-Z_]\S*+\s++)?|\} *+)\Z")
 _ONLY_WORDS = re.sub(rb"[^\w$\x80-\xff]", b" ", bytes(range(256)))
 _BEFORE_A_USE = frozenset(b"= + - / % ! | ? ^ [ < return public typename new else case namespace".split())
 
@@ -48,6 +49,17 @@ def may_open_record(data: bytes, word: bytes) -> bool:
     """Whether the name may be that of a record with a body, which a `typedef` may give after it."""
     starts = (mention.start() for mention in mentions(data, word))
     return any(_BEFORE_A_RECORD.match(data, max(0, start - 120), start) for start in starts)
+
+
+def may_name_type(data: bytes, word: bytes) -> bool:
+    """Stricter than `may_define`, for a type as common as `uint8_t`."""
+    for start, end in map(re.Match.span, mentions(data, word)):
+        before = data[max(0, start - 200) : start]
+        if _INTRODUCES_TYPE.search(before[-40:]) or (
+            data[end : end + 1] in b";[, \n" and b"typedef" in before.rpartition(b";")[2]
+        ):
+            return True
+    return False
 
 
 def last_line_to_read(data: bytes, word: bytes) -> int:

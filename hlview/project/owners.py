@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from hlview.project.codebase import Codebase
+from hlview.project.fit import is_constructor
 from hlview.project.local_names import Word, word_of
 from hlview.structure import type_names
 from hlview.structure.passage import Usage
@@ -80,6 +81,9 @@ class Owners:
             word := word_of(self._codebase.scanned(symbol.file, headers=False), symbol)
         ):
             return None
+        if symbol.is_function and is_constructor(symbol):  # As in `auto s = S<N>(a)`.
+            records = [each for each in word.file.around(symbol.line) if each.kind == "type"]
+            return self.of_symbol(records[-1]) if records else [symbol.scope]
         passage, index = word.passage, word.number
         if symbol.kind not in ("type", "alias"):
             if tag := re.search(r"\b(?:struct|union|class) (\w+)[^{]*\{…\}", symbol.signature):

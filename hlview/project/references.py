@@ -58,18 +58,6 @@ def references(codebase: Codebase, what: str | Place) -> Iterator[Reference]:
     return uses_of(codebase, word.text, [each.symbol for each in found if each.symbol.kind != "file"], what.path)
 
 
-def launches(codebase: Codebase, what: str | Place) -> Iterator[Reference]:
-    """A kernel's launches; or else its other uses, since it may be launched through a wrapper or a variable."""
-    others: list[Reference] | None = []
-    for reference in references(codebase, what):
-        if reference.role == "launch":
-            others = None
-            yield reference
-        elif others is not None and reference.role in ("use", "call"):
-            others.append(reference)
-    yield from others or ()
-
-
 def uses_of(codebase: Codebase, name: str, targets: Sequence[Symbol], first: str = "") -> Iterator[Reference]:
     """With `targets`, only the uses that may mean one of them."""
     word, first = spelling(name), first or codebase.origin

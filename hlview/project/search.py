@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hlview.project.codebase import Codebase
 from hlview.project.fit import Fit, Question, fit
-from hlview.project.mentions import may_define, may_give_body, may_open_record, mentions, spelling
+from hlview.project.mentions import may_define, may_give_body, may_name_type, may_open_record, mentions, spelling
 from hlview.project.reading import has_flags
 from hlview.project.stamping import files_that_stamp
 from hlview.structure.symbols import Symbol
@@ -100,6 +100,7 @@ class Search:
             opening = [next((path for path in likely if namespace.search(codebase.content(path))), "")]
         lacks_only_body = any(symbol.kind == "prototype" and "(" in symbol.signature for _, symbol in self._held)
         test = may_give_body if lacks_only_body and self._is_in_later_stage else may_define
+        test = may_name_type if usage.kind == k.BUILTIN_TYPE and self._is_in_later_stage else test
         likely = list(filter(None, opening)) or [path for path in likely if codebase.passes(test, word, path)]
         folder = os.path.dirname(question.file or codebase.origin)
 

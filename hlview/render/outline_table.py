@@ -75,8 +75,10 @@ def _rows(text: str, name: str, width: int) -> list[str]:
     """Keeps each parameter on one row, if it fits. Importing `textwrap` would add a fifth to a small file's outline."""
     if len(text) <= width:
         return [text] if text else []
-    head, opener, parameters = text.partition(name + "(")
-    text = head + opener + (pattern(r"[ ] (?<!,.)").sub(_NO_BREAK, parameters) if width > 50 else parameters)
+    if width > 50:
+        head, opener, parameters = text.partition(name + "(")
+        template_end = head.rfind("> ") + 1 if head.startswith("template") else 0
+        text = _in_whole_items(head[:template_end]) + head[template_end:] + opener + _in_whole_items(parameters)
     rows, start, indent = [], 0, ""
     while start < len(text):
         end = start + width - len(indent)
@@ -85,3 +87,7 @@ def _rows(text: str, name: str, width: int) -> list[str]:
         rows.append(indent + text[start:end].replace(_NO_BREAK, " "))
         start, indent = end + text.startswith((" ", _NO_BREAK), end), "  "
     return rows
+
+
+def _in_whole_items(text: str) -> str:
+    return pattern(r"[ ] (?<!,.)").sub(_NO_BREAK, text)

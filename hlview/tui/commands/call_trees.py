@@ -40,7 +40,8 @@ def show_calls(pager: Pager, _: int) -> Iterator[None]:
 
 
 def _tree(pager: Pager, subject: Subject, is_upwards: bool) -> Iterator[None]:
-    from hlview.project.calls import callees, callers
+    from hlview.project.callers import callers
+    from hlview.project.calls import callees
 
     lookup = callers if is_upwards else callees
     subject.lends_flags = not is_upwards

@@ -114,7 +114,8 @@ def go_to_launches(pager: Pager, _: int) -> Iterator[None]:
 
 
 def _launches(pager: Pager, subject: Subject) -> Iterator[None]:
-    from hlview.project.references import Reference, launches
+    from hlview.project.launches import launches
+    from hlview.project.references import Reference
 
     what, name = subject.what, subject.name
     roles: set[str] = set()
