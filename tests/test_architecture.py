@@ -22,13 +22,10 @@ GOES_ROUND_A_LIBRARY = {
     "hlview.base.cache",
     "hlview.base.core_modules",
     "hlview.base.patterns",
-    "hlview.base.cpu_limit",
+    "hlview.base.light_imports",
     "hlview.base.pattern_starts",
     "hlview.base.stored_code",
-    "hlview.cli.watching",
     "hlview.structure.records",
-    "hlview.toolchain.store",
-    "hlview.tui.console",
     "hlview.tui.key_decoder",
 }
 

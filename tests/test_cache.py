@@ -1,9 +1,11 @@
 """The start-up cache may only ever cost time."""
 
+import hashlib
 import os
 import random
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from importlib import import_module
@@ -11,6 +13,7 @@ from importlib import import_module
 import pytest
 from support import ROOT
 
+from hlview.base import light_imports
 from hlview.base.core_modules import CORES, core_of
 from hlview.base.library_patterns import stored_patterns
 
@@ -137,3 +140,11 @@ def test_a_librarys_pattern_is_the_same_from_the_cache():
         stored_ones = [re.compile(*source) for source in sources * 2]
     assert stored_ones == [re.compile(*source) for source in sources * 2]
     assert stored_ones[0].groupindex == {"word": 1}
+
+
+def test_the_light_imports_are_what_the_public_modules_pass_on():
+    names = {
+        name for path in (ROOT / "hlview").rglob("*.py") for name in re.findall(r"\bsignal\.(SIG\w+)", path.read_text())
+    }
+    assert {getattr(light_imports.signal, name) == getattr(signal, name) for name in names} == {True}
+    assert light_imports.blake2b(b"a", digest_size=20).digest() == hashlib.blake2b(b"a", digest_size=20).digest()

@@ -1,7 +1,6 @@
 """A limit on processor time."""
 
-# What `signal` wraps. Importing that and `threading` would add a sixth to the wait for a first screen.
-import _signal  # type: ignore[import-not-found,unused-ignore]
+from hlview.base.light_imports import signal
 
 
 class CpuLimit:
@@ -16,12 +15,12 @@ class CpuLimit:
             raise TimeoutError
 
         try:
-            self._handler = _signal.signal(_signal.SIGVTALRM, expire)
-            _signal.setitimer(_signal.ITIMER_VIRTUAL, self._seconds)
+            self._handler = signal.signal(signal.SIGVTALRM, expire)
+            signal.setitimer(signal.ITIMER_VIRTUAL, self._seconds)
         except ValueError:
             self._applies = False
 
     def __exit__(self, *_: object) -> None:
         if self._applies:
-            _signal.setitimer(_signal.ITIMER_VIRTUAL, 0)
-            _signal.signal(_signal.SIGVTALRM, self._handler)
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            signal.signal(signal.SIGVTALRM, self._handler)

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 
-_SIGKILL = 9  # POSIX fixes the number, and importing `signal` would take 3 ms.
+from hlview.base.light_imports import signal
 
 
 def usable_cores() -> int:
@@ -30,7 +30,7 @@ class Fork:
     def end(self) -> None:
         try:
             if not os.waitpid(self._id, os.WNOHANG)[0]:
-                os.kill(self._id, _SIGKILL)
+                os.kill(self._id, signal.SIGKILL)
                 os.waitpid(self._id, 0)
         except (ChildProcessError, ProcessLookupError):  # Where SIGCHLD is ignored, nothing is left to wait for.
             return

@@ -4,16 +4,11 @@ from __future__ import annotations
 
 import time
 
+from hlview.base.light_imports import signal
 from hlview.base.output import OutputError
 from hlview.base.settings import Settings
 from hlview.cli.progress import Progress
 from hlview.toolchain.watch import Watch
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import signal
-else:
-    import _signal as signal  # The same functions. `signal` only adds enums, and would hold up the compiler by 3 ms.
 
 _ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
 from hlview.base.cache import stamp_of
+from hlview.base.light_imports import blake2b
 from hlview.base.user_folders import cache_folder
 
 # What changes whenever a file does, or None for a file that is not there.
@@ -21,14 +22,11 @@ Stamp = tuple[int, int, int, int] | None
 
 TYPE_CHECKING = False  # A cached answer does without typing.
 if TYPE_CHECKING:
-    from hashlib import blake2b
     from typing import Any, TypeVar
 
     T = TypeVar("T")
     # What to keep, and the stamps of the files that it depends on, if those are certain.
     Result = tuple[Any, dict[str, Stamp] | None]
-else:
-    from _blake2 import blake2b  # The same function. hashlib would first load OpenSSL, which takes 3 ms.
 
 MOST_BYTES = 512 << 20
 LARGEST_ENTRY = MOST_BYTES // 4

@@ -8,15 +8,10 @@ from collections.abc import Callable
 
 from hlview.base import terminal
 from hlview.base.background import Question, wait_for_keyboard
+from hlview.base.light_imports import signal
 from hlview.base.output import OutputError, write
 from hlview.base.patterns import pattern
 from hlview.errors import UsageError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import signal
-else:
-    import _signal as signal  # The same calls without the enumerations, which cost the first screen 2 ms.
 
 HUNG_UP = 128 + signal.SIGHUP
 _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGINT)
