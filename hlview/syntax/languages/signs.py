@@ -111,7 +111,7 @@ TRITON = _DeviceSigns(
            | kernel \w{0,40}+ \[ grid\w*+ \] \( )""",
 )
 NUMBA = _DeviceSigns(
-    "cuda",
+    "cuda.jit|numba|Idx.|cuda.grid(|cuda.syncthreads(",
     r"""(?m: @ (?: (?:numba|nb) \. )? \w*cuda \.jit \b
            | ^ (?: from | import ) [ ] numba \b .{0,100}? \b cuda [ ]
              (?: as [ ] (?!cuda\b) | import [ ] .{0,200} \b jit \b )
