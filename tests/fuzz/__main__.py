@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing. Needs `pip install atheris`. Keep what it finds as a small test.
 
-python -m tests.fuzz TARGET -max_total_time=60
+python -m tests.fuzz TARGET -max_total_time=60 -close_fd_mask=3
 """
 
 import sys

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import has_controls
+from hlview.cli.run import run
 from hlview.errors import HlviewError, UsageError
 from hlview.project.database import Database
 from hlview.project.reading import highlighter_for
@@ -110,6 +111,12 @@ LISTING_WORDS = [
     ),
     *("\t.type\tk,@function\nk:\n", "\ts_swappc_b64", "\tglobal_load_dwordx4 v[0:3], v0", ".amdgpu_metadata\n"),
 ]
+PROJECT_WORDS = [
+    *FRAGMENTS,
+    *("f", "a", "f(", "a::", "a.", ")", ";", "}", "\n", "\0", "struct a : a {", "namespace a {", "using a = ") * 3,
+    *("__global__ void f(a a) {", "\n#define f(a) ", "\n#if f\n", "\n#endif\n", "template <class a> ", "f<<<1, 1>>>("),
+]
+QUESTIONS = "--definition --references --calls --callers --peek --expand --symbols".split()
 
 
 def spelt(data, words):
@@ -193,6 +200,16 @@ def listings(data):
         gcn.Module(text, str).kernels("hip")
 
 
+def lookups(data):
+    """The first byte picks a question, and the next two a place."""
+    question, line, column, *_ = *data, 0, 0, 0
+    header, _, source = spelt(data[3:], PROJECT_WORDS).partition("\0")
+    Path("a.h").write_text(header)
+    Path("a.cu").write_text(f'#include "a.h"\n{source or header}')
+    subject = f"a.cu:{line % 4 + 2}:{column % 40 + 1}" if question % 3 else "a::f" if line % 2 else "f"
+    assert run([QUESTIONS[question % len(QUESTIONS)], subject, *["--exact"] * (question > 127)]) in (0, 1, 2)
+
+
 def theme(data):
     path = Path("fuzz.toml")
     path.write_text(spelt(data, THEME_WORDS))
@@ -201,4 +218,4 @@ def theme(data):
             Look(load_theme(str(path)), depth)
 
 
-TARGETS = (scanner, conditions, diff, colours, locations, macros, database, listings, theme)
+TARGETS = (scanner, conditions, diff, colours, locations, macros, database, listings, lookups, theme)
