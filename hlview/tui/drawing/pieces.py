@@ -10,11 +10,13 @@ from hlview.tui.model.text import Styled
 
 
 def total_width(pieces: Iterable[tuple[str, str]]) -> int:
-    return sum([width_of(one_line(text)) for _, text in pieces])
+    return width_of(one_line("".join([text for _, text in pieces])))
 
 
 def cropped(pieces: Styled, width: int, fill: str = "") -> Styled:
     """Exactly `width` cells, padded in the style `fill`. The text must be safe to show already."""
+    if (whole := "".join([text for _, text in pieces])).isascii() and len(whole) < width:
+        return [*pieces, (fill, " " * (width - len(whole)))]  # As most rows of code are.
     kept: Styled = []
     for name, text in pieces:
         if (cells := width_of(text)) > width:
