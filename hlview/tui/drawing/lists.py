@@ -14,15 +14,22 @@ from hlview.tui.model.picker import Choice, Picker
 from hlview.tui.model.text import Styled
 from hlview.tui.model.tree import Entry, FileTree
 
+_SHORT_LIST = 12
+
 
 def width_beside(picker: Picker[Any], width: int) -> int:
     """A list beside the code is as wide as its entries, but leaves the code some room."""
     return min(max(picker.widest + 2, len(picker.title) + 18, 24), width * 5 // 8 if width < 110 else width // 2)
 
 
+def height_beside(picker: Picker[Any], height: int) -> int:
+    """A plain menu, such as that of themes, leaves the code under it in view."""
+    return height if picker.details else min(height, len(picker.choices) + 1, max(_SHORT_LIST, height // 3))
+
+
 def height_below(picker: Picker[Any], height: int) -> int:
     """A list that fills as results come takes all that it may, so that it does not grow under the reader's eyes."""
-    most = min(max(12, height // 3), height // 2)
+    most = min(max(_SHORT_LIST, height // 3), height // 2)
     return most if picker.job or picker.is_filling else min(most, max(len(picker.choices), 1) + 1)
 
 

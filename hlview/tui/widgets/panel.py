@@ -21,7 +21,7 @@ class Panel(Surface):
         if isinstance(mode, Picker) and mode.beside:
             # It covers code, so that no line moves when it opens; but not the pane that it is about, if there are more.
             side = "left" if pager.panes.side_by_side and 2 * pager.panes.place >= len(pager.panes) else "right"
-            height = max(0, room if mode.details else min(room, len(mode.choices) + 1))
+            height = lists.height_beside(mode, max(0, room))
             return {**_COVERS_CODE, "dock": side, "width": lists.width_beside(mode, pager.width), "height": height}
         if isinstance(mode, Picker) and (height := lists.height_below(mode, room)) > 0:
             return {"split": "bottom", "height": height}  # The code makes way, since it is the list's preview.
