@@ -35,7 +35,7 @@ CUTLASS = "nvidia-cutlass/cutlass_library/source"
 CUDA = (
     (
         f"{GGML}/src/ggml-cuda", [f"{GGML}/include", f"{GGML}/src"],
-        "acc argmax concat cross-entropy-loss fwht im2col norm quantize rope softmax",
+        "acc argmax concat cross-entropy-loss fwht im2col norm quantize pad softmax",
     ),
     (
         "flashinfer-python/flashinfer/data/csrc", [],
