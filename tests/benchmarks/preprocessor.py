@@ -1,5 +1,6 @@
 """Dimming under `--exact` and expansions, against `nvcc -E` and `clang -E`; and the time that `--exact` takes."""
 
+import json
 import random
 import re
 import shlex
@@ -36,6 +37,13 @@ class Build:
         self.command = [*command, *(f"-I{folder}" for folder in include), *(f"-D{define}" for define in defines)]
         self.settings = Settings(include=tuple(map(str, include)), defines=defines, arch=arch, exact=True)
 
+    def settings_by_database(self, path, folder):
+        """As a build system would record it. C++17 is what these compilers take when none is named."""
+        arguments = [*map(str, self.command), "-std=c++17", str(path)]
+        database = Path(tempfile.mkdtemp(dir=folder), "compile_commands.json")
+        database.write_text(json.dumps([{"directory": str(path.parent), "file": str(path), "arguments": arguments}]))
+        return Settings(compile_commands=str(database))
+
     def preprocessed(self, path, lines, *options):
         """Of other text in place of the file's, or None if the compiler refuses it."""
         with tempfile.TemporaryDirectory() as folder:
@@ -65,19 +73,22 @@ def dead_lines(build, view, path):
     return set(stretch_of) - dead, dead
 
 
-def compare_dimming(build, count=FILES, show=lambda *_: None):
-    files = live_count = wrongly = dead_count = rightly = 0
+def compare_dimming(build, scratch, count=FILES):
+    """With `--exact`; and for nvcc with a database too, which names the compiler and the standard."""
+    files = live_count = wrongly = dead_count = by_flags = by_database = 0
     for path in build.files:
         view = MacroView(str(path), build.settings)
         if len(view.trace.branches) < 3 or not (answer := dead_lines(build, view, path)):
             continue
         (live, dead), dimmed = answer, dimmed_lines(path, build.settings)
-        live_count, wrongly = live_count + len(live), wrongly + len(live & dimmed)
-        dead_count, rightly = dead_count + len(dead), rightly + len(dead & dimmed)
-        show(view, live & dimmed, dead - dimmed)
+        named = dimmed_lines(path, build.settings_by_database(path, scratch)) if build.command[0] == NVCC else dimmed
+        live_count, wrongly = live_count + len(live), wrongly + len(live & (dimmed | named))
+        dead_count += len(dead)
+        by_flags, by_database = by_flags + len(dead & dimmed), by_database + len(dead & named)
         if (files := files + 1) == count:
             break
-    row(build.title, files, f"{wrongly} of {live_count:,}", f"{rightly / max(1, dead_count):.1%} of {dead_count:,}")
+    shares = [f"{each / max(1, dead_count):.1%}" for each in (by_flags, by_database)]
+    row(build.title, files, f"{wrongly} of {live_count:,}", f"{shares[0]} of {dead_count:,}", shares[1])
 
 
 def compare_expansions(build, count=FILES, show=lambda *_: None):
@@ -193,9 +204,9 @@ def time_exact(inputs, build):
 def run(inputs):
     with tempfile.TemporaryDirectory() as scratch:
         dimming, expanding = builds(inputs.packages, Path(scratch))
-        header("--exact", "files", "live lines dimmed", "dead lines dimmed")
+        header("--exact", "files", "live lines dimmed", "dead lines dimmed", "with nvcc's database")
         for build in dimming:
-            compare_dimming(build)
+            compare_dimming(build, scratch)
         print()
         header("--expand", "files", "lines with macros that have clang's tokens")
         for build in expanding:
