@@ -17,7 +17,7 @@ MACOS = """
 import builtins, errno, os, resource, select, selectors
 del resource.prlimit, select.epoll
 for name in "O_PATH O_TMPFILE eventfd memfd_create pidfd_open pipe2 posix_fadvise sched_getaffinity splice".split():
-    delattr(os, name)
+    vars(os).pop(name, None)
 
 def register(self, file, *rest):
     if os.fstat(file if isinstance(file, int) else file.fileno()).st_rdev == os.stat("/dev/tty").st_rdev:

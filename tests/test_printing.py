@@ -122,7 +122,7 @@ def test_bad_inputs_are_reported_and_the_rest_shown(hlview, write):
     assert (result.status, result.plain) == (1, KERNEL)
     reasons = (
         "gone.cu: No such file",
-        "a.bin: binary file: it is compiled code",
+        "a.bin: binary file, with no kernels",
         ".: is a folder",
         "loop: Too many levels",
     )

@@ -7,8 +7,11 @@ SIGNATURES = (b"\x7fELF", b"!<arch>\n", b"\x50\xed\x55\xba", b"__CLANG_OFFLOAD_B
 
 
 def is_compiled(path: str) -> bool:
-    if path == "-" or not os.path.isfile(path) or not os.access(path, os.R_OK):
+    if path == "-" or not os.path.isfile(path):
         return False
-    with open(path, "rb", 0) as file:
-        start = file.read(32)
+    try:
+        with open(path, "rb", 0) as file:
+            start = file.read(32)
+    except OSError:  # Reading it as text will report that, with its name.
+        return False
     return start.startswith(SIGNATURES) and not (start.startswith(b"CCOB") and b"\0" not in start)
