@@ -17,6 +17,7 @@ from hlview.structure.preprocessor.headers import Header
 
 LARGEST_HEADER = 1 << 24
 MOST_PROJECT_FILES = 100_000
+_SMALL_PROJECT = 3000
 _SYSTEM_FOLDERS = ("/usr/local/include", "/usr/include")
 _HEAVY = ("cuda/std/", "cuda/__", "cccl/", "cub/", "thrust/")
 _MOST_REPORTS = 3
@@ -29,6 +30,7 @@ class HeaderFiles:
     """Searches as a compiler does, and then in the project of the `viewed` file.
 
     `implied` gathers the folders that `-I` left out. `compilers_folders` are all that it adds, where they are known.
+    Without `lists_project`, a header is looked for only in folders that its includer's place suggests.
     """
 
     def __init__(
@@ -36,6 +38,7 @@ class HeaderFiles:
     ) -> None:
         self.implied: dict[str, None] = {}
         self.compilers_folders: tuple[str, ...] = ()
+        self.lists_project = True
         self._viewed = viewed
         self._folders = folders
         self._root = project_root(viewed)
@@ -69,12 +72,16 @@ class HeaderFiles:
         paths = (os.path.join(folder, name.path) for folder in (os.path.dirname(includer), *self._folders))
         if any(os.path.exists(path) and not os.path.isfile(path) for path in paths):
             return "is not a regular file"
-        if self._project_files() is None:
+        if self._namesakes(name.path) is None:
             return "was not found in a project too large to search (-I names its folder)"
         return "was not found (-I names its folder)"
 
-    def _project_files(self) -> dict[str, list[str]] | None:
-        return _listing(self._root, int(time.monotonic() / _SECONDS_A_LISTING_HOLDS))
+    def _namesakes(self, path: str) -> list[str] | None:
+        """The project's files with this one's name; or None if it is too large to tell."""
+        name, period = os.path.basename(path), int(time.monotonic() / _SECONDS_A_LISTING_HOLDS)
+        if (names := _names_in_small(self._root, period)) is not None and name not in names:
+            return []
+        return None if (listing := _listing(self._root, period)) is None else listing.get(name, [])
 
     def _is_heavy_library(self, name: HeaderName, path: str) -> bool:
         """CCCL's hundreds of headers define only its own names, so they are read just for one of its own files."""
@@ -133,9 +140,8 @@ class HeaderFiles:
         if has_folder:  # A library's headers name each other from a folder above them all.
             above = [folder for folder in folders_up_from(os.path.dirname(includer)) if folder != "/"]
             paths = _first_in((*above, *self.implied), path)
-        if not paths:
-            listing = self._project_files() or {}
-            paths = [each for each in listing.get(os.path.basename(path), ()) if each.endswith("/" + path)]
+        if not paths and self.lists_project:
+            paths = [each for each in self._namesakes(path) or () if each.endswith("/" + path)]
             paths = list({os.path.realpath(each): each for each in paths if each != includer}.values())
         if not paths and has_folder and not library_of(path):  # Nothing may mark where the project starts.
             paths = _first_in((f"{folder}/include" for folder in above), path)
@@ -158,6 +164,18 @@ def _first_in(folders: Iterable[str], name: str) -> list[str]:
 def _header(path: str, encoding: str, _time: int, size: int) -> Header:
     # The kernel's own files claim to be empty, and reading some of them waits for ever.
     return Header(path, "".join(Input(path, encoding).chunks()) if size else "")
+
+
+@lru_cache(maxsize=2)
+def _names_in_small(root: str, _period: int) -> set[str] | None:
+    """Ignored files too: loading git's rules takes 45 ms, which a header that is nowhere need not cost."""
+    names: list[str] = []
+    for _, folders, files in os.walk(root):
+        folders[:] = [folder for folder in folders if folder != ".git"]
+        names += folders + files
+        if len(names) > _SMALL_PROJECT:
+            return None
+    return set(names)
 
 
 @lru_cache(maxsize=2)

@@ -29,9 +29,11 @@ def headers_near(path: str, settings: Settings) -> Iterator[str]:
 
 def _reached(path: str, settings: Settings) -> Iterator[str]:
     flags = flags_for(path, settings)
-    files = HeaderFiles(flags.include, path, settings.encoding)
+    near, anywhere = (HeaderFiles(flags.include, path, settings.encoding) for _ in range(2))
+    near.lists_project = False  # Listing a project takes longer than a small file's whole outline.
     reached = [path, *filter(os.path.isfile, filter(os.path.isabs, flags.forced))]
     yield from reached
+    unfound: list[tuple[HeaderName, str]] = []
     for includer in reached:  # It grows on the way.
         for name in _names_in(includer, settings.encoding):
             if name is None:
@@ -39,9 +41,17 @@ def _reached(path: str, settings: Settings) -> Iterator[str]:
 
                 yield from files_included(path, settings)
                 return
-            if len(paths := files.matches(name, includer)) == 1 and paths[0] not in reached:
-                reached.append(paths[0])
-                yield paths[0]
+            if not (paths := near.matches(name, includer)) and not name.is_angled:
+                unfound.append((name, includer))
+            yield from _added(paths, reached)
+        while unfound and includer == reached[-1]:
+            yield from _added(anywhere.matches(*unfound.pop(0)), reached)
+
+
+def _added(matches: list[str], reached: list[str]) -> list[str]:
+    new = matches if len(matches) == 1 and matches[0] not in reached else []
+    reached += new
+    return new
 
 
 def _names_in(path: str, encoding: str) -> Iterator[HeaderName | None]:
