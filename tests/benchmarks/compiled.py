@@ -177,6 +177,9 @@ def measure_amd(source, includes, arch, env, folder):
         for each in (each for each in rows if not each["text"].startswith("s_nop")):  # The assembler aligns loops.
             counts[each["symbol"]] = counts.get(each["symbol"], 0) + 1
             lines[each["symbol"], counts[each["symbol"]]] = each["frames"]
+    # A source's listing goes on into the functions that a kernel calls, and an object's ends with the kernel.
+    callers = {each["symbol"] for each in listed if each["text"].startswith("s_swappc")}
+    ours = {key: frames for key, frames in ours.items() if key in symbolized or key[0] not in callers}
     figures = {each["symbol"]: [each[key] for key in AMD_FIGURES] for each in kernels}
     theirs = {symbol: [each[key] for key in AMD_FIGURES] for symbol, each in theirs.items()}
     return times | {"figures": agreement(figures, theirs), "lines": agreement(ours, symbolized)}
