@@ -52,6 +52,8 @@ _INCLUDED_NAME = pattern(r'( \#include ) [ ] ["<] [\w./-]++ [">] (?=\n)')
 _ALIASED_TYPE = pattern(r"""( using [ ] \w++ [ ]++ = ) [\w ,:<>*&+-]++ (?=;\n)""")
 _DEFINITION = r"\# [ \t]*+ define [ \t]++ (\w++) ( (?> (?: [^\n\\]++ | \\\s*+ )* ) )"
 _SHORTEST = 30
+# A text that is denser in kernels has too few other functions to repay the search.
+_FEW_KERNELS, _CHARACTERS_A_KERNEL = 20, 2000
 _MOST_KERNEL_WORDS = 64
 _LAUNCH_OPENERS = ("<<<", "< <")
 _SHOWN_SECTIONS = ("record", "enum", "launch-call()", "kernel-by-name()")
@@ -73,11 +75,13 @@ def _words_of(dialect: Dialect, extra_words: tuple[tuple[str, str], ...]) -> _Wo
 
 
 def hollowed(text: str, language: Language, extra_words: Mapping[str, str]) -> tuple[str, list[int]] | None:
-    """The text, and the lines on which the emptied bodies open, each as `{;`. None if kernels may have other forms."""
-    if not isinstance(language, Dialect) or language.rules:
+    """The text, and the lines on which the emptied bodies open, each as `{;`. None if it is best left whole."""
+    if not isinstance(language, Dialect) or language.rules:  # Those have kernels of other forms.
         return None
     words = _words_of(language, tuple(extra_words.items()))
     of_kernels = _kernel_words(text, words)
+    if sum(map(text.count, of_kernels)) > max(_FEW_KERNELS, len(text) // _CHARACTERS_A_KERNEL):
+        return None
     pieces: list[str] = []
     numbers: list[int] = []
     done, number = 0, 1
