@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Iterable
 
 from hlview.base import terminal
+from hlview.base.light_imports import signal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +24,6 @@ _SECONDS_FOR_A_RUN, _SECONDS_FOR_A_BLOB = 20, 5
 _MOST_ASKED = 60
 _HEADER_SIZE = 100
 _ROOM_IN_PIPE = 1 << 20
-_SIGKILL = 9  # POSIX fixes the number, and importing `signal` would cost the first screen 2 ms.
 
 
 def run_git(folder: str, *arguments: str) -> CompletedProcess[bytes]:
@@ -91,7 +91,7 @@ class _CatFile:
     def stop(self) -> None:
         self._close_pipes()
         try:
-            os.kill(self._process, _SIGKILL)
+            os.kill(self._process, signal.SIGKILL)
             os.waitpid(self._process, 0)
         except OSError:  # In a fork, it is not our child.
             return
