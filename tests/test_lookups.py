@@ -482,3 +482,10 @@ def test_no_text_breaks_a_look_up(write):
                     except HlviewError:
                         continue
                     assert all(getattr(each, "symbol", each).line <= text.count("\n") for each in found)
+
+
+def test_a_call_in_triton_is_a_call(hlview, write):
+    code = "import triton\n\n@triton.jit\ndef twice(x):\n    return x\n\n"
+    code += "@triton.jit\ndef k(p):\n    twice(p)\n    f = twice\n"
+    found = hlview("--references", "twice", "--format=json", write("k.py", code)).objects
+    assert [each["role"] for each in found] == ["definition", "call", "use"]

@@ -167,6 +167,8 @@ def _role(statement: Passage, index: int, usage: Usage, symbol: Symbol | None) -
         return "declaration"
     if declared and not (usage.kind == k.PARAMETER and statement.spans.kinds.startswith(k.DEFINED_MACRO)):
         return "definition"
+    if usage.kind == k.CALL:  # In Python, whose brackets are words, that is all there is to go by.
+        return "call"
     return "call" if usage.arguments >= 0 and usage.kind not in k.kinds_of("keyword", "attribute") else "use"
 
 
