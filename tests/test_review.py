@@ -321,3 +321,9 @@ def test_any_text_as_a_diff_comes_out_whole():
             picker = LinePicker(settings.but(ranges=((chance.randrange(1, 9), 20),)))
             shown = "".join(output.file("", picker.excerpts(blocks), {}))
             assert re.sub(r"\x1b\[[\d;]*m|[\n\t]", "", shown).isprintable()
+
+
+def test_a_macro_of_thousands_of_lines_keeps_its_parameters_to_the_end(hlview, write):
+    macro = "#define SUM(term) \\\n" + "    total += term; \\\n" * 6000 + "    done(term)\nint term;\n"
+    lines = hlview("--format=json", write("new.diff", "".join(unified_diff("", macro, "/dev/null", "k.cu")))).objects
+    assert [["parameter", "term"] in line["spans"] for line in lines[-3:]] == [True, True, False]

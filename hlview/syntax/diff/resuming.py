@@ -13,8 +13,14 @@ _CLOSED_PYTHON = r"""(?: [^"'\#]++ | \# [^\n]*+ (?!\Z)
     | (?> "{3} (?: [^"\\]++ | \\(?s:.) | "(?!"") )*+ (?:"{3})? | '{3} (?: [^'\\]++ | \\(?s:.) | '(?!'') )*+ (?:'{3})?
         | " (?: [^"\\\n]++ | \\(?s:.) )*+ "? | ' (?: [^'\\\n]++ | \\(?s:.) )*+ '? ) (?!\Z) )*+"""
 _IMPORT = r"(?m: ^ [ \t]*+ ( (?: from [ ] [\w.]++ [ ] )? import [ ] (?: [\w., ]++ | \( [\w,\s]++ \) ) \n ) )"
-_LONGEST_KEPT = 1 << 17
+_LONGEST_KEPT, _LONGEST_MACRO_KEPT = 1 << 17, 1 << 13
 _FENCES = (('"""', '"""'), ("```", "```"), ("/*", "*/"), ("<!--", "-->"))
+
+
+def _less_middle(text: str, start: int, kept: int) -> str:
+    """Whole lines go, from between the first and the last `kept` characters after `start`."""
+    first, last = (text.find("\n", place) + 1 for place in (start + kept, len(text) - kept))
+    return text[:first] + text[last:] if 0 < first < last else text
 
 
 class Resumer:
@@ -52,13 +58,12 @@ class Resumer:
         return ""
 
     def shortened(self, text: str) -> str:
-        """Less the middle of a very long comment or string that it ends in, or each batch would scan all of that."""
+        """Less the middle of a very long comment, string or macro that it ends in, or each batch would scan it all."""
+        if len(text) > _LONGEST_MACRO_KEPT and text.count("\n") == text.count("\\\n") and "/*" not in text:
+            return _less_middle(text, 0, _LONGEST_MACRO_KEPT // 4)
         if len(text) < _LONGEST_KEPT or (opener := self.opened_at(text, len(text))) < 0:
             return text
-        start, end = (
-            text.find("\n", place) + 1 for place in (opener + _LONGEST_KEPT // 4, len(text) - _LONGEST_KEPT // 4)
-        )
-        return text[:start] + text[end:] if 0 < start < end else text
+        return _less_middle(text, opener, _LONGEST_KEPT // 4)
 
     def _place_before(self, text: str, end: int) -> int:
         limit, before = max(0, end - self.farthest_back), end

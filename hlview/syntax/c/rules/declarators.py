@@ -127,7 +127,7 @@ def with_stray_headers_started(shape: str) -> str:
 
 # `typedef Box (maker)(int)`, perhaps with a calling convention before the name.
 TYPEDEF_IN_PARENTHESES = rf"""
-    ( {k.TYPEDEF} [{DECLARATOR}]*+ [{k.CALL}{k.MACRO_CALL}]? )
+    ( {k.TYPEDEF} [{DECLARATOR.replace(k.TYPEDEF, "")}]*+ [{k.CALL}{k.MACRO_CALL}]? )
     \( ( [{k.ALL_CAPS}{k.SPECIFIER}]? {QUALIFIED} [{STARS}]* ) [{NAMES}] \) ( {PARENTHESES} )
 """
 
