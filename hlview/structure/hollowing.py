@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from hlview.base.patterns import pattern
 from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
-from hlview.syntax.c.lexer import COMMENT, QUOTED, SPLICE
+from hlview.syntax.c.lexer import COMMENT, QUOTED, RAW_DELIMITER, SPLICE
 from hlview.syntax.c.stringifying import without_stringified
 from hlview.syntax.languages.dialect import Dialect
 from hlview.syntax.languages.language import Language
@@ -20,7 +20,7 @@ _STRING_WITHOUT_BRACE = r' " (?<!R") [^"\\\n{]*+ (?> (?: \\. [^"\\\n{]*+ )* ) " 
 
 
 def _raw_string(group: str) -> str:
-    return rf""" " (?<=R") (?P<{group}> [^\s()\\"]{{0,16}}+ ) \( (?s: .*? \) (?P={group}) " | .*+ ) """
+    return rf""" " (?<=R") (?P<{group}> {RAW_DELIMITER} ) \( (?s: .*? \) (?P={group}) " | .*+ ) """
 
 
 _REST_OF_DIRECTIVE = rf"""

@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from hlview.base.patterns import pattern
+from hlview.syntax.c.lexer import RAW_DELIMITER
 from hlview.syntax.diff.line_codes import coded_lines
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.language import Language, ScannedLanguage
 
 _FENCE = "\n/**/;\n"
-_RAW_STRING = r'" (?<=R") [^\s()\\"]*+ \('  # No fence can close one.
+_RAW_STRING = rf'" (?<=R") {RAW_DELIMITER} \('  # No fence can close one.
 
 
 class Fragment:

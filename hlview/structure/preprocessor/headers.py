@@ -8,6 +8,7 @@ from hlview.structure.lazy import cached_property
 from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.preprocessor.macros import Macro, first_name, parse_macro
 from hlview.structure.preprocessor.tokens import is_name, spliced, tokens_of
+from hlview.syntax.c.lexer import RAW_DELIMITER
 
 _SPLICE = r"\\ [ \t]*+ \n"
 _BLOCK_COMMENT = r"/\* [^*]*+ (?: \*++ (?!/) [^*]*+ )*+ (?: \*++ / )?"
@@ -16,7 +17,7 @@ _HIDING = rf"""
     // [^\n\\]*+ (?: \\ (?: [ \t]*+ \n )? [^\n\\]*+ )*+
     | {_BLOCK_COMMENT}
     | (?: (?<=\bR) | (?<=\b[uUL]R) | (?<=\bu8R) )
-      " (?P<DELIMITER> [^\s()\\"]{{0,16}}+ ) \( (?s: .*? \) (?P=DELIMITER) " | .*+ )
+      " (?P<DELIMITER> {RAW_DELIMITER} ) \( (?s: .*? \) (?P=DELIMITER) " | .*+ )
     | " [^"\\\n]*+ (?: (?: {_SPLICE} | \\.? ) [^"\\\n]*+ )*+ "?
     | (?<=[0-9a-fA-F]) ' (?=\w\w | \w[^'])
     | ' (?: [^'\\\n] | \\(?s:.) ){{0,40}}+ '

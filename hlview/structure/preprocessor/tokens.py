@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 from hlview.base.patterns import pattern
+from hlview.syntax.c.lexer import RAW_DELIMITER
 
 SPLICE = pattern(r"\\ [ \t\f\v]*+ \n")
-_TOKEN = pattern(r"""
+_TOKEN = pattern(rf"""
     ( (?: \s++ | //[^\n]*+ | /\* (?s: .*? \*/ | .*+ ) )*+ )
-    ( (?:u8|[uUL])? R" (?P<delimiter>[^\s()\\"]{0,16}+) \( (?s: .*? \) (?P=delimiter) " | .*+ )
-    | (?:u8|[uUL])? (?: " (?: [^"\\\n]++ | \\. )*+ "? | ' (?: [^'\\\n] | \\. ){1,40}+ ' )
+    ( (?:u8|[uUL])? R" (?P<delimiter>{RAW_DELIMITER}) \( (?s: .*? \) (?P=delimiter) " | .*+ )
+    | (?:u8|[uUL])? (?: " (?: [^"\\\n]++ | \\. )*+ "? | ' (?: [^'\\\n] | \\. ){{1,40}}+ ' )
     | \.? \d (?: [eEpP][-+] | [\w.] | '\w )*+
     | [^\x00-\x23\x25-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f]++
     | <<< | >>> | <=> | <<= | >>= | \.\.\. | ->\*? | \.\* | %:%: | %: | \#\# | ::

@@ -29,7 +29,7 @@ _ESCAPED = rf"\\ (?: {_LINE_END} | {_SPLICES} .? )"
 _STRING = rf""" [^"\\\n]*+ (?> (?: {_ESCAPED} [^"\\\n]*+ )* ) "? """
 _CHARACTER = rf""" [^'\\\n]*+ (?> (?: {_ESCAPED} [^'\\\n]*+ )* ) ' """
 _SUFFIX = r"(?: _\w*+ )?"
-_DELIMITER = r'[^\s()\\"]{0,16}+'
+RAW_DELIMITER = r"[^\s()\\]{0,16}+"
 _NUMBER = r"[\w.]*+ (?> (?: (?: (?<=[eEpP]) [-+] | '\w ) [\w.]*+ )* )"
 _LAUNCH = rf"""
     (?<!<<) (?<!operator<) (?<!operator\ <) [ ]?<[ ]?< (?!<)
@@ -39,11 +39,11 @@ _LAUNCH = rf"""
 
 COMMENT = "/" + _COMMENT
 QUOTED = f"""(?: "{_STRING} | '{_CHARACTER} )"""
-RAW_STRING_OPENER = rf'(?:u8|[uUL])? R" (?P<delimiter>{_DELIMITER}) \('
+RAW_STRING_OPENER = rf'(?:u8|[uUL])? R" (?P<delimiter>{RAW_DELIMITER}) \('
 
 
 def _raw_string(group: str) -> str:
-    return rf""" (?P<{group}>{_DELIMITER}) \( (?s: .*? \) (?P={group}) " | .*+ ) """
+    return rf""" (?P<{group}>{RAW_DELIMITER}) \( (?s: .*? \) (?P={group}) " | .*+ ) """
 
 
 def word_pattern(in_directive: bool = False, spliced: bool = False, has_raw_strings: bool = True) -> str:

@@ -8,7 +8,7 @@ from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
 from hlview.syntax.c import lexer
 
-_ANY = rf"""{lexer.COMMENT} | " (?<=R") (?P<delimiter> [^\s()\\"]{{0,16}}+ ) \( (?s: .*? \) (?P=delimiter) " | .*+ )
+_ANY = rf"""{lexer.COMMENT} | " (?<=R") (?P<delimiter> {lexer.RAW_DELIMITER} ) \( (?s: .*? \) (?P=delimiter) " | .*+ )
     | {lexer.QUOTED[3:-1]} | \# (?P<directive> (?: [^\n/"\\]++ | {lexer.COMMENT} | {lexer.QUOTED} | \\\n? | / )*+ )"""
 _CONDITIONAL = r"[ \t]*+ (?: (if) | (endif) | el )"
 # Without flags, only a condition that has no names in it can be known.

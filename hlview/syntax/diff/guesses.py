@@ -6,7 +6,7 @@ from hlview.syntax.languages.language import Language
 
 _STARTS_IN_COMMENT = r"""(?: [^/*"]++ | /(?![*/]) | \*(?!/) | "[^"\n]*+"? )*+ \*/ (?![*/])"""
 _COMMENT_LINES = r"(?: \n*+ [ \t]++ \* (?:[ ][^\n]*+)? (?:\n|\Z) ){2,}+"
-_ENDS_RAW_STRING = r"""(?m: ^ [ \t}]*+ \) ([^\s()\\"]{0,16}+) " [ \t]*+ [;,)]* $ )"""
+_ENDS_RAW_STRING = r"""(?m: ^ [ \t}]*+ \) ([^\s()\\]{0,16}) " [ \t]*+ [;,)]* $ )"""
 _LONG_QUOTE = r"""(?m: ^ (?P<before> [^\n]*? ) (?P<quote> "{3} | '{3} ) (?P<after> [^\n]*+ ) )"""
 _CODE_BEFORE_QUOTE = r"(?: [=(\[{,+%] | \b (?:return|yield|else|in|or|and) ) [ ]* [rRuUfFbB]{0,2} \Z"
 _HEADER_BEFORE_QUOTE = (

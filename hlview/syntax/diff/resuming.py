@@ -4,9 +4,10 @@ Every text here starts at such a place, and each place is the start of a line.
 """
 
 from hlview.base.patterns import pattern
+from hlview.syntax.c.lexer import RAW_DELIMITER
 from hlview.syntax.languages.language import Language, ScannedLanguage
 
-_RAW_OPENER = r'R" ([^\s()\\"]{0,16}+) \('
+_RAW_OPENER = rf'R" ({RAW_DELIMITER}) \('
 _IS_CODE = r"""(?: [^"'/]++ | " (?:[^"\\]|\\.)*+ " | ' (?:[^'\\]|\\.){1,4} ' | ' | /\* .*? \*/ | / (?!/) )*+"""
 # Code, with the strings and comments that end before the text does.
 _CLOSED_PYTHON = r"""(?: [^"'\#]++ | \# [^\n]*+ (?!\Z)

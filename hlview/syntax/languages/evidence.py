@@ -72,7 +72,7 @@ def _code_of(text: str) -> str:
     from hlview.syntax.c.stringifying import without_stringified
 
     # Each branch starts with one fixed character, so that the search can skip ahead.
-    raw_string = r'" (?<=R") (?P<delimiter> [^\s()\\"]{0,16}+ ) \( (?s: .*? \) (?P=delimiter) " | .*+ )'
+    raw_string = rf'" (?<=R") (?P<delimiter> {lexer.RAW_DELIMITER} ) \( (?s: .*? \) (?P=delimiter) " | .*+ )'
     quoted = lexer.QUOTED.removeprefix("(?:").removesuffix(")")
     not_code = pattern(f"{lexer.COMMENT} | {raw_string} | {quoted}")
     return without_stringified(not_code.sub(" ", text))
