@@ -61,3 +61,9 @@ def test_a_search_reads_on_in_a_pipe_that_was_held_back(terminal):
         "(yes 'a line of some length, of which there are many' | head -n 300000; echo the end) | hlview -l text"
     )
     screen.send("s/the end\r").until("300001  the end")
+
+
+def test_an_error_too_long_for_the_status_line_shows_whole_and_takes_no_key(terminal, write):
+    screen = terminal(["hlview", "-i", write("notes.txt", "one\ntwo\n")], size=(50, 12))
+    screen.send("a").until("otherwise")
+    assert screen.send("q").exit_status() == 0

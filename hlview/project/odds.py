@@ -5,11 +5,11 @@ from collections.abc import Callable
 from enum import IntEnum
 
 from hlview.project.macro_view import MacroView
-from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.preprocessor.conditions import Condition
 from hlview.structure.preprocessor.headers import Directive, directives_in
 from hlview.structure.preprocessor.macros import Meaning, Opaque, Undefined, first_name
 from hlview.structure.symbols import Symbol
+from hlview.syntax.c.directives import ALTERNATIVES, OPENERS
 
 
 class Odds(IntEnum):

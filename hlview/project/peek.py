@@ -13,13 +13,13 @@ from hlview.project.macro_view import MacroView
 from hlview.project.reading import has_flags
 from hlview.project.roots import shown_path
 from hlview.source.reader import Input
-from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.preprocessor.conditions import Condition, nothing_known
 from hlview.structure.preprocessor.expander import Expander, ExpansionError
 from hlview.structure.preprocessor.macros import Choice, Macro, Meaning, Opaque
 from hlview.structure.preprocessor.tokens import spelling, tokens_of
 from hlview.structure.preprocessor.trace import Branch
 from hlview.structure.symbols import Symbol
+from hlview.syntax.c.directives import ALTERNATIVES, OPENERS
 
 MOST_CODE_LINES = 60
 MOST_DEFINITIONS = 5

@@ -8,14 +8,13 @@ from hlview.structure.fact_lists import News
 from hlview.structure.headers import Header
 from hlview.structure.nesting import Draft, RegionDraft, Scope, joined
 from hlview.structure.outline import Outline
-from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.skeleton import Skeleton
 from hlview.structure.stamps import HeaderMacros
 from hlview.structure.statements import statement_start
 from hlview.structure.symbols import Include
 from hlview.structure.variables import Variables
 from hlview.structure.walk import EVENT
-from hlview.syntax.c.directives import head_of
+from hlview.syntax.c.directives import ALTERNATIVES, OPENERS, head_of
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.dimmed import Dimmed
 from hlview.syntax.engine.spans import Spans

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from hlview.base.patterns import pattern
-from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
+from hlview.syntax.c.directives import ALTERNATIVES, OPENERS
 from hlview.syntax.c.lexer import COMMENT, QUOTED, RAW_DELIMITER, SPLICE
 from hlview.syntax.c.stringifying import without_stringified
 from hlview.syntax.languages.dialect import Dialect

@@ -3,9 +3,9 @@
 from itertools import pairwise
 
 from hlview.base.patterns import pattern
-from hlview.structure.preprocessor.branches import ALTERNATIVES, DIRECTIVE, OPENERS
+from hlview.structure.preprocessor.branches import DIRECTIVE
 from hlview.structure.skeleton import COMMENTS, REACH, Skeleton
-from hlview.syntax.c.directives import head_of
+from hlview.syntax.c.directives import ALTERNATIVES, OPENERS, head_of
 from hlview.syntax.c.lexer import unspliced
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans

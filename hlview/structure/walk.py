@@ -7,10 +7,9 @@ from hlview.base.patterns import pattern
 from hlview.structure import names
 from hlview.structure.headers import Header
 from hlview.structure.nesting import Nesting, Scope
-from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.skeleton import BLANK, FUNCTIONS, Skeleton
 from hlview.structure.symbols import Symbol
-from hlview.syntax.c.directives import head_of
+from hlview.syntax.c.directives import ALTERNATIVES, OPENERS, head_of
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 

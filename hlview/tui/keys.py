@@ -7,11 +7,12 @@ from functools import partial
 
 from hlview.errors import HlviewError
 from hlview.tui.features import Binding, Feature
-from hlview.tui.model.modes import CANCEL, NextKey, Task, Typing
+from hlview.tui.model.modes import CANCEL, LongError, NextKey, Task, Typing
 from hlview.tui.pager import Pager
 
 # Keys that have waited this long for a command go ahead without it.
 PATIENCE = 3.0
+_ROOM_BESIDE_MESSAGE = 4
 
 
 def _as_task(command: Callable[[], Task]) -> Iterator[None]:
@@ -100,7 +101,7 @@ class Keyboard:
             try:
                 hook(self._pager)
             except HlviewError as error:
-                self._pager.say(str(error), is_error=True)
+                self._report(error)
         self._pager.update()
 
     def _advanced(self, task: Task) -> Task:
@@ -108,14 +109,22 @@ class Keyboard:
             if task is None or next(task, True):
                 return None
         except HlviewError as error:
-            self._pager.say(str(error), is_error=True)
+            self._report(error)
             return None
         return task
+
+    def _report(self, error: HlviewError) -> None:
+        pager, message = self._pager, str(error)
+        pager.say(message, is_error=True)
+        if len(message) > pager.width - _ROOM_BESIDE_MESSAGE and not pager.mode:  # Its end is often the advice.
+            pager.mode = LongError(message)
 
     def _task_for(self, key: str) -> Task:
         pager = self._pager
         was_following = pager.is_following
         pager.message = ""
+        if isinstance(pager.mode, LongError):
+            pager.mode = None
         pager.stop_follow_up()
         if was_following and key in CANCEL:
             return None

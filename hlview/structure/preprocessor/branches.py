@@ -4,13 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 
 from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
-from hlview.syntax.c.directives import head_of
+from hlview.syntax.c.directives import ALTERNATIVES, OPENERS, head_of
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.dimmed import Dimmed
 from hlview.syntax.engine.spans import Spans, interleave
-
-OPENERS = ("if", "ifdef", "ifndef")
-ALTERNATIVES = ("elif", "elifdef", "elifndef", "else")
 
 DIRECTIVE = pattern(f"{k.DIRECTIVE} [^{k.DIRECTIVE}{k.DIRECTIVE_END}]*+ {k.DIRECTIVE_END}?")
 _EVENT = pattern(

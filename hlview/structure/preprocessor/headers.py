@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from hlview.base.patterns import pattern
 from hlview.structure.lazy import cached_property
-from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.preprocessor.macros import Macro, first_name, parse_macro
 from hlview.structure.preprocessor.tokens import is_name, spliced, tokens_of
+from hlview.syntax.c.directives import ALTERNATIVES, OPENERS
 from hlview.syntax.c.lexer import RAW_DELIMITER
 
 _SPLICE = r"\\ [ \t]*+ \n"

@@ -1,11 +1,11 @@
 """Spares the reading of headers that no condition follows. Most files have few conditions, or none."""
 
-from hlview.structure.preprocessor.branches import ALTERNATIVES, OPENERS
 from hlview.structure.preprocessor.conditions import nothing_known
 from hlview.structure.preprocessor.finding import Missing
 from hlview.structure.preprocessor.following import Preprocessor
 from hlview.structure.preprocessor.header_names import header_names
 from hlview.structure.preprocessor.headers import INCLUDES, Directive
+from hlview.syntax.c.directives import ALTERNATIVES, OPENERS
 
 _MOST_POSTPONED = 1000
 

@@ -10,6 +10,10 @@ from hlview.syntax.c.rules.idioms import NAMES
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
+# The directives that open a conditional, and those that start another branch of it.
+OPENERS = ("if", "ifdef", "ifndef")
+ALTERNATIVES = ("elif", "elifdef", "elifndef", "else")
+
 _USUAL_HEAD = pattern(r"( (?:\#|%:) [ \t]*+ ([A-Za-z_]\w*+) ) (?: ([ \t]++) (?![/\\]) | (?![ \t/\\]) )")
 _BLANK = rf"(?> (?: [ \t\f\v]++ | {lexer.SPLICE} | {lexer.COMMENT} )* )"
 _NAME = rf"{lexer.NAME_CHARACTER}++ (?> (?: (?:{lexer.SPLICE})++ {lexer.NAME_CHARACTER}++ )* )"

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from hlview.base.patterns import pattern
 from hlview.syntax.c import lexer, stringifying
+from hlview.syntax.c.directives import ALTERNATIVES, OPENERS
 from hlview.syntax.c.traits import Traits
 from hlview.syntax.engine.seams import Seams
 
@@ -16,8 +17,6 @@ _NOTABLE = pattern(rf""" \# | %: | /\* | " (?<=R") | {lexer.SPLICE} """)
 _USUAL_DIRECTIVE = pattern(r"\# [ \t]*+ ( \w++ (?!\\) | \Z )")
 # A macro that holds a statement is never learnt as a qualifier.
 _HOLDS_STATEMENT = pattern(r"""\# [ ]*+ define [ ]++ \w++ \( \w [^"'/;]*+ ;""")
-_OPENERS = ("if", "ifdef", "ifndef")
-_ALTERNATIVES = ("elif", "elifdef", "elifndef", "else")
 _STEP_BACK, _MOST_HELD = 1 << 13, 3 << 16
 
 
@@ -53,9 +52,9 @@ class StatementEnds(Seams):
         return 0
 
     def _take(self, name: str, directive: str) -> None:
-        if name in _OPENERS:
+        if name in OPENERS:
             self._open_groups.append(directive + "\n")
-        elif name in _ALTERNATIVES and self._open_groups:
+        elif name in ALTERNATIVES and self._open_groups:
             self._open_groups[-1] += directive + "\n"
         elif name == "endif":
             del self._open_groups[-1:]

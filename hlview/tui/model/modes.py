@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from textwrap import wrap
 
+from hlview.base.stand_ins import one_line
 from hlview.tui.model.text import Styled
 
 # A command that must wait for text or for a search is a generator, and yields until it can go on.
@@ -96,6 +98,16 @@ class Reading(Mode):
         else:
             self.is_open = False
         return None
+
+
+class LongError(Reading):
+    """A message that the status line cannot hold. Like any message, it goes at the next key, which still acts."""
+
+    def __init__(self, message: str) -> None:
+        text = one_line(message)
+        super().__init__(
+            "Error", lambda width: [[("", row)] for row in wrap(text, max(10, width), break_on_hyphens=False)]
+        )
 
 
 class NextKey(Mode):
