@@ -19,7 +19,7 @@ from hlview.structure.preprocessor.tokens import tokens_of
 from tests.benchmarks.timing import best_times, header, milliseconds, row
 from tests.support.preprocessing import dimmed_lines
 
-FILES = 12
+FILES = 40
 WHEEL_NVCC = Path(sysconfig.get_path("purelib"), "nvidia/cu13/bin/nvcc")
 NVCC = str(WHEEL_NVCC) if WHEEL_NVCC.exists() else shutil.which("nvcc")
 CONDITIONAL = re.compile(r"\s*#\s*(if|el|endif)")
