@@ -81,3 +81,17 @@ def test_many_files_and_their_faults_come_in_order(shell, write, options):
     shared, alone = (shell(f"hlview {options} {lines} k?.cu 2>&1; echo $?").out for lines in ("", "-r 1:"))
     assert shared == alone
     assert (shared.count("hlview: k"), shared[-2:]) == (2, "1\n")
+
+
+@pytest.mark.parametrize("allowed", [0, 1])
+def test_a_limit_on_processes_loses_nothing(shell, write, large, allowed):
+    program = f"""
+import os
+from hlview.__main__ import main
+forks = [os.fork] * {allowed}
+os.fork = lambda: forks.pop()() if forks else os.read(-1, 1)
+main()
+"""
+    result = shell(f"python {write('limited.py', program)} -f {large} | cksum; hlview -f -r 1: {large} | cksum")
+    limited, alone = result.out.splitlines()
+    assert (limited, result.err) == (alone, "")

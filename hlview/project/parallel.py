@@ -51,6 +51,9 @@ def from_workers(
     try:
         given = wanted = 0
         for item in items:
+            if not workers.are_at_hand():
+                yield work(item)
+                continue
             while given - wanted >= most_ahead or not workers.give(given, item):
                 workers.await_results()
                 while wanted in workers.results:
@@ -76,9 +79,16 @@ class _Workers:
         self._idle: list[int] = []
         self._poll = select.poll()
 
-    def give(self, index: int, item: object) -> bool:
+    def are_at_hand(self) -> bool:
+        """Starts one more if that would help. A user at the limit of processes has to do with those there are."""
         if len(self._forks) < self._most and not (self._idle and self._at_hand == 1):
-            self._start()
+            try:
+                self._start()
+            except OSError:
+                self._most = len(self._forks)
+        return bool(self._forks)
+
+    def give(self, index: int, item: object) -> bool:
         if not self._idle:
             return False
         try:
