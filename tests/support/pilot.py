@@ -63,7 +63,8 @@ class Session:
         return self
 
     def settle(self):
-        pager, deadline = self.pager, time.monotonic() + 20
+        """Patience is counted in pauses, so that a machine that stands still for a while uses none of it up."""
+        pager, pauses = self.pager, iter(range(1000, -1, -1))
         self.do(lambda pilot: pilot.pause())
         while (
             pager.is_busy
@@ -71,7 +72,7 @@ class Session:
             or not all(pane.document.is_scanned for pane in pager.panes)
             or (pager.pane.search and not pager.pane.search.is_done)
         ):
-            assert time.monotonic() < deadline, (pager.is_busy, pager.background, self.text)
+            assert next(pauses), (pager.is_busy, pager.background, self.text)
             self.do(lambda pilot: pilot.pause(0.02))
         return self.act(lambda _: None, waits=False).do(lambda pilot: pilot.pause())
 
