@@ -13,7 +13,7 @@ from hlview.render.look import Look
 from hlview.source.compiled import is_compiled
 from hlview.source.places import Place, make_a_list, places_named
 from hlview.source.reader import Input, TextInput
-from hlview.syntax.languages.registry import language_named
+from hlview.syntax.languages.registry import language_if_named
 
 
 def view(arguments: list[str], settings: Settings) -> int:
@@ -44,9 +44,7 @@ def _print_or_page(places: list[Place], settings: Settings) -> int:
 
 
 def input_for(path: str, settings: Settings) -> Input:
-    return Input(
-        path, settings.encoding, settings.file_name, language_named(settings.language) if settings.language else None
-    )
+    return Input(path, settings.encoding, settings.file_name, language_if_named(settings.language))
 
 
 def _print(places: list[Place], settings: Settings, several: bool, look: Look, write: Write) -> int:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from hlview.errors import InputError
+from hlview.source.reader import part_of
 from hlview.syntax.engine.seams import Seams
 
 Seam = tuple[int, str]  # The number of the line after it, and its lead.
@@ -40,7 +41,8 @@ class Cutter:
                     break
             else:
                 if not self._error:
-                    yield from [(start, piece)] if piece else []
+                    if piece:
+                        yield start, piece
                     continue
             self._put_back += piece
             self.has_ended = False
@@ -72,17 +74,11 @@ def _with_seams(chunks: Iterator[str], seams_if_known: Callable[[], Seams | None
                 end = seams.last_in(unseen.pop(0))
         if chunk and end and size - len(chunk) + end >= _SHORTEST_PIECE:
             assert seams is not None
-            yield _part(chunk, 0, end)
+            yield part_of(chunk, 0, end)
             yield number + chunk.count("\n", 0, end), seams.lead
             size = len(chunk) - end
             if size:
-                yield _part(chunk, end, len(chunk))
+                yield part_of(chunk, end, len(chunk))
         else:
             yield chunk
         number += chunk.count("\n")
-
-
-def _part(chunk: str, start: int, end: int) -> str:
-    """A slice would lose git's colours."""
-    part: Callable[[int, int], str] | None = getattr(chunk, "part", None)
-    return part(start, end) if part else chunk[start:end]

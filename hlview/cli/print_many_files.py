@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from hlview.base.output import write_bytes
 from hlview.errors import InputError
-from hlview.project.parallel import from_workers
+from hlview.project.parallel import in_order
 from hlview.source.each_input import for_each
 from hlview.source.reader import Input
 
@@ -23,17 +23,13 @@ def print_many_files(inputs: list[Input], output_of: Callable[[Input], Iterator[
             fault = error
         return b"".join(pieces), fault, inputs[index].had_bad_bytes
 
-    def results() -> Iterator[tuple[bytes, InputError | None, bool]]:
-        yield printed(0)  # The workers then inherit the patterns and words that this has loaded.
-        yield from from_workers(printed, range(1, len(inputs)), _MOST_AHEAD, at_hand=2)
-
     def show(source: Input) -> None:
         data, fault, source.had_bad_bytes = next(waiting)
         write_bytes(data)
         if fault:
             raise fault
 
-    waiting = results()
+    waiting = in_order(printed, range(len(inputs)), most_ahead=_MOST_AHEAD)
     status = for_each(inputs, show)
     next(waiting, None)  # Dismisses the workers.
     return status

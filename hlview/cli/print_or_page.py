@@ -16,7 +16,7 @@ from hlview.render.choice import look_for
 from hlview.render.gutter import PRINTED_DIGITS
 from hlview.source.places import Place
 from hlview.source.rewindable import Rewindable
-from hlview.syntax.languages.registry import language_named
+from hlview.syntax.languages.registry import language_if_named
 
 _MORE_THAN_ANY_SCREEN = 1 << 20
 
@@ -46,7 +46,7 @@ class _Measured(Rewindable):
     """While it has a `screen`, reading it raises _TooLong once the text overflows that."""
 
     def __init__(self, path: str, settings: Settings) -> None:
-        super().__init__(path, settings, language_named(settings.language) if settings.language else None)
+        super().__init__(path, settings, language_if_named(settings.language))
         self.screen: _Screen | None = None
         self._ranges = settings.ranges
 

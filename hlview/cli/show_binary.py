@@ -13,7 +13,7 @@ from hlview.render.look import Look
 from hlview.source.compiled import is_compiled
 from hlview.source.places import Place
 from hlview.source.reader import Input, TextInput
-from hlview.syntax.languages.registry import language_named
+from hlview.syntax.languages.registry import language_if_named
 
 _GUTTER = 8
 
@@ -50,12 +50,7 @@ def _page(places: list[Place], settings: Settings) -> int:
     inputs = [
         TextInput("", path)
         if is_compiled(path)
-        else Input(
-            path,
-            settings.encoding,
-            settings.file_name,
-            language_named(settings.language) if settings.language else None,
-        )
+        else Input(path, settings.encoding, settings.file_name, language_if_named(settings.language))
         for path in (place.path for place in places)
     ]
     return run_pager(places, inputs, settings)

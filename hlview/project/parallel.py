@@ -30,14 +30,14 @@ _SIZE_BYTES = 8
 
 
 def in_order(
-    work: Callable[[Item], Result], items: Sequence[Item], is_much: bool = True
+    work: Callable[[Item], Result], items: Sequence[Item], is_much: bool = True, most_ahead: int = _MOST_AHEAD
 ) -> Generator[Result, None, None]:
     """Like `map`. The workers are forks, so `work` may be a closure, but what it changes stays in the worker."""
     if not is_much or len(items) < 3 or usable_cores() < 2:
         yield from map(work, items)
         return
     yield work(items[0])  # The workers then inherit the patterns and words that this has loaded.
-    yield from from_workers(lambda index: work(items[index]), range(1, len(items)), _MOST_AHEAD, at_hand=2)
+    yield from from_workers(lambda index: work(items[index]), range(1, len(items)), most_ahead, at_hand=2)
 
 
 def from_workers(

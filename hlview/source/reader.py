@@ -172,6 +172,12 @@ class TextInput(Input):
             start = end
 
 
+def part_of(chunk: str, start: int, end: int) -> str:
+    """Some whole lines of a chunk. A slice would lose the colours that a tool gave them."""
+    part: Callable[[int, int], str] | None = getattr(chunk, "part", None)
+    return part(start, end) if part else chunk[start:end]
+
+
 def text_of(data: bytes, encoding: str) -> str:
     """A whole file's text, as `Input` would read it."""
     try:

@@ -12,6 +12,7 @@ import time
 from collections.abc import Mapping, Sequence
 from itertools import count
 
+from hlview.base.light_imports import signal
 from hlview.base.patterns import pattern
 from hlview.errors import InputError
 from hlview.structure.records import NamedTuple
@@ -131,14 +132,12 @@ class Workshop:
 
     def _why_it_could_not_finish(self, status: int, messages: str) -> str:
         """Nothing if the fault is in what the tool was given."""
-        from signal import strsignal
-
         disk = os.statvfs(self.folder)
         if "No space left on device" in messages or (disk.f_blocks and disk.f_bavail * disk.f_frsize < _LEAST_ROOM):
             return f"has no space left in {os.path.dirname(self.folder)}; TMPDIR names another folder"
         if pattern(_OUT_OF_MEMORY).search(messages):
             return "ran out of memory; an include may be of a device, or a macro may grow without end"
-        return f"was ended by a signal: {strsignal(-status)}" if status < 0 else ""
+        return f"was ended by a signal: {signal.strsignal(-status)}" if status < 0 else ""
 
     def _environment(self) -> dict[str, str]:
         """Variables such as NVCC_PREPEND_FLAGS and CPATH would change the result, or run programs, unseen."""
@@ -206,7 +205,7 @@ class _Process:
 
     def _kill(self) -> None:
         try:
-            os.killpg(self._pid, 9)  # SIGKILL, whose number POSIX fixes.
+            os.killpg(self._pid, signal.SIGKILL)
         except (ProcessLookupError, PermissionError):  # macOS gives the second for a group that has just ended.
             return
 

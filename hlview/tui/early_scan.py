@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from hlview.base.patterns import pattern
 from hlview.base.settings import Settings
 from hlview.project.reading import highlighter_for
+from hlview.source.reader import part_of
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.detection import head_size, language_by_name
 from hlview.syntax.languages.language import ScannedLanguage
@@ -64,14 +65,13 @@ class EarlyScan:
             if getattr(chunk, "margins", ()):  # A blame's are noted as one.
                 yield chunk
                 continue
-            part = getattr(chunk, "part", None)  # A slice would lose a tool's colours.
             start = 0
             while start < len(chunk):
                 end = chunk.find("\n", start + _PIECE_SIZE) + 1 or len(chunk)
                 count = chunk.count("\n", start, end)
                 if 0 < stop < count:
                     end, count = end - len(chunk[start:end].split("\n", stop)[-1]), stop
-                yield part(start, end) if part else chunk[start:end]
+                yield part_of(chunk, start, end)
                 start, stop, size = end, stop - count, size + end - start
                 if not stop and size >= for_language and isinstance(self._highlighter.language, ScannedLanguage):
                     yield ""

@@ -32,6 +32,10 @@ def language_named(name: str) -> Language:
     raise UsageError(f"unknown language '{name}'; --list-languages shows them all")
 
 
+def language_if_named(name: str | None) -> Language | None:
+    return language_named(name) if name else None
+
+
 def foreign_for_file(name: str) -> Language | None:
     from hlview.syntax.foreign.lexers import lexer_for_file
 

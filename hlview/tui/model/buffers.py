@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterator, Mapping
 
 from hlview.base.settings import Settings
 from hlview.source.reader import Input
-from hlview.syntax.languages.registry import language_named
+from hlview.syntax.languages.registry import language_if_named
 from hlview.tui.model.buffer import Buffer
 from hlview.tui.model.document import Document
 
@@ -34,7 +34,7 @@ class Buffers:
         path = self._named.get(key, path)
         buffer = self._by_file.pop(key, None)
         if buffer is None or buffer.is_released:
-            language = language_named(settings.language) if settings.language else None
+            language = language_if_named(settings.language)
             source = self.inputs.get(path) or Input(
                 buffer.path if buffer else path or os.devnull, settings.encoding, None, language
             )
