@@ -9,10 +9,11 @@ import stat
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from support import HLVIEW, compilers, require
-from support.hanging import hanging_tools
+from support.hanging import RUNAWAY_MACROS, hanging_tools
 
 from hlview.errors import InputError
 from hlview.toolchain import elf, gcn, launches, ptx, sass, store, tools
@@ -129,7 +130,7 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
-@pytest.mark.parametrize("ending", ["time", "compiler", signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("ending", ["time", "compiler", signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_a_hung_compiler_leaves_nothing(cuda, env, write, folder, ending):
     (temporary := folder / "temporary").mkdir()
     command = [HLVIEW, "--resources", write("k.cu", KERNEL), "--compile-timeout"]
@@ -137,16 +138,42 @@ def test_a_hung_compiler_leaves_nothing(cuda, env, write, folder, ending):
     env = env | hanging_tools(folder) | {"TMPDIR": str(temporary)}
     process = subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True)
     if ending != "time":
-        wait_until(lambda: len(compilers.working_in(temporary)) >= 3)
+        wait_until(lambda: len(compilers.working_in(temporary)) >= 4)
         if ending == "compiler":
-            os.kill(os.getpgid(int(compilers.working_in(temporary)[0])), signal.SIGKILL)
+            names = {Path(f"/proc/{pid}/comm").read_text(): int(pid) for pid in compilers.working_in(temporary)}
+            os.kill(names["nvcc\n"], signal.SIGKILL)
         else:
             process.send_signal(ending)
     said = process.communicate(timeout=30)[1]
-    assert process.returncode == (1 if isinstance(ending, str) else 128 + ending)
+    assert process.returncode == (1 if isinstance(ending, str) else -9 if ending == signal.SIGKILL else 128 + ending)
     assert {"time": "stopped after 1 s", "compiler": "ended by a signal"}.get(ending, "") in said
     wait_until(lambda: not compilers.working_in(temporary))
     assert not list(temporary.iterdir())
+
+
+@pytest.mark.parametrize(("kind", "name"), [*((kind, "k.cl") for kind in RUNAWAY_MACROS), ("by name", "k.cu")])
+def test_a_runaway_macro_is_named(cuda, rocm, hlview, write, kind, name):
+    source = RUNAWAY_MACROS[kind].replace("KERNEL", "kernel" if name == "k.cl" else "__global__")
+    result = hlview("--resources", write(name, source))
+    assert result.status == 1 and f"M40 at {name}:{source.count(chr(10)) - 1} expands to over" in result.err
+
+
+def test_a_runaway_macro_is_found_in_a_header(rocm, hlview, write):
+    write("a.h", RUNAWAY_MACROS["by name"].replace("KERNEL", "kernel"))
+    assert "M40 at a.h:43" in hlview("--asm", "gcn", write("k.cl", '#include "a.h"\n')).err
+
+
+def test_a_slow_compiler_goes_on_where_no_large_macro_is_expanded(rocm, hlview, write, folder):
+    slow = write("rocm/llvm/bin/clang", f'#!/bin/sh\nsleep 1.5\nexec {tools.llvm_tool("clang")} "$@"\n')
+    (folder / slow).chmod(0o755)
+    unexpanded = [
+        "M4 // M40", '(void)"M40";', "#if 0", "M40", "#endif", "#if defined(M40) && defined M39", "#endif",
+        "#define UNUSED \\", "M40", "#define DROP(a)", "#define ALIAS DROP", "#define TEXT(a) (void)#a;",
+        "DROP(M40) ALIAS(M40) TEXT(M40)", "#ifndef __AMDGCN__", "M40", "#endif",
+    ]  # fmt: skip
+    source = RUNAWAY_MACROS["by name"].replace("KERNEL", "kernel").replace("\nM40", "\n" + "\n".join(unexpanded))
+    result = hlview("--resources", write("k.cl", source), "--format=json", ROCM_PATH=str(folder / "rocm"))
+    assert (result.err, result.objects[0]["name"]) == ("", "k")
 
 
 def test_the_cache_follows_every_file(rocm, hlview, write, folder, env):

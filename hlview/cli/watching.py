@@ -31,9 +31,7 @@ class Watched(Watch):
 
     def _leave(self, number: int, _: object) -> None:
         self._ending = number
-        self.stop_tools()
-        if not self.is_starting:
-            raise KeyboardInterrupt
+        raise KeyboardInterrupt
 
     def __enter__(self) -> Watched:
         for each in self._handlers:

@@ -10,7 +10,7 @@ from hlview.toolchain import store
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.failures import CompileError, failure
 from hlview.toolchain.request import Request
-from hlview.toolchain.running import Workshop
+from hlview.toolchain.running import Suspicion, Workshop
 from hlview.toolchain.watch import Watch
 from hlview.toolchain.wrapper import DEPENDENCIES, Wrapper
 
@@ -21,7 +21,7 @@ _VARIABLES = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{setting}" for setting i
 _MOST_MEMORY_FOR_C = 1 << 31
 
 
-def run(request: Request, watch: Watch) -> store.Result:
+def run(request: Request, watch: Watch, if_slow: Suspicion) -> store.Result:
     """Gives the arguments of an `AmdBuild`."""
     clang, libraries = request.tools[:2]
     watch.load_meanwhile("hlview.toolchain.gcn", *["hlview.toolchain.launches"] * request.toolkit.is_hosted)
@@ -36,7 +36,7 @@ def run(request: Request, watch: Watch) -> store.Result:
             *wrapper.arguments, *request.user_flags, "hlview.in", "-o", "hlview.s",
         ]  # fmt: skip
         doing = f"compiling {os.path.basename(request.path)} for {request.arch}"
-        outcome = shop.run(command, doing)
+        outcome = shop.run(command, doing, if_slow=if_slow)
         if outcome.status:
             raise failure(clang, request.arch, wrapper.with_real_names(outcome.messages))
         assembly = os.fsdecode(shop.read("hlview.s"))

@@ -12,6 +12,12 @@ from hlview.toolchain.failures import MissingHeader
 from hlview.toolchain.request import Request
 from hlview.toolchain.watch import Watch
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlview.toolchain.running import Suspicion
+
+    Compiler = Callable[[Request, Watch, Suspicion], store.Result]
+
 
 def compiled(request: Request, settings: Settings, watch: Watch, only_ptx: bool = False) -> Build:
     """With `only_ptx`, ptxas need not run. Each vendor's modules are loaded only for its own code."""
@@ -34,17 +40,9 @@ def compiled(request: Request, settings: Settings, watch: Watch, only_ptx: bool 
     return build
 
 
-def _run(
-    key: object, request: Request, settings: Settings, watch: Watch, run: Callable[[Request, Watch], store.Result]
-) -> store.Result:
-    def refuse_special_files(request: Request) -> None:
-        from hlview.toolchain.special_files import refuse_special_files
-
-        refuse_special_files(request, settings)
-
+def _run(key: object, request: Request, settings: Settings, watch: Watch, run: Compiler) -> store.Result:
     try:
-        watch.meanwhile(partial(refuse_special_files, request))
-        arguments, stamps = run(request, watch)
+        arguments, stamps = _run_and_check(request, settings, watch, run)
     except MissingHeader:
         # Searching the project for headers takes longer than many a compilation, so it waits until one is missed.
         from hlview.project.includes import include_folders
@@ -52,9 +50,24 @@ def _run(
         folders = tuple(dict.fromkeys((*request.include, *include_folders(request.path, settings))))
         if folders == request.include:
             raise
-        request = request._replace(include=folders)
-        watch.meanwhile(partial(refuse_special_files, request))
-        arguments, stamps = run(request, watch)
+        arguments, stamps = _run_and_check(request._replace(include=folders), settings, watch, run)
     if stamps:
         store.save(key, arguments, stamps)
     return arguments, stamps
+
+
+def _run_and_check(request: Request, settings: Settings, watch: Watch, run: Compiler) -> store.Result:
+    """The compiler does not wait for the checks that it could ever finish."""
+
+    def check_includes() -> None:
+        from hlview.toolchain.special_files import refuse_special_files
+
+        refuse_special_files(request, settings)
+
+    def check_macros(is_running: Callable[[], bool]) -> None:
+        from hlview.toolchain.macro_sizes import refuse_runaway_macros
+
+        refuse_runaway_macros(request, settings, is_running)
+
+    watch.meanwhile(check_includes)
+    return run(request, watch, check_macros)

@@ -10,7 +10,7 @@ from hlview.toolchain import store
 from hlview.toolchain.code import Kernel
 from hlview.toolchain.failures import failure
 from hlview.toolchain.request import Request
-from hlview.toolchain.running import Workshop
+from hlview.toolchain.running import Suspicion, Workshop
 from hlview.toolchain.watch import Watch
 from hlview.toolchain.wrapper import DEPENDENCIES, Wrapper
 
@@ -23,7 +23,7 @@ _OPTION = (
 _READERS = ("hlview.toolchain.ptx", "hlview.toolchain.launches", "hlview.toolchain.cubin", "concurrent.futures.thread")
 
 
-def run(request: Request, watch: Watch, only_ptx: bool) -> store.Result:
+def run(request: Request, watch: Watch, if_slow: Suspicion, only_ptx: bool) -> store.Result:
     """Gives the arguments of a `NvidiaBuild`."""
     nvcc, host = request.tools
     watch.load_meanwhile(*_READERS, "pycxxfilt")
@@ -37,7 +37,7 @@ def run(request: Request, watch: Watch, only_ptx: bool) -> store.Result:
             *filter(pattern(_OPTION).fullmatch, request.options), *request.user_flags, "hlview.cu",
         ]  # fmt: skip
         doing = f"compiling {os.path.basename(request.path)} for {request.arch}"
-        outcome = shop.run(command, doing)
+        outcome = shop.run(command, doing, if_slow=if_slow)
         if outcome.status and "Unresolved extern function" in outcome.messages:
             outcome = shop.run([*command, "-rdc=true"], doing)
         if outcome.status:

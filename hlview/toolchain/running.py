@@ -6,16 +6,18 @@ So what is needed only once the tool runs is imported then.
 
 from __future__ import annotations
 
+import errno
 import os
 import resource
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 
 from hlview.base.light_imports import signal
 from hlview.base.patterns import pattern
 from hlview.errors import InputError
 from hlview.structure.records import NamedTuple
+from hlview.toolchain.guard import Guard
 from hlview.toolchain.tools import path_folders
 from hlview.toolchain.watch import Watch
 
@@ -24,8 +26,12 @@ _MOST_OUTPUT = 1 << 29
 _MOST_MESSAGES = 1 << 24
 _LEAST_ROOM = 1 << 20
 _TICK_SECONDS = 0.25
+_SECONDS_UNQUESTIONED = 0.5
 # As gcc, LLVM and the C++ library say it. A line of source that is quoted starts with a blank or has a semicolon.
 _OUT_OF_MEMORY = r"(?:^|\n) (?! [ ] | .*; ) .* (?: out[ ]of[ ]memory | memory[ ]exhausted | bad_alloc )"
+
+# Raises an InputError if a tool can never finish. It is given the means to ask whether the tool still runs.
+Suspicion = Callable[[Callable[[], bool]], None]
 
 
 class Outcome(NamedTuple):
@@ -47,20 +53,31 @@ class Workshop:
         self._numbers = count()
 
     def __enter__(self) -> Workshop:
-        # The program may exit on cancelling, before the working thread gets to leave the block.
-        self._watch.tidiers.append(self._remove)
         self._watch.check()
+        try:
+            self._guard = Guard(self.folder)
+        except OSError as error:
+            raise _cannot_run(error) from None
+        # The program may exit on cancelling, before the working thread gets to leave the block.
+        self._watch.stoppers.append(self._clear_out)
         try:
             os.mkdir(self.folder, 0o700)
         except OSError as error:
-            raise _cannot_run(error) from None
+            self.__exit__(None, error, None)
         return self
 
     def __exit__(self, _: object, error: object, __: object) -> None:
-        self._remove()
-        self._watch.tidiers.remove(self._remove)
+        self._remove()  # While the guard is there to finish that.
+        self._clear_out()
+        self._watch.stoppers.remove(self._clear_out)
+        self._guard.dismiss()
         if isinstance(error, OSError):
+            self._watch.check()
             raise _cannot_run(error) from None
+
+    def _clear_out(self) -> None:
+        self._guard.kill_group()
+        self._remove()
 
     def _remove(self) -> None:
         from contextlib import suppress
@@ -102,7 +119,7 @@ class Workshop:
             raise InputError(f"{os.path.basename(command[0])} failed: {' '.join(reason.split())[:300]}")
         return outcome.output
 
-    def run(self, command: Sequence[str], doing: str, given: str = "") -> Outcome:
+    def run(self, command: Sequence[str], doing: str, given: str = "", if_slow: Suspicion | None = None) -> Outcome:
         """`doing` is shown as progress, and `given` is the tool's standard input."""
         # Files, unlike pipes, need no reader, and no straggler can hold them open.
         stdin, stdout, stderr = (self.path(f"stream-{next(self._numbers)}") for _ in range(3))
@@ -118,11 +135,9 @@ class Workshop:
         limits = _limits(self._watch.time_limit, self._most_memory)
         shell = ["/bin/sh", "-c", f'{limits} trap "" TTIN; cd "$0" && exec "$@"', self.folder, *command]
         self._watch.report(doing)
-        self._watch.is_starting = True
-        # A session of its own would also be a scheduling group of its own, beyond the reach of `nice`.
-        pid = os.posix_spawn(shell[0], shell, self._environment(), file_actions=streams, setpgroup=0)
+        pid = os.posix_spawn(shell[0], shell, self._environment(), file_actions=streams, setpgroup=self._guard.group)
         name = os.path.basename(command[0])
-        status = _Process(pid, name, self._watch).wait()
+        status = _Process(pid, name, self._guard, self._watch, if_slow).wait()
         messages = os.fsdecode(self.read(stderr, _MOST_MESSAGES))
         if status and (reason := self._why_it_could_not_finish(status, messages)):
             raise InputError(f"{name} {reason}")
@@ -134,7 +149,7 @@ class Workshop:
         """Nothing if the fault is in what the tool was given."""
         disk = os.statvfs(self.folder)
         if "No space left on device" in messages or (disk.f_blocks and disk.f_bavail * disk.f_frsize < _LEAST_ROOM):
-            return f"has no space left in {os.path.dirname(self.folder)}; TMPDIR names another folder"
+            return f"has {_no_space()}"
         if pattern(_OUT_OF_MEMORY).search(messages):
             return "ran out of memory; an include may be of a device, or a macro may grow without end"
         return f"was ended by a signal: {signal.strsignal(-status)}" if status < 0 else ""
@@ -148,47 +163,43 @@ class Workshop:
 
 
 class _Process:
-    """A tool that has been started, as the leader of a process group."""
+    """A tool that has been started. Stopping it ends all of the guard's group."""
 
-    def __init__(self, pid: int, name: str, watch: Watch) -> None:
-        self._pid, self._name, self._watch = pid, name, watch
-        self._deadline = time.monotonic() + watch.time_limit
+    def __init__(self, pid: int, name: str, guard: Guard, watch: Watch, if_slow: Suspicion | None) -> None:
+        self._pid, self._name, self._guard, self._watch, self._if_slow = pid, name, guard, watch, if_slow
+        self._start = time.monotonic()
         self._status: int | None = None
-        self._why_stopped = ""
+        self._why_stopped: InputError | None = None
 
     def wait(self) -> int:
-        """Returns the exit status. However it ends, nothing of the group is left."""
-        self._watch.stoppers.append(self._kill)
+        """Returns the exit status."""
         try:
-            self._watch.is_starting = False
             status = self._supervised()
         finally:
-            self._kill()
-            self._watch.stoppers.remove(self._kill)  # Later, the number might be another group's.
             if self._status is None:
+                self._guard.kill_group()
                 os.waitpid(self._pid, 0)
         self._watch.check()
         if self._why_stopped:
-            raise InputError(f"{self._name} {self._why_stopped}")
+            raise self._why_stopped
         return status
 
     def _supervised(self) -> int:
         from contextlib import suppress
         from threading import Event, Thread
 
-        from hlview.toolchain.special_files import waits_on_a_pipe
-
         def keep_watch() -> None:
-            while not has_ended.wait(_TICK_SECONDS):
-                self._watch.tick()
-                if time.monotonic() > self._deadline:
-                    self._stop(f"was stopped after {self._watch.time_limit:g} s; --compile-timeout allows it longer")
-                elif waits_on_a_pipe(self._pid):
-                    self._stop("was stopped: an #include names a pipe or a terminal, not a file")
+            try:
+                while not has_ended.wait(_TICK_SECONDS):
+                    self._look(lambda: not has_ended.is_set())
+            except InputError as error:
+                self._why_stopped = error
+                self._guard.kill_group()
 
         self._watch.check()
         with suppress(OSError):
-            os.setpriority(os.PRIO_PGRP, self._pid, os.getpriority(os.PRIO_PROCESS, 0) + self._watch.niceness)
+            niceness = os.getpriority(os.PRIO_PROCESS, 0) + self._watch.niceness
+            os.setpriority(os.PRIO_PGRP, self._guard.group, niceness)
         has_ended, watcher = Event(), Thread(target=keep_watch, daemon=True)
         watcher.start()
         try:
@@ -199,19 +210,23 @@ class _Process:
             has_ended.set()
             watcher.join()
 
-    def _stop(self, why: str) -> None:
-        self._why_stopped = why
-        self._kill()
+    def _look(self, is_running: Callable[[], bool]) -> None:
+        """Raises the reason, if the tool should be stopped."""
+        from hlview.toolchain.special_files import waits_on_a_pipe
 
-    def _kill(self) -> None:
-        try:
-            os.killpg(self._pid, signal.SIGKILL)
-        except (ProcessLookupError, PermissionError):  # macOS gives the second for a group that has just ended.
-            return
+        self._watch.tick()
+        seconds, limit = time.monotonic() - self._start, self._watch.time_limit
+        if seconds > limit:
+            raise InputError(f"{self._name} was stopped after {limit:g} s; --compile-timeout allows it longer")
+        if waits_on_a_pipe(self._pid):
+            raise InputError(f"{self._name} was stopped: an #include names a pipe or a terminal, not a file")
+        if self._if_slow and seconds > _SECONDS_UNQUESTIONED:
+            suspicion, self._if_slow = self._if_slow, None
+            suspicion(is_running)
 
 
 def _limits(seconds: float, memory: int) -> str:
-    """An include of /dev/zero must not fill the memory, nor a runaway macro the disk, even if hlview is killed."""
+    """An include of /dev/zero must not fill the memory, nor a runaway macro the disk."""
     memory = memory or max(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2, 1 << 31)
     limits = (
         ("d", resource.RLIMIT_DATA, memory, 1024),
@@ -233,5 +248,11 @@ def _temporary_root() -> str:
     return real if pattern(r"/[\w./+-]*").fullmatch(real) else os.path.realpath("/tmp")
 
 
+def _no_space() -> str:
+    return f"no space left in {_temporary_root()}; TMPDIR names another folder"
+
+
 def _cannot_run(error: OSError) -> InputError:
+    if error.errno == errno.ENOSPC:
+        return InputError(f"the tools have {_no_space()}")
     return InputError(f"cannot run the tools: {error.strerror}: {error.filename or 'a temporary file'}")

@@ -33,11 +33,8 @@ class Watch:
         self.is_cancelled = False
         # Added to each tool's, so that it gives way to what the user is doing meanwhile.
         self.niceness = 0
-        # What cancelling calls: first to end the processes, then to remove their files.
+        # What cancelling calls, to end the processes and remove their files.
         self.stoppers: list[Callable[[], None]] = []
-        self.tidiers: list[Callable[[], None]] = []
-        # A tool is being started, and has no stopper yet. An exception now would leave it running.
-        self.is_starting = False
         self._chores: list[Callable[[], object]] = []
 
     def tick(self) -> None:
@@ -47,15 +44,10 @@ class Watch:
         if self.is_cancelled:
             raise Stopped
 
-    def stop_tools(self) -> None:
+    def cancel(self) -> None:
         self.is_cancelled = True
         for stop in self.stoppers.copy():
             stop()
-
-    def cancel(self) -> None:
-        self.stop_tools()
-        for tidy in self.tidiers.copy():
-            tidy()
 
     def meanwhile(self, chore: Callable[[], object]) -> None:
         """Has it done while the next tool runs, when it costs no time. If none is run, it is not done."""

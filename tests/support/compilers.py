@@ -163,9 +163,10 @@ def objects(text):
 
 
 def working_in(temporary):
-    """The processes that work in a folder below `temporary`."""
+    """The processes that work in a folder below `temporary`, or that were given one."""
     found = []
     for pid in filter(str.isdecimal, os.listdir("/proc")):
         with suppress(OSError):
-            found += [pid] * os.readlink(f"/proc/{pid}/cwd").startswith(str(temporary))
+            places = os.readlink(f"/proc/{pid}/cwd") + Path(f"/proc/{pid}/cmdline").read_text(errors="replace")
+            found += [pid] * (f"{temporary}/hlview-" in places)
     return found
