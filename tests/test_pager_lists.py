@@ -1,5 +1,7 @@
 """Prompts, lists and the tree, which are Textual's own widgets, driven in the order of the keys."""
 
+import re
+
 from support import pilot
 
 page = pilot.page
@@ -33,6 +35,14 @@ def test_the_mouse_in_a_long_list(page, write):
     number, _, name = session.lines[3].split()[-3:]
     assert session.click(70, 3).cursor == int(number)
     assert name in session.text and session.pager.mode is None
+
+
+def test_a_list_too_long_to_sift_at_once_gives_the_same_answers(page, write):
+    names = [f"a_tile_{number}" for number in range(9000)] + ["tile"]
+    session = page(write("a.cu", "".join(f"void {name}() {{}}\n" for name in names)))
+    assert session.keys("otile", "<enter>").cursor == 9001
+    session.keys("o_899").until(f"1/{sum(bool(re.search('8.*9.*9', name)) for name in names)}\n")
+    assert chosen(session.keys("<backspace>", "<backspace>", "8", "<down>"))[-1] == "a_tile_880"
 
 
 def test_the_mouse_in_the_tree(page, write):

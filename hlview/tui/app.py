@@ -18,6 +18,7 @@ from hlview.tui.commands.all_features import all_features
 from hlview.tui.keys import Keyboard
 from hlview.tui.model.modes import Task, Typing
 from hlview.tui.model.pane import Pane
+from hlview.tui.model.picker import Picker
 from hlview.tui.model.query import typed_query
 from hlview.tui.pager import Pager
 from hlview.tui.widgets.parts import Parts
@@ -87,8 +88,9 @@ class PagerApp(App[None], inherit_bindings=False):
             self._keyboard.paste(event.text)
 
     def _is_awaited(self) -> bool:
-        pager = self.pager
-        return pager.is_busy or (pager.follow_up is not None and pager.mode is not None)
+        pager, mode = self.pager, self.pager.mode
+        is_sifting = isinstance(mode, Picker) and mode.is_sifting
+        return pager.is_busy or is_sifting or (pager.follow_up is not None and mode is not None)
 
     def _take_news(self) -> None:
         if not (self._key_is_answered.is_set() or self._is_awaited()):

@@ -171,6 +171,7 @@ def _step(direction: int) -> Command:
         picker = pager.state(_LastList).picker
         if picker is None or not picker.matches:
             raise InputError("there is no list to step through yet")
+        picker.sift_the_rest()
         index = picker.index + direction * (count or 1)
         if index not in range(len(picker.matches)):
             raise InputError(f"{picker.title}: no {'more' if direction > 0 else 'earlier'}{' yet' * picker.is_filling}")
@@ -191,6 +192,12 @@ def go_back(pager: Pager, _: int) -> Task:
     return None
 
 
+def _keep_sifting(pager: Pager) -> None:
+    if isinstance(pager.mode, Picker) and pager.mode.is_sifting:
+        pager.mode.sift()
+        pager.notify()
+
+
 FEATURE = Feature(
     "Moving",
     [
@@ -198,4 +205,5 @@ FEATURE = Feature(
         bind(")", "the next entry of the last list", _step(1)),
         bind("(", "the previous entry", _step(-1)),
     ],
+    on_update=_keep_sifting,
 )

@@ -74,7 +74,7 @@ class _Finder:
 
     def _search(self) -> Iterator[None]:
         picker, found = self.picker, list[Choice[Result]]()
-        picker.keep_only([*self._own, *picker.matches])
+        picker.keep_only_matches(and_these=self._own)
         listed, taken = set(map(_key, picker.choices)), 0
         job = self._pager.start("symbols", partial(self._find, picker.text, found), then=lambda _: None)
         picker.is_stale, picker.job = False, job

@@ -2,28 +2,19 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from operator import attrgetter, itemgetter
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from operator import itemgetter
+from typing import Any, Generic, TypeVar
 
 from hlview.tui.model.jobs import Job
 from hlview.tui.model.modes import CANCEL, STEPS, Task, Typing
+from hlview.tui.model.sieve import Choice, Sieve, extend_by_rank
 from hlview.tui.model.text import Styled
 
+__all__ = ["Choice", "Picker"]
+
 T = TypeVar("T")
-_RANK, _TEXT = attrgetter("rank"), itemgetter(1)
-
-
-class Choice(NamedTuple, Generic[T]):
-    """`label` is what typing filters on. Where room is short, the piece numbered `shrinks` loses its middle."""
-
-    label: str
-    value: T
-    styled: Styled
-    shrinks: int | None = None
-    rank: float = 0
-    where: str = ""  # A file and a line, for a column of their own.
+_TEXT = itemgetter(1)
 
 
 class Picker(Typing, Generic[T]):
@@ -35,7 +26,7 @@ class Picker(Typing, Generic[T]):
         self.title = title
         self.beside = beside
         self.choices: list[Choice[T]] = []
-        self.matches: Sequence[Choice[T]] = []
+        self.matches: list[Choice[T]] = []
         self.index = 0
         self.widest = self.widest_where = 0  # Among the choices, in characters.
         self.hint = ""
@@ -56,32 +47,52 @@ class Picker(Typing, Generic[T]):
         # More to say about the chosen entry, a row a piece.
         self.details: Callable[[T], Styled] | None = None
         self._has_moved = False
+        self._sieve = Sieve[T]("", [])
         self.add(choices)
 
     @property
     def chosen(self) -> Choice[T] | None:
         return self.matches[self.index] if self.matches else None
 
+    @property
+    def is_sifting(self) -> bool:
+        """Whether some choices have yet to be tried against what is typed."""
+        return bool(self._sieve.waiting)
+
+    @property
+    def is_growing(self) -> bool:
+        return self.is_filling or self.is_sifting
+
     def add(self, choices: Iterable[Choice[T]]) -> None:
-        """Once the user has moved, the chosen entry stays chosen."""
-        new, chosen = list(choices), self.chosen
+        new = list(choices)
         self.widest = max([self.widest, *(len("".join(map(_TEXT, choice.styled))) for choice in new)])
         self.widest_where = max([self.widest_where, *(len(choice.where) for choice in new)])
-        self.choices = sorted(self.choices + new, key=_RANK)
-        self.matches = self._matching([*self.matches, *new] if self.text else self.choices)
-        kept = (index for index, choice in enumerate(self.matches) if choice is chosen)
-        self.index = next(kept, 0) if self._has_moved else 0
+        extend_by_rank(self.choices, new)
+        self._sieve.waiting += new
+        self.sift()
+
+    def sift(self) -> None:
+        """Takes one step. Once the user has moved, the chosen entry stays chosen."""
+        chosen, self.matches = self.chosen, self._sieve.step()
+        # More matches can only move it down.
+        later = range(self.index, len(self.matches) if self._has_moved else 0)
+        self.index = next((index for index in later if self.matches[index] is chosen), 0)
         if self.chosen and self.chosen is not chosen and self.is_open:
             self.on_move(self.chosen.value)
 
+    def sift_the_rest(self) -> None:
+        while self.is_sifting:
+            self.sift()
+
     def replace(self, choices: Iterable[Choice[T]], index: int = 0) -> None:
-        self.choices, self.matches = [], []
+        self.choices, self.matches, self._sieve = [], [], Sieve(self._query, [])
         self.add(choices)
+        self.sift_the_rest()
         self.move_to(index)
 
-    def keep_only(self, choices: Iterable[Choice[T]]) -> None:
-        """Drops the others, which must be no matches."""
-        kept = set(map(id, choices))
+    def keep_only_matches(self, and_these: Iterable[Choice[T]]) -> None:
+        self.sift_the_rest()
+        kept = set(map(id, (*self.matches, *and_these)))
         self.choices = [choice for choice in self.choices if id(choice) in kept]
 
     def handles(self, key: str) -> bool:
@@ -93,25 +104,24 @@ class Picker(Typing, Generic[T]):
             if self.job:
                 self.job.cancel()
             self.on_cancel()
-        elif key == "enter" or key in self.other_keys:
+            return None
+        self.sift_the_rest()  # The key was meant for the whole answer.
+        if key == "enter" or key in self.other_keys:
             return self._choose(self.other_keys.get(key, self.on_enter))
-        elif key in self.live_keys:
+        if key in self.live_keys:
             return self.live_keys[key](self.chosen.value) if self.chosen else None
-        elif key in STEPS:
+        if key in STEPS:
             self.move_to(self.index + STEPS[key])
         return None
 
     def retype(self, text: str) -> None:
         if text != self.text:
-            narrows = self.text and text.startswith(self.text)
             self.text = text
-            self.matches = self._matching(self.matches if narrows else self.choices)
+            self._sieve = self._sieve.for_query(self._query, self.choices)
+            self.matches = self._sieve.step()
             self.move_to(0)
             self._has_moved = False
             self.on_type()
-
-    def _matching(self, choices: Sequence[Choice[T]]) -> Sequence[Choice[T]]:
-        return _filtered(choices, self._query)
 
     @property
     def _query(self) -> str:
@@ -129,27 +139,8 @@ class Picker(Typing, Generic[T]):
             chosen = self.chosen
             return chosen is not None and (not is_blind or f"/{chosen.label.lower()}".endswith(f"/{self._query}"))
 
-        while self.is_filling and not is_answered():  # The key was typed ahead of the results.
+        while self.is_growing and not is_answered():  # The key was typed ahead of the results.
             yield
         if self.chosen and self.is_open:
             self.is_open = False
             yield from action(self.chosen.value) or ()
-
-
-def _filtered(choices: Sequence[Choice[T]], query: str) -> Sequence[Choice[T]]:
-    """Those with the query's letters in order. Best is a whole name, then its start, then any unbroken run."""
-    if not query:
-        return choices
-    in_order = re.compile("".join(f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in query)).match
-    wanted = query.rpartition("/")[2]
-
-    tiers: list[list[Choice[T]]] = [[] for _ in range(6)]
-    for choice in choices:
-        label = choice.label.lower()
-        if query in label or in_order(label):
-            name = label[label.rfind("/") + 1 :]
-            if wanted in name:
-                tiers[(name != query) + (not name.startswith(wanted))].append(choice)
-            else:
-                tiers[3 if query in label else 4 if in_order(name) else 5].append(choice)
-    return [choice for tier in tiers for choice in sorted(tier, key=_RANK)]

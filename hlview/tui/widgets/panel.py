@@ -40,7 +40,7 @@ class Panel(Surface):
             return []
         heading = self.strip(lists.picker_heading(mode, width)[0], width)
         details = [self.strip(row, width) for row in lists.picker_details(mode, width, height)]
-        notice = fitted([("gutter", " looking…" if mode.is_filling else " no match")], width, "panel")
+        notice = fitted([("gutter", " looking…" if mode.is_growing else " no match")], width, "panel")
         # The list itself covers these.
         between = [self.strip(notice, width)] * (not mode.matches) + [self.blank(width, "panel")] * height
         return [heading, *between[: height - 1 - len(details)], *details]

@@ -139,7 +139,8 @@ class Parts(Widget):
         picker, region = self._pager.mode, Region()
         if isinstance(picker, Picker) and picker.matches:
             region = panel.shrink((1, 0, len(lists.picker_details(picker, *panel.size)), 0))
-            self._choices.show(region.size, picker.matches, picker.index, partial(lists.choice_row, picker))
+            draw = partial(lists.choice_row, picker)
+            self._choices.show(region.size, picker.matches, picker.index, draw, picker.widest_where)
         self._lay_over(self._choices, region)
 
     def _redraw_editor(self, panel: Region) -> None:

@@ -55,30 +55,30 @@ class RowList(OptionList, inherit_css=False):
         super().__init__(id=id)
         self.auto_links = False
         self._pager, self._act, self._choose, self._move = pager, act, choose, move
-        self._entries: Sequence[object] = ()
+        self._held: Sequence[object] = ()
         self._drawn_with: object = None
         self._rendered: dict[tuple[int, bool], Strip] = {}
         self._room = Region()
         self._first = self._top = 0  # Indexes of entries: the first that it holds, and the first that shows.
 
     def show(self, size: Size, entries: Sequence[Any], index: int, draw: Draw, state: object = None) -> None:
-        """The rows are drawn anew when `entries` is another list, or `state` differs."""
+        """The rows are drawn anew when others stand in the place of those that it holds, or `state` differs."""
         height, conditions = size.height, (size, self._pager.palette, state)
         self._room = size.region
-        is_new = entries is not self._entries
+        is_new = list(map(id, entries[self._first : self._first + 2 * height])) != list(map(id, self._held))
         top = index - height // 2 if is_new else min(max(self._top, index - height + 1), index)
         self._top = max(0, min(top, len(entries) - height))
         if is_new or conditions != self._drawn_with:
-            self._entries, self._drawn_with = entries, conditions
-            self._hold(self._top, 2 * height, draw)  # It could not scroll until it has been laid out.
+            self._drawn_with = conditions
+            self._hold(entries, self._top, draw)  # It could not scroll until it has been laid out.
         elif not self._first <= self._top <= self._first + height:
-            self._hold(max(0, self._top - height * (self._top < self._first)), 2 * height, draw)
+            self._hold(entries, max(0, self._top - height * (self._top < self._first)), draw)
         self.highlighted = index - self._first
         self._scroll_to_top()
 
-    def _hold(self, first: int, count: int, draw: Draw) -> None:
-        self._first = first
-        self.set_options([_Row(partial(self._strip, draw, each)) for each in self._entries[first : first + count]])
+    def _hold(self, entries: Sequence[object], first: int, draw: Draw) -> None:
+        self._first, self._held = first, entries[first : first + 2 * self._room.height]
+        self.set_options([_Row(partial(self._strip, draw, each)) for each in self._held])
         self._rendered.clear()
 
     @property
