@@ -109,6 +109,13 @@ def test_an_edit_says_what_changed(page, opencl, write):
     assert "k · gfx90a ⇄ gfx1030" in session.keys("~", "<enter>").lines[0]
 
 
+def test_an_edit_says_that_a_kernel_out_of_view_now_spills(page, shared, write):
+    write("inlined.cuh", compilers.HEADER)
+    session = page(write("k.cu", compilers.KERNELS.replace("(1024)", "(64)")), size=WIDE).keys("34ga")
+    write("k.cu", compilers.KERNELS)
+    assert "another now spills (i) · the same code" in session.keys("R").status
+
+
 def test_a_file_that_changed_on_disk_is_read_again_first(page, opencl, write, folder):
     session = page(opencl, size=WIDE)
     write(opencl, "\n\n" + (folder / opencl).read_text())
@@ -145,6 +152,14 @@ def test_a_header_is_compiled_through_a_source(page, shared, write):
     assert "Compile it through" in session.text and "seven.cu" in session.text
     assert "k<7> · sm_80 SASS" in session.keys("<enter>").lines[0]
     assert any(line.startswith("STG") for line in marked(session.pager.panes[1]))
+
+
+def test_a_missing_package_is_named_before_any_source_is_offered(page, opencl, write):
+    write("inner/t.h", '#include "../up/all.h"\nkernel void k() {\n}\n')
+    write("up/all.h", "#include <hip/no_such_part.h>\n")
+    write("inner/uses.cl", '#include "t.h"\n')
+    text = " ".join(page("inner/t.h", language="opencl", size=WIDE).keys("2ga").lines)
+    assert "for up/all.h:1; get it with" in text and "Compile it through" not in text
 
 
 def test_a_ptx_file_links_to_its_source(page, kernels):

@@ -181,6 +181,9 @@ def test_the_status_counts_and_o_lists_errors_first(page, write):
     assert {"k.cu:4", "error:", "first"} in [set(line.split()) for line in session.lines]
     assert "error 2 of 2" in session.keys("second", "<enter>").status
     assert not session.pager.document.facts.functions
+    assert "error 2 of 2" in session.keys("o", "<enter>").status
+    assert session.keys("<enter>").status.startswith(" error: second · ) and ( step")
+    assert session.keys("(").status.startswith(" warning: unused too")
 
 
 def test_stepping_from_the_file_outlasts_many_files(page, write):

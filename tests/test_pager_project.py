@@ -94,7 +94,7 @@ def test_the_tree_of_calls(session):
     text = session.keys("3gC").text
     assert "│ wait_all  1 barrier" in text and "With all that it calls: 2 barriers" in text
     assert "│ run" in session.keys("<tab>").text
-    assert "sync in fill and what it calls" in session.keys("<tab>", "<ctrl+x>", "sync", "<enter>").text
+    assert "sync in fill and what it calls" in session.keys("<tab>", "<ctrl+x>", "barriers", "<enter>").text
     assert where(session.keys("<enter>")) == ("inc/lib/util.cuh", 7)
 
 
@@ -111,6 +111,12 @@ def test_the_tree_of_calls(session):
 def test_peeking(session, keys, shown):
     text = session.keys(*keys).text
     assert [each for each in shown if each not in text] == [], text
+
+
+def test_a_missing_header_is_mentioned_only_where_it_may_hold_the_answer(page, write):
+    session = page(write("m.cu", '#include "gone.h"\nint known() { return 1; }\nint a = known(), b = unknown();\n'))
+    assert "gone.h" not in session.keys("/known..,", "<enter>", "K").status and "known (host)" in session.text
+    assert "gone.h" in " ".join(session.keys("<escape>", "/unknown", "<enter>", "K").lines[-3:])
 
 
 def test_expanding_in_place(session):

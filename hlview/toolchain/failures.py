@@ -4,7 +4,7 @@ import os
 
 from hlview.errors import InputError
 from hlview.source.short_paths import short_path
-from hlview.toolchain.tools import advice_for_header
+from hlview.toolchain.tools import installer_of
 
 _MISSING_HEADER = r"fatal error: (?:'([^'\n]+)' file not found|([^\n]+): No such file or directory)"
 _BAD_ARCH = (
@@ -27,6 +27,10 @@ class MissingHeader(CompileError):
     pass
 
 
+class MissingPackage(MissingHeader):
+    """The header is a toolkit's."""
+
+
 def failure(tool: str, arch: str, messages: str) -> CompileError:
     import re
 
@@ -36,8 +40,12 @@ def failure(tool: str, arch: str, messages: str) -> CompileError:
         header = missing[1] or missing[2]
         place = messages[messages.rfind("\n", 0, missing.start()) + 1 : missing.start()].rsplit(":", 2)[0]
         is_foreign = arch.startswith("gfx") and header.startswith(("cuda", "cublas", "curand", "cooperative_"))
-        advice = f"{arch} takes HIP, which has none of CUDA's headers" if is_foreign else advice_for_header(header)
-        return MissingHeader(f"{header} is not found, for {short_path(place)}; {advice}")
+        problem = f"{header} is not found, for {short_path(os.path.normpath(place))}"
+        if is_foreign:
+            return MissingHeader(f"{problem}; {arch} takes HIP, which has none of CUDA's headers")
+        if command := installer_of(header):
+            return MissingPackage(f"{problem}; get it with: {command}")
+        return MissingHeader(f"{problem}; name its folder with -I")
     if re.search(_BAD_ARCH, messages):
         advice = "a newer clang and ROCm device libraries may" if arch.startswith("gfx") else "another toolkit may"
         return CompileError(f"this {name} cannot compile for {arch}; {advice}")

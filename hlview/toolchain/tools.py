@@ -124,8 +124,9 @@ def hip_root() -> str:
     raise _missing("hip/hip_runtime.h", "apt install libamdhip64-dev")
 
 
-def advice_for_header(header: str) -> str:
+def installer_of(header: str) -> str:
+    """The command that brings a toolkit's header. Nothing for any other."""
     for stem, extra in _EXTRAS.items():
         if pattern(rf"{stem}(?:\.h)?").fullmatch(header):
-            return f"get it with: {_cuda_installer(extra)}"
-    return "get it with: apt install libamdhip64-dev" if header.startswith("hip/") else "name its folder with -I"
+            return _cuda_installer(extra)
+    return "apt install libamdhip64-dev" if header.startswith("hip/") else ""

@@ -43,7 +43,7 @@ def mark_source(buffer: Buffer, path: str, origin: Origin, shown: Shown | None) 
             for count, (*_, noun) in zip(costs.get(index + 1, ()), _FIGURES, strict=False)
             if count
         ]
-        return [("status.accent", buffer.title), ("", "  " + ", ".join(figures))] if figures else []
+        return [("status.accent", ", ".join(figures))] if figures else []
 
     if costs:
         buffer.describe = describe

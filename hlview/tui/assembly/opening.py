@@ -11,7 +11,7 @@ from hlview.structure.demangling import plain_name
 from hlview.structure.symbols import Symbol
 from hlview.toolchain.choosing import HEADERS, instantiations, kernels_at, sources_including
 from hlview.toolchain.code import Kernel
-from hlview.toolchain.failures import CompileError
+from hlview.toolchain.failures import CompileError, MissingPackage
 from hlview.toolchain.links import Links
 from hlview.toolchain.opening import NoKernels
 from hlview.toolchain.ptxas import read_ptx
@@ -164,7 +164,8 @@ def _compile(pager: Pager, cursor: _Cursor, through: str = "") -> None:
             if kernels or not is_header or (path == paths[-1] and not is_specific):
                 only = kernels or ([] if is_specific else origin.build.kernels)
                 return origin, kernels, listed(origin, only[0], form, watch) if len(only) == 1 else None
-        if through and isinstance(problem, CompileError):
+        # Whichever source includes the header would lack the package too.
+        if isinstance(problem, CompileError if through else MissingPackage):
             raise problem
         watch.report("looking for a source that includes it")
         if is_header and (sources := [each for each in sources_including(cursor.path, watch) if each != through]):

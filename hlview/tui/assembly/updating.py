@@ -51,7 +51,7 @@ def compile_again(pager: Pager) -> None:
         if state.shown is None:  # The pane was closed meanwhile.
             state.origin, state.is_stale = fresh, False
         elif new and new.kernel:
-            differences = describe_changes(old, new)
+            differences = " · ".join([*_others_that_now_spill(old, new), describe_changes(old, new)])
             state.earlier = old if old.links.listing.lines != new.links.listing.lines else state.earlier
             show(pager, new, message=differences)
         else:
@@ -61,6 +61,14 @@ def compile_again(pager: Pager) -> None:
             pick_kernel(pager, title, fresh.build.kernels, lambda each: open_kernel(pager, fresh, each))
 
     in_background(pager, "compiling", work, then)
+
+
+def _others_that_now_spill(old: Shown, new: Shown) -> list[str]:
+    """An edit to a template changes all its instantiations, and only one of them is on show."""
+    did_not = {each.symbol for each in old.origin.build.kernels if not summaries.has_spills(each)}
+    others = [each for each in new.origin.build.kernels if each != new.kernel and each.symbol in did_not]
+    count = sum(map(summaries.has_spills, others))
+    return [f"{count} others now spill (i)" if count > 1 else "another now spills (i)"] * bool(count)
 
 
 def describe_changes(old: Shown, new: Shown) -> str:

@@ -22,6 +22,7 @@ _ESSENTIALS = {
     "K": "what is the word under the cursor?",
     "D": "where is it defined? ctrl+o comes back",
     "U": "where is it used?",
+    "L": "where is this kernel launched?",
     "C": "what does this call, and where are its barriers?",
     "X": "only the barriers, atomics or shared memory",
     "A": "choose the architecture, to dim the dead branches",

@@ -12,9 +12,10 @@ from hlview.source.places import Place
 from hlview.structure.excerpts import FEATURES
 from hlview.syntax.engine import kinds as k
 from hlview.tui.commands.found import ask_and_list, place_of, reference_result, scanned_to_cursor, subject_at
+from hlview.tui.commands.outline import feature_choices
 from hlview.tui.commands.results import Result
 from hlview.tui.features import Feature, bind
-from hlview.tui.model.picker import Choice, Picker
+from hlview.tui.model.picker import Picker
 from hlview.tui.model.subject import Subject
 from hlview.tui.model.text import Styled
 from hlview.tui.pager import Pager
@@ -112,7 +113,7 @@ def _pick_feature(pager: Pager, subject: Subject) -> None:
         title, question = f"{feature} in {subject.name} and what it calls", (subject.what, (feature,))
         return ask_and_list(pager, subject, title, feature_lines, question, reference_result, f"no {title}")
 
-    pager.mode = Picker("List the lines with", [Choice(name, name, [("", name)]) for name in FEATURES], accept, True)
+    pager.mode = Picker("List the lines with", feature_choices(FEATURES), accept, beside=True)
 
 
 FEATURE = Feature("The project", [bind("C", "the tree of calls; tab turns to the callers", show_calls)])

@@ -55,6 +55,7 @@ def explain_word(pager: Pager, _: int) -> Iterator[None]:
     is_resting = not any(character.isalnum() for character in line[: cursor[1]])
     position, underlined = name_from(document, cursor), (words.word_span(line, cursor[1]) or (cursor[1], 0))[0]
     is_directive = line.lstrip(" +-\t").startswith("#") and document.scan.traits.has_directives
+    unread: list[str] = []
     if here and kind in _OF_THE_LANGUAGE:
         found = [here]
     elif later and position[1] > underlined and not is_directive:
@@ -62,13 +63,13 @@ def explain_word(pager: Pager, _: int) -> Iterator[None]:
     else:
         subject, on_directive = subject_at(pager, position), subject_at(pager) if is_directive else None
         own = yield from pager.wait_for(f"looking up {subject.name}", lambda job: _own(subject, on_directive, job))
-        if subject.warnings:
-            pager.say(subject.warnings[0])
+        unread = subject.warnings[:1]
         found = [(cursor, own)] if own else [each for each in (here, later) if each][:1]
         if own and later and is_resting and kind in _VARIABLES:
             found.insert(0, later)
     if not found:
-        raise InputError(f"{words.word_at(document, position) or 'this'} is not a built-in, and has no definition here")
+        name = words.word_at(document, position) or "this"
+        raise InputError("; ".join([f"{name} is not a built-in, and has no definition here", *unread]))
     pager.view.cursor, first = found[0]
     more = [paragraph for _, each in found[1:] for paragraph in (("header", each.title, False), *each.paragraphs)]
     pager.mode = Reading(first.title, lambda width: _rows(first.paragraphs + more, width))
@@ -151,7 +152,7 @@ def _rows(paragraphs: list[tuple[str, str, bool]], width: int) -> list[Styled]:
     rows: list[Styled] = []
     for style, text, is_code in paragraphs:
         if not is_code:
-            rows += [[(style, row)] for row in textwrap.wrap(text, max(10, width))]
+            rows += [[(style, row)] for row in textwrap.wrap(text, max(10, width), break_on_hyphens=False)]
             continue
         shown, kinds = layout.displayed(text, style, layout.TAB_WIDTH)
         starts, hang = layout.wrapped_between_words(shown, max(10, width - 2))

@@ -9,7 +9,7 @@ from hlview.tui.commands.results import jump
 from hlview.tui.features import Command, Feature, bind
 from hlview.tui.locations import preview
 from hlview.tui.locations.lists import found_place, in_list, is_list, list_of_output, list_of_places, stop_after
-from hlview.tui.locations.stops import Stops
+from hlview.tui.locations.stops import Stops, place_and_message
 from hlview.tui.model.buffer import Buffer
 from hlview.tui.model.pane import Spot
 from hlview.tui.model.picker import Picker
@@ -66,7 +66,7 @@ def list_stops(pager: Pager, _: int) -> Iterator[None]:
     picker.on_move, picker.on_cancel = partial(preview.go_to, pager), pager.undoer()
     picker.hint = "type to filter · enter goes there · esc goes back"
     pager.mode = picker
-    preview.go_to(pager, choices[0].value)
+    picker.move_to(next((place for place, each in enumerate(choices) if each.value == origin.cursor[0]), 0))
 
 
 def open_place(pager: Pager, _: int) -> Iterator[None]:
@@ -75,7 +75,16 @@ def open_place(pager: Pager, _: int) -> Iterator[None]:
     preview.close(pager)
     pager.state(_Opened).origin = origin
     yield from jump(pager, place, origin)
-    pager.say(") and ( step through the list · ctrl+o goes back to it")
+    _say_why_here(pager, origin.buffer, origin.cursor[0], ") and ( step on · ctrl+o goes back")
+
+
+def _say_why_here(pager: Pager, listing: Buffer, index: int, *hints: str) -> None:
+    """A match is the very line that shows, so only a tool's message is repeated."""
+    from hlview.project.locations import role_of_stop
+
+    lines = listing.document.text
+    where, message = place_and_message(lines[index])
+    pager.say(" · ".join([where if role_of_stop(lines, index) == "match" else message, *hints]))
 
 
 def _step(direction: int) -> Command:
@@ -122,7 +131,7 @@ def _step_from_file(direction: int) -> Command:
         # Going back leads to the list, at this line, however many steps were taken.
         pager.jumps = [spot for spot in pager.jumps if spot != origin]
         yield from jump(pager, place, state.origin)
-        pager.say(listing.document.text[index][:500])
+        _say_why_here(pager, listing, index)
 
     return command
 

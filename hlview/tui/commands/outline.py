@@ -1,6 +1,6 @@
 """The outline, and stepping through functions and GPU features."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hlview.errors import InputError
 from hlview.render.outline_table import SYMBOL_STYLES, kernel_details
@@ -11,7 +11,7 @@ from hlview.tui.commands import searching
 from hlview.tui.features import Command, Feature, bind
 from hlview.tui.model.modes import Task
 from hlview.tui.model.picker import Choice, Picker
-from hlview.tui.model.query import Query, kinds_query
+from hlview.tui.model.query import kinds_query
 from hlview.tui.pager import Pager
 
 _DEEPEST = 3
@@ -129,21 +129,25 @@ def _to_hunk(pager: Pager, forward: bool) -> Iterator[None]:
         view.go_to(view.cursor, rows_above=0)
 
 
+def feature_choices(names: Iterable[str]) -> list[Choice[str]]:
+    return [
+        Choice(f"{name} {words}", name, [("", name.ljust(8)), ("gutter", words)])
+        for name in names
+        for words in [_FEATURE_WORDS.get(name, "")]
+    ]
+
+
 def _pick_feature(filters: bool) -> Command:
     def command(pager: Pager, _: int) -> None:
-        def accept(query: Query) -> Task:
+        def accept(name: str) -> Task:
+            query = kinds_query(name, FEATURES.get(name, "".join(FEATURES.values())))
             if filters:
                 return searching.filter_by(pager, query)
             pager.remember()
             pager.searching.is_forward = True
             return searching.search_for(pager, query, pager.view.cursor, forward=True)
 
-        features = {"all": "".join(FEATURES.values()), **FEATURES}
-        choices = [
-            Choice(f"{name} {words}", kinds_query(name, kinds), [("", name.ljust(8)), ("gutter", words)])
-            for name, kinds in features.items()
-            for words in [_FEATURE_WORDS.get(name, "")]
-        ]
+        choices = feature_choices(["all", *FEATURES])
         pager.mode = Picker("Show only" if filters else "Step through", choices, accept, beside=True)
 
     return command

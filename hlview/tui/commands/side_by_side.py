@@ -8,6 +8,7 @@ from hlview.source.comparison import Comparison
 from hlview.syntax.notes import ADDED, REMOVED
 from hlview.tui.commands.diffs import is_diff, to_change
 from hlview.tui.features import Feature, bind
+from hlview.tui.model.buffer import Buffer
 from hlview.tui.model.pane import Pane
 from hlview.tui.model.sides import SideDocument, Sides, other
 from hlview.tui.model.viewport import Viewport
@@ -89,11 +90,9 @@ def _start(pager: Pager) -> Iterator[None]:
                 yield from to_change(pager, forward=True, unless_in_view=True)
 
 
-def _forget(pager: Pager, buffer: object) -> None:
+def _forget(_: Pager, buffer: Buffer) -> None:
     """After a reload, the sides are those of another text."""
-    for pane in pager.panes:
-        if pane.buffer is buffer:
-            pane.buffer.state(_Kept).sides = None
+    buffer.state(_Kept).sides = None
 
 
 FEATURE = Feature(

@@ -35,7 +35,7 @@ def height_below(picker: Picker[Any], height: int) -> int:
 
 def picker_heading(picker: Picker[Any], width: int) -> tuple[Styled, range]:
     """The row, and the columns in it that are left for typing."""
-    count = f" {picker.index + bool(picker.matches)}/{len(picker.matches)}{'+' * picker.is_filling} "
+    count = f" {picker.index + bool(picker.matches)}/{len(picker.matches)}{'+' * picker.is_growing} "
     count = count.rjust(2 * len(str(len(picker.choices))) + 3)  # So that typing does not change the field's width.
     title = f" {without_middle(one_line(picker.title), max(8, width * 2 // 3 - len(count)))} "
     field = range(layout.width_of(title), width - len(count))

@@ -66,13 +66,17 @@ class Stops:
 
 
 def _choice(line: str, index: int, style: str) -> Choice[int]:
-    """The place has a column of its own, and the start of the message matters most."""
+    where, message = place_and_message(line)
+    return Choice(one_line(line[:300]), index, [(style, message)], where=where)
+
+
+def place_and_message(line: str) -> tuple[str, str]:
+    """Apart, since the start of the message matters most, and a long path would crowd it out."""
     from hlview.syntax.locations.mentions import mention_in
 
-    mention = mention_in(line)
-    assert mention is not None
+    if (mention := mention_in(line)) is None:
+        return "", one_line(line[:300].strip())
     start = mention.quoted if mention.quotes_source else 0
     start = mention.match.start("severity") if mention.match.groupdict().get("severity") else start
     where = os.path.basename(mention.path) + f":{mention.line}" * bool(mention.line)
-    text = one_line(line[start : start + 300].strip(" \t="))
-    return Choice(one_line(line[:300]), index, [(style, text)], where=one_line(where))
+    return one_line(where), one_line(line[start : start + 300].strip(" \t="))
