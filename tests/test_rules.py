@@ -1,9 +1,9 @@
 """Every rule does what its example shows, and no other rule does it instead."""
 
 import pytest
-from trace_rules import trace
+from trace_rules import ready_scanner, trace
 
-from hlview.syntax.c.rules import GROUPS
+from hlview.syntax.c.rules.order import GROUPS
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine import letters, signs
 from hlview.syntax.engine.grammar import Grammar, Rule
@@ -14,7 +14,7 @@ def named_rules():
     """Each rule once, with the first language that has it."""
     languages = {}
     for language in OWN_LANGUAGES:
-        if hasattr(language, "scanner") and hasattr(scanner := language.scanner({}), "grammar"):
+        if hasattr(language, "scanner") and hasattr(scanner := ready_scanner(language), "grammar"):
             for rule in scanner.grammar.rules:
                 if isinstance(rule, Rule):
                     languages.setdefault(rule, []).append(language)
@@ -26,7 +26,7 @@ RULES = named_rules()
 
 def kind_in_example(rule, language, without=None):
     before, _, after = rule.example.partition("`")
-    scanner = language.scanner({})
+    scanner = ready_scanner(language)
     scanner.grammar = Grammar([each for each in scanner.grammar.rules if each is not without])
     return scanner.scan(before + after.replace("`", "") + "\n").painted()[len(before)]
 

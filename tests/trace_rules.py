@@ -27,9 +27,16 @@ def spelt(shape):
     return " ".join(parts)
 
 
+def ready_scanner(language):
+    """One that has loaded its rules."""
+    scanner = language.scanner({})
+    list(scanner.stream(["a;\n"]))
+    return scanner
+
+
 def trace(code, language="cuda"):
     """Pairs of a rule's name and the shape that it left. Each statement starts with one that has no name."""
-    scanner = language_named(language).scanner({})
+    scanner = ready_scanner(language_named(language))
     rules, steps = scanner.grammar.rules, []
 
     def run_alone(statement):

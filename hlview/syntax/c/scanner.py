@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 
 from hlview.base.memo import Memo
@@ -11,17 +11,16 @@ from hlview.syntax.c import lexer
 from hlview.syntax.c.directives import directive_spans
 from hlview.syntax.c.literals import comment_spans, name_string_spans, string_spans
 from hlview.syntax.c.qualifier_macros import has_qualifier, kind_of_macro
-from hlview.syntax.c.rules import rules_for
 from hlview.syntax.c.traits import Traits
-from hlview.syntax.c.words import word_kinds
+from hlview.syntax.c.words import Vocabulary, word_kinds
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.blocks import BlockScanner
-from hlview.syntax.engine.grammar import Grammar
 from hlview.syntax.engine.signs import shape_of_gap
 from hlview.syntax.engine.spans import Spans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hlview.syntax.engine.grammar import Grammar
     from hlview.syntax.engine.seams import Seams
 
 _HOLDS_CODE = pattern(f"[{k.WHOLE_DIRECTIVE}{k.WHOLE_LAUNCH}]")
@@ -43,16 +42,22 @@ ScanEmbedded = Callable[[str], Spans | None]
 
 @cache
 def _grammar(traits: Traits) -> Grammar:
+    from hlview.syntax.c.rules.order import rules_for
+    from hlview.syntax.engine.grammar import Grammar
+
     return Grammar(rules_for(traits))
 
 
 class CFamilyScanner(BlockScanner):
-    """Scans one file. `scan_embedded` gives the spans of a raw string's text if that is a kernel."""
+    """Scans one file. `scan_embedded` gives the spans of a raw string's text if that is a kernel.
 
-    def __init__(self, vocabulary: Mapping[str, str], traits: Traits, scan_embedded: ScanEmbedded) -> None:
+    The rules and the vocabulary are loaded at the first code. Many first screens have only a licence and includes.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, traits: Traits, scan_embedded: ScanEmbedded) -> None:
         self._vocabulary = vocabulary
         self._traits = traits
-        self.grammar = _grammar(traits)
+        self.grammar: Grammar | None = None
         self._scan_embedded = scan_embedded
         self._kinds = word_kinds(vocabulary, traits.swizzles)
         self._learned: dict[str, str] = {}  # The kinds of this file's qualifier macros.
@@ -85,13 +90,8 @@ class CFamilyScanner(BlockScanner):
     def classify(self, gaps: list[str], words: list[str]) -> Spans:
         scanned: dict[int, Spans] = {}
         kinds = self._first_kinds(words, scanned)
-        signs = list(map(shape_of_gap.__getitem__, gaps))
-        signs[0] = shape_of_gap["\n" + gaps[0]]  # As it would read in the middle of a block.
-        kinds = self.grammar.refine(signs, kinds)
-        if revise := self._traits.revise:
-            kinds = revise(gaps, words, kinds, self._vocabulary)
-        if not self._traits.host_side:
-            kinds = kinds.replace(k.DECLARED_FUNCTION, k.DECLARED_DEVICE_FUNCTION)
+        if kinds.lstrip(k.UNSEEN):
+            kinds = self._with_roles(gaps, words, kinds)
         spans = Spans(gaps, words, kinds)
         if self._traits.host_side and k.COMPOUND_STRING in kinds:
             spans = self._with_string_kernels(spans, scanned)
@@ -101,6 +101,15 @@ class CFamilyScanner(BlockScanner):
             lambda index: scanned.get(index) or self._take_apart[kinds[index]](words[index]),
         )
         return spans.broken_at_line_ends() if self._kinds.has_met_splice else spans
+
+    def _with_roles(self, gaps: list[str], words: list[str], kinds: str) -> str:
+        signs = list(map(shape_of_gap.__getitem__, gaps))
+        signs[0] = shape_of_gap["\n" + gaps[0]]  # As it would read in the middle of a block.
+        self.grammar = self.grammar or _grammar(self._traits)
+        kinds = self.grammar.refine(signs, kinds)
+        if revise := self._traits.revise:
+            kinds = revise(gaps, words, kinds, self._vocabulary())
+        return kinds if self._traits.host_side else kinds.replace(k.DECLARED_FUNCTION, k.DECLARED_DEVICE_FUNCTION)
 
     def _first_kinds(self, words: list[str], scanned: dict[int, Spans]) -> str:
         """Also scans the words that hold code, in order, since a macro counts as a qualifier from its definition on."""

@@ -59,6 +59,7 @@ class Dialect(ScannedLanguage):
         self.rules = rules
         self.wraps_itself = wraps_itself
         self.string_marker = string_marker
+        self._own_words = cache(self._read_words)
         if evidence:
             GPU_DIALECTS.append(self)
 
@@ -67,12 +68,15 @@ class Dialect(ScannedLanguage):
             return None if embedded else scan_kernel(text, extra_words, self if self.wraps_itself else None)
 
         scanner, traits = _with_rules(self.traits, self.rules)
-        return scanner(self.vocabulary(extra_words), traits, scan_embedded)
+        vocabulary = cache(lambda: self.vocabulary(extra_words)) if extra_words else self._own_words
+        return scanner(vocabulary, traits, scan_embedded)
 
     def vocabulary(self, extra_words: Mapping[str, str]) -> Mapping[str, str]:
         """Each word with its section."""
-        words = _vocabulary(*self.words)
-        return {**words, **extra_words} if extra_words else words
+        return {**self._own_words(), **extra_words} if extra_words else self._own_words()
+
+    def _read_words(self) -> Mapping[str, str]:
+        return remember(self.words, lambda: read_words(*self.words), made_from=[FOLDER])
 
 
 @cache
@@ -84,11 +88,6 @@ def _with_rules(traits: Traits, rules: str) -> tuple[type[CFamilyScanner], Trait
     own = vars(__import__("hlview.syntax.languages.dialects." + rules, None, None, ["RULES"]))  # importlib takes 1 ms.
     traits.extra_rules, traits.revise = lambda: own.get("RULES", {}), own.get("revise", traits.revise)
     return own.get("Scanner", CFamilyScanner), traits
-
-
-@cache
-def _vocabulary(*word_lists: str) -> dict[str, str]:
-    return remember(word_lists, lambda: read_words(*word_lists), made_from=[FOLDER])
 
 
 def dialect_of_string(text: str) -> Language | None:
