@@ -108,7 +108,7 @@ def test_an_edit_of_a_library_shows_at_once(env, write, folder):
 
 def test_another_users_cache_is_not_run(cached, env, folder):
     cached("blur.cl")
-    program = "import os; {}; from hlview.base.cache import _Shelf; print(bool(_Shelf('')._index))"
+    program = "import os; {}; from hlview.base.cache import Shelf; print(bool(Shelf('')._index))"
     variables = env | {"XDG_CACHE_HOME": str(folder / "cache")}
     for change, is_used in (("pass", b"True"), ("os.geteuid = lambda: os.getuid() + 1", b"False")):
         assert subprocess.check_output([sys.executable, "-c", program.format(change)], env=variables).strip() == is_used

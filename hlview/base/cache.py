@@ -28,15 +28,15 @@ _WORD = 8
 _LARGEST_INDEX = 1 << 24
 
 
-class _Shelf:
+class Shelf:
     """The file is a header, an index and the values. Only the index and the values that are asked for are read."""
 
     def __init__(self, name: str) -> None:
         self._name = name
         # Each install has files of its own.
-        self._path = os.path.join(cache_folder(), _PREFIX + _digest((PACKAGE, sys.version, name)).hex())
+        self._path = os.path.join(cache_folder(), _PREFIX + _digest(PACKAGE + sys.version + name).hex())
         # Now, so that an upgrade during this run is not credited with our results.
-        self._stamp = stamp_of([__file__]) + _libraries_stamp()
+        self._stamp = hash(change_time(__file__) + _libraries_stamp())
         self._index: dict[bytes, tuple[int, int, bytes]] = {}  # Each value's offset, size and checksum.
         self._unsaved: dict[bytes, tuple[bytes, bytes]] = {}  # Each value and its checksum.
         try:
@@ -47,31 +47,33 @@ class _Shelf:
             index = os.read(self._file, min(int.from_bytes(header[_WORD:]), _LARGEST_INDEX))
         except (OSError, AttributeError):  # Windows, where only the Pygments plug-in runs, lacks these calls.
             return
-        if header[:_WORD] == _checksum(index, self._stamp):
+        if header[:_WORD] == source_hash(self._stamp, index):
             self._index, self._values_start = marshal.loads(index), len(header) + len(index)
 
-    def get(self, key: bytes, stamp: int) -> bytes | None:
-        data, checksum = self._unsaved.get(key) or self._read(key)
-        return data if checksum == _checksum(data, stamp) else None
+    def recall(self, key: str, stamp: int) -> "Any":
+        """What was kept under this key with this stamp, or None. A run asks hundreds of times."""
+        digest = _digest(key)
+        data, checksum = self._unsaved.get(digest) or self._read(digest)
+        return marshal.loads(data) if checksum == source_hash(hash(stamp), data) else None
 
-    def _read(self, key: bytes) -> tuple[bytes, bytes]:
+    def _read(self, digest: bytes) -> tuple[bytes, bytes]:
         try:
-            offset, size, checksum = self._index[key]
+            offset, size, checksum = self._index[digest]
             return os.pread(self._file, size, self._values_start + offset), checksum
         except (KeyError, OSError):
             return b"", b""
 
-    def put(self, key: bytes, stamp: int, value: "Any") -> None:
+    def keep(self, key: str, stamp: int, value: "Any") -> None:
         try:
             data = marshal.dumps(value)
         except ValueError:  # Such as a date in a TOML file, which is a mistake that the caller will report.
             return
         if not self._unsaved:
             atexit.register(self.save)
-        self._unsaved[key] = data, _checksum(data, stamp)
+        self._unsaved[_digest(key)] = data, source_hash(hash(stamp), data)
 
     def _contents(self) -> bytes:
-        now = _Shelf(self._name)  # A worker, or another run, may have saved since this one started.
+        now = Shelf(self._name)  # A worker, or another run, may have saved since this one started.
         kept = now._index if len(now._index) < _MOST_ENTRIES else ()
         values = {key: now._read(key) for key in kept} | self._unsaved
         places, offset = {}, 0
@@ -79,7 +81,7 @@ class _Shelf:
             places[key] = offset, len(data), checksum
             offset += len(data)
         index = marshal.dumps(places)
-        header = _checksum(index, self._stamp) + len(index).to_bytes(_WORD)
+        header = source_hash(self._stamp, index) + len(index).to_bytes(_WORD)
         return b"".join((header, index, *(data for data, _ in values.values())))
 
     def save(self) -> None:
@@ -99,7 +101,6 @@ class _Shelf:
                 os.remove(draft)
 
 
-_shelves: dict[str, _Shelf] = {}
 _package_stamp: list[int] = []
 
 
@@ -110,39 +111,22 @@ def remember(key: object, compute: "Callable[[], T]", made_from: "Iterable[str] 
     By default those are the whole package, which takes 2 ms to check.
     """
     stamp = code_stamp() if made_from is None else stamp_of(made_from)
-    value: Any = recall(key, stamp)
+    name = key if isinstance(key, str) else repr(key)
+    value: Any = SHELF.recall(name, stamp)
     if value is None:
         value = compute()
-        keep(key, stamp, value)
+        SHELF.keep(name, stamp, value)
     result: T = value
     return result
 
 
-def recall(key: object, stamp: int, shelf: str = "") -> "Any":
-    """What was kept under this key with this stamp, or None. A `shelf` is a file apart, for what few runs need."""
-    data = _shelf(shelf).get(_digest(key), stamp)
-    return marshal.loads(data) if data else None
-
-
-def keep(key: object, stamp: int, value: object, shelf: str = "") -> None:
-    _shelf(shelf).put(_digest(key), stamp, value)
-
-
 def save() -> None:
     """For a process that will not leave in the usual way."""
-    _shelf("").save()
+    SHELF.save()
 
 
-def _shelf(name: str) -> _Shelf:
-    return _shelves.get(name) or _shelves.setdefault(name, _Shelf(name))
-
-
-def _digest(key: object) -> bytes:
-    return source_hash(0, (key if isinstance(key, str) else repr(key)).encode("utf-8", "surrogatepass"))
-
-
-def _checksum(data: bytes, stamp: int) -> bytes:
-    return source_hash(hash(stamp), data)
+def _digest(text: str) -> bytes:
+    return source_hash(0, text.encode("utf-8", "surrogatepass"))
 
 
 def change_time(path: str) -> int:
@@ -171,7 +155,7 @@ def _libraries_stamp() -> int:
 def code_stamp() -> int:
     """Changes with any file of the package, with Python, and with the installed libraries."""
     if not _package_stamp:
-        _package_stamp.append(int.from_bytes(_digest((_folder_stamp(PACKAGE), _libraries_stamp(), sys.version))))
+        _package_stamp.append(int.from_bytes(_digest(f"{_folder_stamp(PACKAGE)} {_libraries_stamp()} {sys.version}")))
     return _package_stamp[0]
 
 
@@ -184,3 +168,6 @@ def _remove_leftovers() -> None:
         is_being_written = entry.name.count(".") == 1 and time.time() - entry.stat().st_mtime < 60
         if entry not in kept and not is_being_written:
             os.remove(entry.path)
+
+
+SHELF = Shelf("")  # For what most runs need.

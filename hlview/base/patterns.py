@@ -9,7 +9,7 @@ import _sre  # type: ignore[import-not-found,unused-ignore]
 import sys
 from functools import cache
 
-from hlview.base.cache import change_time, keep, recall
+from hlview.base.cache import SHELF, change_time
 
 __all__ = ["CAN_STORE", "Match", "Pattern", "Program", "escaped", "loaded", "pattern", "program_of"]
 
@@ -18,8 +18,8 @@ CAN_STORE = sys.implementation.name == "cpython" and sys.version_info < (3, 15)
 _STAMP = change_time(__file__)
 _VERBOSE_ASCII = 64 | 256
 
-# A compiled pattern as plain data: its flags, its code, how many groups it has, and the numbers of the named ones.
-Program = tuple[int, bytes, int, dict[str, int]]
+# A compiled pattern as plain data: its flags, its code, how many groups it has, their numbers by name, and their names.
+Program = tuple[int, bytes, int, dict[str, int], tuple[str | None, ...]]
 
 
 @cache
@@ -28,8 +28,8 @@ def pattern(source: str) -> Pattern[str]:
         import re
 
         return re.compile(source, re.VERBOSE | re.ASCII)
-    if not (program := recall(source, _STAMP)):
-        keep(source, _STAMP, program := program_of(source, _VERBOSE_ASCII))
+    if not (program := SHELF.recall(source, _STAMP)):
+        SHELF.keep(source, _STAMP, program := program_of(source, _VERBOSE_ASCII))
     return loaded(source, program)
 
 
@@ -39,15 +39,15 @@ def program_of(source: str, flags: int) -> Program:
 
     tree = _parser.parse(source, flags)
     code = array("I", _compiler._code(tree, flags)).tobytes()
-    return flags | tree.state.flags, code, tree.state.groups, tree.state.groupdict
+    groups, numbers = tree.state.groups, tree.state.groupdict
+    names = {number: name for name, number in numbers.items()}
+    return flags | tree.state.flags, code, groups - 1, numbers, tuple(map(names.get, range(groups)))
 
 
 def loaded(source: str, program: Program) -> Pattern[str]:
-    flags, code, groups, named = program
-    names = {number: name for name, number in named.items()}
-    numbered = tuple(map(names.get, range(groups)))
+    flags, code, groups, numbers, names = program
     words = memoryview(code).cast("I").tolist()
-    compiled: Pattern[str] = _sre.compile(source, flags, words, groups - 1, named, numbered)  # type: ignore[attr-defined,unused-ignore]
+    compiled: Pattern[str] = _sre.compile(source, flags, words, groups, numbers, names)  # type: ignore[attr-defined,unused-ignore]
     return compiled
 
 

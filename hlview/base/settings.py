@@ -100,4 +100,4 @@ def parse_style(text: str, before: frozenset[str] | None = None) -> frozenset[st
 
 
 def in_ranges(number: int, ranges: tuple[LineRange, ...]) -> bool:
-    return any(first <= number <= last for first, last in ranges)
+    return bool(ranges) and any(first <= number <= last for first, last in ranges)

@@ -9,6 +9,8 @@ _HARMLESS_BYTES = bytes((9, 10, *range(32, 127)))
 
 
 def has_controls(text: str) -> bool:
+    if text.isprintable():
+        return False
     if text.isascii():
         return bool(text.encode().translate(None, _HARMLESS_BYTES))
     return pattern(CONTROLS).search(text) is not None
@@ -28,4 +30,4 @@ def visible(text: str) -> str:
 
 def one_line(text: str) -> str:
     """A name or a message, safe to show on one line."""
-    return visible(text).replace("\n", "\u240a").replace("\t", "\u2409")
+    return text if text.isprintable() else visible(text).replace("\n", "\u240a").replace("\t", "\u2409")

@@ -8,7 +8,7 @@ import builtins
 import os
 import sys
 
-from hlview.base.cache import change_time, keep, recall
+from hlview.base.cache import SHELF, Shelf, change_time
 from hlview.base.core_modules import core_of
 
 TYPE_CHECKING = False
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
     from types import CodeType, ModuleType
     from typing import Any
+
+    # A module that has source: its file, when that changed, its folders and its code.
+    Found = tuple[str, int, list[str] | None, CodeType]
 else:  # The same classes. Importing their public modules would take 1 ms.
     from _frozen_importlib_external import PathFinder, SourceFileLoader
 
@@ -31,28 +34,31 @@ _IS_PROFILED = "importtime" in sys._xoptions or "PYTHONPROFILEIMPORTTIME" in os.
 class _StoredCode:
     """Both the finder and the loader, in the terms of Python's import system."""
 
-    def __init__(self, prefixes: tuple[str, ...], shelf: str) -> None:
+    def __init__(self, prefixes: tuple[str, ...], shelf: Shelf) -> None:
         self._prefixes, self._shelf = prefixes, shelf
         # The first place on the path is the script's or the working folder, and nothing from there may be kept.
         self._search_path = sys.path[1:]
         self._search_stamp = sum(map(change_time, self._search_path))  # A new package may hide the one that was found.
         self._builtins = vars(builtins) | {"__import__": self._import}
+        self._finished: dict[str, ModuleType] = {}  # Our own modules that have run, but for packages.
 
     def find_spec(self, name: str, path: "Sequence[str] | None", _: object = None) -> ModuleSpec | None:
         if not name.startswith(self._prefixes):
             return None
-        path, stamp = (path, 0) if path else (self._search_path, self._search_stamp)
-        key = "\0".join((name, *path))
-        found = recall(key, stamp, self._shelf)
-        if not found or change_time(found[0]) != found[1]:
-            usual = PathFinder.find_spec(name, path)
-            if not (found := usual and _compiled(usual)):
-                return usual
-            keep(key, stamp, found, self._shelf)
+        if not (found := self._find(name, path)):
+            return PathFinder.find_spec(name, path or self._search_path)
         origin, _, folders, code = found
         spec = ModuleSpec(name, self, origin=origin, loader_state=code)  # type: ignore[arg-type]
         spec.submodule_search_locations = folders
         return spec
+
+    def _find(self, name: str, path: "Sequence[str] | None") -> "Found | None":
+        path, stamp = (path, 0) if path else (self._search_path, self._search_stamp)
+        key = "\0".join((name, *path))
+        found: Found | None = self._shelf.recall(key, stamp)
+        if (not found or change_time(found[0]) != found[1]) and (found := _compiled(name, path)):
+            self._shelf.keep(key, stamp, found)
+        return found
 
     def create_module(self, _: ModuleSpec) -> None:
         return None
@@ -69,48 +75,53 @@ class _StoredCode:
         self, name: str, globals: "Any" = None, locals: "Any" = None, fromlist: "Any" = (), level: int = 0
     ) -> object:
         """The import statement of our own modules. Until there may be threads, it needs none of Python's locks."""
+        if fromlist and name in self._finished:
+            return self._finished[name]
         if fromlist and not level and "threading" not in sys.modules:
-            if name not in sys.modules and name.startswith(_OURS) and not _IS_PROFILED:
-                self._load(name)
-            module = sys.modules.get(name) or core_of(name)
-            if module and all(map(vars(module).__contains__, fromlist)):
+            module = sys.modules.get(name) or core_of(name) or self._load(name)
+            if module and all(each in vars(module) or self._load(f"{name}.{each}") for each in fromlist):
                 return module
         return __import__(name, globals, locals, fromlist, level)
 
-    def _load(self, name: str) -> None:
+    def _load(self, name: str) -> ModuleType | None:
         """What it cannot load is left to Python, which has the words for it."""
-        parent, _, child = name.rpartition(".")
-        if parent not in sys.modules:
-            self._load(parent)
-        folders = getattr(sys.modules.get(parent), "__path__", None)
-        if not folders or name in sys.modules or not (spec := self.find_spec(name, folders)):
-            return
+        if not name.startswith(_OURS) or _IS_PROFILED:
+            return None
+        parent_name, _, child = name.rpartition(".")
+        parent = sys.modules.get(parent_name) or self._load(parent_name)
+        path = getattr(parent, "__path__", None)
+        if not path or name in sys.modules or not (found := self._find(name, path)):
+            return None
         module = sys.modules[name] = ModuleType(name)
-        module.__spec__, module.__package__ = spec, spec.parent
-        if spec.submodule_search_locations:
-            module.__path__ = spec.submodule_search_locations
+        module.__file__, _, folders, code = found
+        vars(module)["__builtins__"] = self._builtins
+        if folders:
+            module.__path__ = folders
         try:
-            self.exec_module(module)
+            exec(code, vars(module))
         except BaseException:
             del sys.modules[name]
             raise
-        setattr(sys.modules[parent], child, module)
+        setattr(parent, child, module)
+        if not folders:
+            self._finished[name] = module
+        return module
 
 
-def _compiled(spec: ModuleSpec) -> "tuple[str, int, list[str] | None, CodeType] | None":
-    """A module that has source: its file, when that changed, its folders and its code."""
-    if not isinstance(spec.loader, SourceFileLoader):
+def _compiled(name: str, path: "Sequence[str]") -> "Found | None":
+    spec = PathFinder.find_spec(name, path)
+    if not spec or not isinstance(spec.loader, SourceFileLoader):
         return None
     changed = change_time(spec.loader.path)
-    code = spec.loader.get_code(spec.name)
+    code = spec.loader.get_code(name)
     return code and (spec.loader.path, changed, spec.submodule_search_locations, code)
 
 
 def use_stored_code() -> None:
     """From now on, for our own modules and the few that every run needs."""
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), _StoredCode(_FOR_EVERY_RUN, ""))
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _StoredCode(_FOR_EVERY_RUN, SHELF))
 
 
 def use_stored_libraries() -> None:
     """From now on, for all others that Python has not built in. Call it before Rich or Textual is imported."""
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), _StoredCode(("",), "libraries"))
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _StoredCode(("",), Shelf("libraries")))

@@ -81,6 +81,8 @@ def row_starts(shown: str, width: int) -> Sequence[int]:
 
 def wrapped_between_words(shown: str, width: int) -> tuple[Sequence[int], int]:
     """The same, and how far the later rows are indented so that they stand under the first."""
+    if len(shown) <= width and shown.isascii():
+        return [0], 0
     if len(shown) > _LONGEST_MEASURED or not is_narrow(shown):
         return row_starts(shown, width), 0
     blanks = len(shown) - len(shown.lstrip(" "))

@@ -84,7 +84,7 @@ class FirstScreen:
         return is_settled
 
     def rows(self, theme: str) -> list[Styled]:
-        rows = code_rows(self.view, self._matches)
+        rows = code_rows(self.view) if self._find is _find_nothing else code_rows(self.view, self._matches)
         rows += [[("", " " * self._width)]] * (self._height - 1 - len(rows))
         return [*rows, status_row(self.view, self._width, theme, [self._settings.arch or ""])]
 

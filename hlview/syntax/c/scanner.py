@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from hlview.base.memo import Memo
@@ -12,7 +12,7 @@ from hlview.syntax.c.directives import directive_spans
 from hlview.syntax.c.literals import comment_spans, name_string_spans, string_spans
 from hlview.syntax.c.qualifier_macros import has_qualifier, kind_of_macro
 from hlview.syntax.c.traits import Traits
-from hlview.syntax.c.words import Vocabulary, word_kinds
+from hlview.syntax.c.words import word_kinds
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.blocks import BlockScanner
 from hlview.syntax.engine.signs import shape_of_gap
@@ -51,10 +51,10 @@ def _grammar(traits: Traits) -> Grammar:
 class CFamilyScanner(BlockScanner):
     """Scans one file. `scan_embedded` gives the spans of a raw string's text if that is a kernel.
 
-    The rules and the vocabulary are loaded at the first code. Many first screens have only a licence and includes.
+    The rules are loaded at the first code. Many first screens have only a licence and includes.
     """
 
-    def __init__(self, vocabulary: Vocabulary, traits: Traits, scan_embedded: ScanEmbedded) -> None:
+    def __init__(self, vocabulary: Mapping[str, str], traits: Traits, scan_embedded: ScanEmbedded) -> None:
         self._vocabulary = vocabulary
         self._traits = traits
         self.grammar: Grammar | None = None
@@ -108,7 +108,7 @@ class CFamilyScanner(BlockScanner):
         self.grammar = self.grammar or _grammar(self._traits)
         kinds = self.grammar.refine(signs, kinds)
         if revise := self._traits.revise:
-            kinds = revise(gaps, words, kinds, self._vocabulary())
+            kinds = revise(gaps, words, kinds, self._vocabulary)
         return kinds if self._traits.host_side else kinds.replace(k.DECLARED_FUNCTION, k.DECLARED_DEVICE_FUNCTION)
 
     def _first_kinds(self, words: list[str], scanned: dict[int, Spans]) -> str:

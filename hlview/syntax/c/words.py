@@ -1,15 +1,11 @@
 """Gives a word its first kind, from the vocabulary or from how it is spelt."""
 
-from collections.abc import Callable, Mapping
-from functools import lru_cache
+from collections.abc import Mapping
 
 from hlview.base.patterns import pattern
 from hlview.syntax.c.lexer import unspliced
 from hlview.syntax.c.literals import comment_kind, string_kind
 from hlview.syntax.engine import kinds as k
-
-# Gives each word's section. It reads the word lists when it is first called.
-Vocabulary = Callable[[], Mapping[str, str]]
 
 # The headings of the word lists. A function, marked (), counts only where it is called.
 SECTION_KINDS = {
@@ -60,7 +56,7 @@ class WordKinds(dict[str, str]):
 
     __slots__ = ("_room", "_swizzles", "_vocabulary", "has_met_splice")
 
-    def __init__(self, vocabulary: Vocabulary, swizzles: bool) -> None:
+    def __init__(self, vocabulary: Mapping[str, str], swizzles: bool) -> None:
         self._vocabulary = vocabulary
         self._swizzles = swizzles
         self._room = _MOST_REMEMBERED
@@ -71,12 +67,12 @@ class WordKinds(dict[str, str]):
         if self._room < 0:
             self.clear()
             self._room = _MOST_REMEMBERED
-        if not word.isidentifier():
-            kind = self._other_kind(word)
-        elif section := self._vocabulary().get(word):
+        if section := self._vocabulary.get(word):
             kind = SECTION_KINDS[section]
-        else:
+        elif word.isidentifier():
             kind = _name_kind(word, self._swizzles)
+        else:
+            kind = self._other_kind(word)
         self[word] = kind
         return kind
 
@@ -92,16 +88,20 @@ class WordKinds(dict[str, str]):
         elif _QUOTE.search(word):
             return string_kind(word)
         elif "\n" not in word:
-            section = self._vocabulary().get(word)
-            return SECTION_KINDS[section] if section else _name_kind(word, self._swizzles)
+            return _name_kind(word, self._swizzles)
         self.has_met_splice = True
         return self[unspliced(word)]
 
 
-@lru_cache(_MOST_SHARED)
-def word_kinds(vocabulary: Vocabulary, swizzles: bool) -> WordKinds:
+# Each entry keeps its vocabulary alive, so no other can have its id.
+_shared: dict[tuple[int, bool], WordKinds] = {}
+
+
+def word_kinds(vocabulary: Mapping[str, str], swizzles: bool) -> WordKinds:
     """The files of a project use much the same words."""
-    return WordKinds(vocabulary, swizzles)
+    if len(_shared) > _MOST_SHARED:
+        _shared.clear()
+    return _shared.setdefault((id(vocabulary), swizzles), WordKinds(vocabulary, swizzles))
 
 
 def _name_kind(name: str, swizzles: bool) -> str:

@@ -9,6 +9,7 @@ from hlview.syntax.engine import letters
 
 CLASS_OF: dict[str, str] = {}
 _unseen: list[str] = []
+_in_class_or_below: dict[str, str] = {}
 
 
 def _kind(token_class: str, grammar: bool = True) -> str:
@@ -16,6 +17,9 @@ def _kind(token_class: str, grammar: bool = True) -> str:
     CLASS_OF[letter] = token_class
     if not grammar:
         _unseen.append(letter)
+    while token_class:
+        _in_class_or_below[token_class] = _in_class_or_below.get(token_class, "") + letter
+        token_class = token_class.rpartition(".")[0]
     return letter
 
 
@@ -184,8 +188,7 @@ def class_of(kind: str) -> str:
 
 def kinds_of(*token_classes: str) -> str:
     """Every kind in the given classes or below them."""
-    prefixes = tuple(name + "." for name in token_classes)
-    return "".join(kind for kind, name in CLASS_OF.items() if (name + ".").startswith(prefixes))
+    return "".join([_in_class_or_below.get(name, "") for name in token_classes])
 
 
 CLASSES = sorted(set(CLASS_OF.values()))

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from functools import cache
 
-from hlview.base.cache import remember
 from hlview.syntax.c.traits import Traits
 from hlview.syntax.engine.kinds import KERNEL_END, KERNEL_START
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.evidence import has_statement
 from hlview.syntax.languages.language import NO_TOOLKIT, Language, ScannedLanguage, Toolkit, likeliest
-from hlview.syntax.languages.vocabulary import FOLDER, read_words
+from hlview.syntax.languages.packed_words import PackedWords
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,7 +58,6 @@ class Dialect(ScannedLanguage):
         self.rules = rules
         self.wraps_itself = wraps_itself
         self.string_marker = string_marker
-        self._own_words = cache(self._read_words)
         if evidence:
             GPU_DIALECTS.append(self)
 
@@ -67,16 +65,13 @@ class Dialect(ScannedLanguage):
         def scan_embedded(text: str) -> Spans | None:
             return None if embedded else scan_kernel(text, extra_words, self if self.wraps_itself else None)
 
+        words = self.vocabulary(extra_words) if extra_words else _vocabulary(*self.words)
         scanner, traits = _with_rules(self.traits, self.rules)
-        vocabulary = cache(lambda: self.vocabulary(extra_words)) if extra_words else self._own_words
-        return scanner(vocabulary, traits, scan_embedded)
+        return scanner(words, traits, scan_embedded)
 
     def vocabulary(self, extra_words: Mapping[str, str]) -> Mapping[str, str]:
         """Each word with its section."""
-        return {**self._own_words(), **extra_words} if extra_words else self._own_words()
-
-    def _read_words(self) -> Mapping[str, str]:
-        return remember(self.words, lambda: read_words(*self.words), made_from=[FOLDER])
+        return {**_vocabulary(*self.words).unpacked(), **extra_words}
 
 
 @cache
@@ -88,6 +83,11 @@ def _with_rules(traits: Traits, rules: str) -> tuple[type[CFamilyScanner], Trait
     own = vars(__import__("hlview.syntax.languages.dialects." + rules, None, None, ["RULES"]))  # importlib takes 1 ms.
     traits.extra_rules, traits.revise = lambda: own.get("RULES", {}), own.get("revise", traits.revise)
     return own.get("Scanner", CFamilyScanner), traits
+
+
+@cache
+def _vocabulary(*word_lists: str) -> PackedWords:
+    return PackedWords(word_lists)
 
 
 def dialect_of_string(text: str) -> Language | None:

@@ -79,6 +79,8 @@ def _cursor_marks(view: Viewport) -> dict[int, list[Mark]]:
 
 def row_pieces(plan: Plan, width: int) -> Styled:
     line, row, left, tint, marks, gutter = plan
+    if not (left or marks or line.summary) and len(line.row_starts) == 1 and _fits(line, width):  # As most rows do.
+        return [*gutter, *_styled(line, 0, width, tint), (tint, " " * (width - len(line.shown)))]
     summary = list(_tinted(list(line.summary), tint))
     start, end = line.row_span(row)
     lead = [(tint, " " * line.indent)] if row else [(f"{tint} gutter", "…")] * bool(start)
@@ -95,6 +97,15 @@ def row_pieces(plan: Plan, width: int) -> Styled:
     return [*gutter, *cropped(lead + pieces + summary, width, "selection" if is_end_selected else tint)]
 
 
+def _fits(line: LaidOutLine, width: int) -> bool:
+    return len(line.shown) < width and line.shown.isascii()
+
+
+def _styled(line: LaidOutLine, start: int, end: int, tint: str, over: str = "") -> Styled:
+    stretch = runs(line.shown[start:end], line.kinds[start:end])
+    return [(f"{tint} {_STYLE_NAMES[kind]} {over}", text) for kind, text in stretch]
+
+
 def _marked(line: LaidOutLine, start: int, end: int, tint: str, marks: Sequence[Mark]) -> Styled:
     """The stretch of a line between two places."""
     placed = [(max(start, line.place_of(first)), min(end, line.place_of(last)), name) for first, last, name in marks]
@@ -103,6 +114,5 @@ def _marked(line: LaidOutLine, start: int, end: int, tint: str, marks: Sequence[
     pieces: Styled = []
     for low, high in pairwise(edges):
         over = " ".join([name for first, last, name in placed if first <= low < last])
-        stretch = runs(line.shown[low:high], line.kinds[low:high])
-        pieces += [(f"{tint} {_STYLE_NAMES[kind]} {over}", text) for kind, text in stretch]
+        pieces += _styled(line, low, high, tint, over)
     return pieces

@@ -98,8 +98,9 @@ class Viewport:
             line = self._laid_out[key] = LaidOutLine(
                 document.text[index], document.painted(index), self.tabs, wrap_width
             )
-            laid_out = [LaidOutLine(text, painted, self.tabs, max(2, self.width)) for text, painted in notes]
-            line.note_rows = [(note, row) for note in laid_out for row in range(note.height)]
+            if notes:
+                laid_out = [LaidOutLine(text, painted, self.tabs, max(2, self.width)) for text, painted in notes]
+                line.note_rows = [(note, row) for note in laid_out for row in range(note.height)]
             if last > index:
                 line.head_fold(self.folds.summary(document, index), self.width)
         return self._laid_out[key]
@@ -144,7 +145,8 @@ class Viewport:
         for place in range(shown.place_of(start[0]), len(shown)):
             index = shown[place]
             count = self._row_count(index)
-            yield from ((index, row) for row in range(min(start[1], count - 1) if index == start[0] else 0, count))
+            for row in range(min(start[1], count - 1) if index == start[0] else 0, count):
+                yield index, row
 
     def _moved(self, start: Row, rows: int) -> Row:
         shown = self.shown
