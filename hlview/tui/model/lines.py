@@ -3,6 +3,7 @@
 from bisect import bisect_right
 
 _MOST_SPLIT = 16
+_LINES_OF_RUN_OUT = 100
 _CHUNK_SIZE = 1 << 16
 
 
@@ -57,3 +58,13 @@ class Lines:
                 self._split.clear()
             lines = self._split[chunk] = self.chunks[chunk].removesuffix("\n").split("\n")
         return lines
+
+
+def end_of_statement(text: Lines, stop: int) -> int:
+    """That index, or a later one, before which the colours depend on nothing that follows."""
+    later = range(min(stop, len(text)), min(stop + _LINES_OF_RUN_OUT, len(text)))
+    for index in later:
+        line = text[index - 1]
+        if line.endswith((";", "}")) or (line.startswith(("#define", "#include")) and not line.endswith("\\")):
+            return index
+    return later.stop
