@@ -39,8 +39,6 @@ class _StoredCode:
         # The first place on the path is the script's or the working folder, and nothing from there may be kept.
         self._search_path = sys.path[1:]
         self._search_stamp = sum(map(change_time, self._search_path))  # A new package may hide the one that was found.
-        self._builtins = vars(builtins) | {"__import__": self._import}
-        self._finished: dict[str, ModuleType] = {}  # Our own modules that have run, but for packages.
 
     def find_spec(self, name: str, path: "Sequence[str] | None", _: object = None) -> ModuleSpec | None:
         if not name.startswith(self._prefixes):
@@ -68,13 +66,25 @@ class _StoredCode:
         module.__file__ = origin = module.__spec__.origin or ""
         module.__loader__ = module.__spec__.loader = SourceFileLoader(module.__name__, origin)  # For its data files.
         if module.__name__.startswith(_OURS):
-            vars(module)["__builtins__"] = self._builtins
+            vars(module)["__builtins__"] = _OWN_IMPORTS.builtins
         exec(module.__spec__.loader_state, vars(module))
+
+
+class _OwnImports:
+    """The import statement of our own modules. Until there may be threads, it needs none of Python's locks.
+
+    A module is stored together with those that it imported, since one large value unpacks faster than many small ones.
+    """
+
+    def __init__(self) -> None:
+        self.builtins = vars(builtins) | {"__import__": self._import}
+        self._finished: dict[str, ModuleType] = {}  # But for packages, which may yet lack a module.
+        self._at_hand: dict[str, Found] = {}
+        self._to_store: dict[str, Found] | None = None
 
     def _import(
         self, name: str, globals: "Any" = None, locals: "Any" = None, fromlist: "Any" = (), level: int = 0
     ) -> object:
-        """The import statement of our own modules. Until there may be threads, it needs none of Python's locks."""
         if fromlist and name in self._finished:
             return self._finished[name]
         if fromlist and not level and "threading" not in sys.modules:
@@ -87,14 +97,33 @@ class _StoredCode:
         """What it cannot load is left to Python, which has the words for it."""
         if not name.startswith(_OURS) or _IS_PROFILED:
             return None
+        if name in self._at_hand or self._to_store is not None or self._take_stored(name):
+            return self._run(name)
+        self._to_store = {}
+        try:
+            if module := self._run(name):
+                SHELF.keep(name, 0, self._to_store)
+            return module
+        finally:
+            self._to_store = None
+
+    def _take_stored(self, name: str) -> bool:
+        stored: dict[str, Found] = SHELF.recall(name, 0) or {}
+        is_fresh = name in stored and all(change_time(origin) == changed for origin, changed, _, _ in stored.values())
+        self._at_hand |= stored if is_fresh else {}
+        return is_fresh
+
+    def _run(self, name: str) -> ModuleType | None:
         parent_name, _, child = name.rpartition(".")
         parent = sys.modules.get(parent_name) or self._load(parent_name)
         path = getattr(parent, "__path__", None)
-        if not path or name in sys.modules or not (found := self._find(name, path)):
+        if not path or name in sys.modules or not (found := self._at_hand.pop(name, None) or _compiled(name, path)):
             return None
+        if self._to_store is not None:
+            self._to_store[name] = found
         module = sys.modules[name] = ModuleType(name)
         module.__file__, _, folders, code = found
-        vars(module)["__builtins__"] = self._builtins
+        vars(module)["__builtins__"] = self.builtins
         if folders:
             module.__path__ = folders
         try:
@@ -106,6 +135,9 @@ class _StoredCode:
         if not folders:
             self._finished[name] = module
         return module
+
+
+_OWN_IMPORTS = _OwnImports()
 
 
 def _compiled(name: str, path: "Sequence[str]") -> "Found | None":
