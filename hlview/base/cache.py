@@ -10,6 +10,7 @@ import os
 import sys
 import time
 from _imp import source_hash  # The hash of `importlib.util`. Loading that or zlib would take longer than all hashing.
+from stat import S_ISDIR
 
 from hlview.base.user_folders import cache_folder
 
@@ -139,7 +140,15 @@ def change_time(path: str) -> int:
 
 def stamp_of(paths: "Iterable[str]") -> int:
     """Changes with any of these files, or any file in these folders."""
-    return sum([_folder_stamp(path) if os.path.isdir(path) else change_time(path) for path in paths])
+    return sum(map(_stamp, paths))
+
+
+def _stamp(path: str) -> int:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return 0
+    return _folder_stamp(path) if S_ISDIR(status.st_mode) else status.st_ctime_ns
 
 
 def _folder_stamp(folder: str) -> int:

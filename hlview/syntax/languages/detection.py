@@ -58,7 +58,7 @@ def language_of(by_name: Language | None, head: str) -> Language:
     if not suspects:
         return by_name
     if not by_name.is_default:  # The name counts for something, so its own signs are weighed too.
-        return likeliest([by_name, *suspects], head) or by_name
+        return (likeliest(suspects, head) and likeliest([by_name, *suspects], head)) or by_name
     # A lone suspect needs only one sign, and the first lines mostly have it.
     first_lines = head[: head.rfind("\n", 0, _SHORT_HEAD) + 1]
     return (likeliest(suspects, first_lines) if len(suspects) == 1 else None) or likeliest(suspects, head) or by_name
