@@ -26,12 +26,12 @@ def view(arguments: list[str], settings: Settings) -> int:
         from hlview.cli.print_for_less import print_for_less
 
         return print_for_less(input_for(places[0].path, settings), settings)
-    are_compiled = [is_compiled(place.path) for place in places]
+    compiled = {place.path for place in places if is_compiled(place.path)}
     is_whole = settings.format == "ansi" and not (settings.outline or settings.only or settings.kernels)
-    if all(are_compiled) or (any(are_compiled) and is_whole):
+    if compiled and (is_whole or all(place.path in compiled for place in places)):
         from hlview.cli.show_binary import show_binaries
 
-        return show_binaries(places, settings, lambda some, look, write: _print(some, settings, True, look, write))
+        return show_binaries(places, compiled, settings, lambda some, *output: _print(some, settings, True, *output))
     is_listing = not settings.outline and (settings.interactive or not settings.only)
     page = partial(_print_or_page, places, settings) if is_listing else None
     return deliver(settings, partial(_print, places, settings, several), page, places[0])

@@ -10,7 +10,6 @@ from hlview.cli import print_assembly, print_resources
 from hlview.cli.destination import Write, deliver
 from hlview.errors import InputError
 from hlview.render.look import Look
-from hlview.source.compiled import is_compiled
 from hlview.source.places import Place
 from hlview.source.reader import Input, TextInput
 from hlview.syntax.languages.registry import language_if_named
@@ -19,13 +18,13 @@ _GUTTER = 8
 
 
 def show_binaries(
-    places: list[Place], settings: Settings, print_text: Callable[[list[Place], Look, Write], int]
+    places: list[Place], compiled: set[str], settings: Settings, print_text: Callable[[list[Place], Look, Write], int]
 ) -> int:
-    """`print_text` is for those of `places` that are not compiled."""
+    """`print_text` is for those of `places` whose paths are not among the `compiled`."""
     paths = [place.path for place in places]
     if settings.kernels:
         return print_assembly.run("", paths, settings)
-    if all(map(is_compiled, paths)) and (settings.outline or settings.pager or not os.isatty(terminal.STDOUT)):
+    if compiled.issuperset(paths) and (settings.outline or settings.pager or not os.isatty(terminal.STDOUT)):
         return print_resources.run("", paths, settings)
 
     def print_to(look: Look, write: Write) -> int:
@@ -34,14 +33,14 @@ def show_binaries(
             print_tables([place.path for place in run], settings, len(places) > 1, look, write)
             if are_compiled
             else print_text(list(run), look, write)
-            for are_compiled, run in groupby(places, lambda place: is_compiled(place.path))
+            for are_compiled, run in groupby(places, lambda place: place.path in compiled)
         ]
         return max(statuses)
 
-    return deliver(settings, print_to, lambda: _page(places, settings))
+    return deliver(settings, print_to, lambda: _page(places, compiled, settings))
 
 
-def _page(places: list[Place], settings: Settings) -> int:
+def _page(places: list[Place], compiled: set[str], settings: Settings) -> int:
     """Among several files, the pager reads each binary when it is opened."""
     from hlview.tui.launch import run_pager
 
@@ -49,7 +48,7 @@ def _page(places: list[Place], settings: Settings) -> int:
         return run_pager(places, [_table_of(places[0].path, settings)], settings)
     inputs = [
         TextInput("", path)
-        if is_compiled(path)
+        if path in compiled
         else Input(path, settings.encoding, settings.file_name, language_if_named(settings.language))
         for path in (place.path for place in places)
     ]
