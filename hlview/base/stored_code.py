@@ -89,9 +89,12 @@ class _OwnImports:
             return self._finished[name]
         if fromlist and not level and "threading" not in sys.modules:
             module = sys.modules.get(name) or core_of(name) or self._load(name)
-            if module and all(each in vars(module) or self._load(f"{name}.{each}") for each in fromlist):
+            if module and (all(map(vars(module).__contains__, fromlist)) or self._load_from(module, fromlist)):
                 return module
         return __import__(name, globals, locals, fromlist, level)
+
+    def _load_from(self, package: ModuleType, names: "Sequence[str]") -> bool:
+        return all(name in vars(package) or self._load(f"{package.__name__}.{name}") for name in names)
 
     def _load(self, name: str) -> ModuleType | None:
         """What it cannot load is left to Python, which has the words for it."""
