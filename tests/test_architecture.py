@@ -118,8 +118,8 @@ def test_private_parts_of_libraries_are_used_in_few_places():
 def test_a_usual_run_imports_nothing_heavy(shell, options):
     # Not through the script, which imports `re` itself if an old pip wrote it.
     command = f"python -c 'from hlview.__main__ import main; main()' {options} reduce.cu"
-    shell(f"XDG_CACHE_HOME=$PWD/cache {command}")
-    report = shell(f"XDG_CACHE_HOME=$PWD/cache PYTHONPROFILEIMPORTTIME=1 {command}").err
+    for _ in range(2):  # The first fills the cache.
+        report = shell(f"XDG_CACHE_HOME=$PWD/cache PYTHONPROFILEIMPORTTIME=1 {command}").err
     modules = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert "hlview.cli.print_files" in modules
     assert not modules & {

@@ -16,6 +16,9 @@ from support import ROOT
 from hlview.base import light_imports
 from hlview.base.core_modules import CORES, core_of
 from hlview.base.library_patterns import stored_patterns
+from hlview.syntax.languages.packed_words import PackedWords
+from hlview.syntax.languages.records import GPU_DIALECTS
+from hlview.syntax.languages.vocabulary import read_words
 
 
 @pytest.fixture
@@ -44,21 +47,44 @@ def test_an_unwritable_cache_only_costs_time(hlview, folder):
     assert hlview("blur.cl", XDG_CACHE_HOME=str(folder / "blur.cl")).out == hlview("blur.cl").out
 
 
-def test_a_change_of_code_means_a_rebuild(env, folder):
+@pytest.mark.parametrize(
+    ("files", "old", "new", "option", "shows"),
+    [
+        ("opencl*.txt", "barrier", "barrieX", "--format=json", b'"function", "barrier"'),
+        ("words.py", '"gpu.sync()": k.SYNC', '"gpu.sync()": k.WARP ', "--format=json", b'"gpu.warp", "barrier"'),
+        ("dark.toml", "[styles]", '[styles]\nno_class = "red"', "--theme=dark", b"no_class"),
+    ],
+)
+def test_a_change_of_code_or_data_shows_at_once(env, folder, files, old, new, option, shows):
     for name in ("hlview", "themes"):
         shutil.copytree(ROOT / name, folder / "install" / name, ignore=shutil.ignore_patterns("__pycache__"))
     variables = env | {"PYTHONPATH": str(folder / "install"), "XDG_CACHE_HOME": str(folder / "cache")}
 
-    def class_of_barrier():
-        command = [sys.executable, "-m", "hlview", "--format=json", "-l", "opencl"]
-        return subprocess.run(command, input=b"barrier();", env=variables, capture_output=True).stdout
+    def output():
+        command = [sys.executable, "-m", "hlview", option, "-l", "opencl"]
+        done = subprocess.run(command, input=b"barrier();", env=variables, capture_output=True)
+        return done.stdout + done.stderr
 
-    assert b"gpu.sync" in class_of_barrier()
-    for words in (folder / "install").rglob("opencl*.txt"):
-        before = words.stat()
-        words.write_text(words.read_text().replace("barrier", "barrieX"))
-        os.utime(words, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert b'"function", "barrier"' in class_of_barrier()
+    assert shows not in output() + output()
+    for path in (folder / "install").rglob(files):
+        before = path.stat()
+        path.write_text(path.read_text().replace(old, new))
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert shows in output()
+
+
+@pytest.mark.parametrize("dialect", GPU_DIALECTS, ids=lambda dialect: dialect.name)
+def test_packed_words_are_those_of_the_lists(dialect):
+    words, packed = read_words(*dialect.words), PackedWords(tuple(dialect.words))
+    assert {word: packed[word] for word in words} == packed.unpacked() == words
+    assert not any(map(packed.get, ("", "i", "int_", "no such word")))
+
+
+def test_a_licence_and_includes_load_no_rules(shell, write):
+    write("a.cu", "/* A licence. */\n#pragma once\n#include <cuda.h>\n")
+    write("b.cu", "int a;\n")
+    loads_rules = ["rules.order" in shell(f"PYTHONPROFILEIMPORTTIME=1 hlview {name}").err for name in ("a.cu", "b.cu")]
+    assert loads_rules == [False, True]
 
 
 def test_nothing_typed_is_stored(cached, write, folder):
