@@ -104,6 +104,7 @@ def test_folds_are_each_panes_own_and_go_with_a_reload(page, write):
 def test_enclosing_headers_are_pinned(page, write):
     session = page(write("a.cu", SOURCE)).keys("40g")
     assert (session.numbers[:4], session.cursor) == ([7, 17, 18, 40], 40)
+    assert [line.split()[0] for line in session.lines[:4]] == ["7↑", "17↑", "18↑", "40"]
     assert page("a.cu", size=(80, 50)).keys("30g").numbers[:4] == [7, 17, 18, 30]
     assert page(write("b.cu", SOURCE + "\n" * 50)).keys("83g").numbers[:4] == [7, 14, 82, 83]
     assert session.keys("P").numbers[0] == 40

@@ -84,6 +84,11 @@ def test_symbols_are_listed_at_once_and_searched_for_while_typing(page, write):
     assert session.keys("<ctrl+o>", "Tdeep::shuffle", "<enter>").cursor == 2
 
 
+def test_a_kernel_is_found_without_its_usual_prefix(page, write):
+    session = page(write("a.cl", "\nvoid norm_part() {}\nkernel void kernel_norm_rows() {}\n"))
+    assert session.keys("Tnorm").keys("<enter>").cursor == 3
+
+
 def test_features_are_found_by_what_they_are(page, write):
     session = page(write("a.cu", "void f() {\n  __shared__ int a;\n  __syncthreads();\n}\n"))
     assert session.keys("Xbarrier", "<enter>").numbers == [3]

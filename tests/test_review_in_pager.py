@@ -48,6 +48,7 @@ def test_the_list_of_changes(history, page):
     session.keys("k.cu:35", "<enter>")
     assert "a[30]" in session.pager.document.text[session.cursor - 1]
     assert session.keys("<ctrl+o>").cursor == 1
+    assert "k.cu:35" in session.keys("]]o").pager.mode.chosen.label
 
 
 def test_files_without_hunks_are_listed(repository, shell, page):

@@ -14,8 +14,14 @@ from hlview.render.layout import width_of
 Piece = tuple[str, str]
 # Six digits and the sign's two cells make one tab stop, so tabs that are left to the terminal still line up.
 PRINTED_DIGITS = 6
-FOLDED = "▸"
-_SIGN_STYLES = {"+": "added.sign", "~": "modified.sign", "_": "removed.sign", FOLDED: "gutter.current"}
+FOLDED, PINNED = "▸", "↑"
+_SIGN_STYLES = {
+    "+": "added.sign",
+    "~": "modified.sign",
+    "_": "removed.sign",
+    FOLDED: "gutter.current",
+    PINNED: "header",
+}
 
 
 class Column:
@@ -61,14 +67,14 @@ class Gutter:
         self._has_signs = bool(numbers or signs or has_signs)
         self.width = sum(column.width + 1 for column in (*numbers, *columns)) + self._has_signs * (2 - bool(numbers))
 
-    def pieces(self, number: int, is_current: bool = False, is_folded: bool = False) -> list[Piece]:
-        """For a line's first row."""
+    def pieces(self, number: int, is_current: bool = False, sign: str = "") -> list[Piece]:
+        """For a line's first row. `sign` takes the place of its own."""
         pieces: list[Piece] = []
         for column in self._numbers:
             style, text = column.piece(number)
             pieces.append(("gutter.current" if is_current and style == "gutter" else style, " " * bool(pieces) + text))
         if self._has_signs:
-            sign = FOLDED if is_folded else self._signs.get(number, " ")
+            sign = sign or self._signs.get(number, " ")
             pieces.append((_SIGN_STYLES.get(sign, "gutter"), sign + " "))
         for column in self._columns:
             pieces += column.piece(number), ("", " ")

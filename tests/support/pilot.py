@@ -143,7 +143,7 @@ class Session:
 
     @property
     def top(self):
-        return int(self.lines[0].split()[0])
+        return int(self.lines[0].split()[0].rstrip("↑"))
 
     @property
     def cursor(self):

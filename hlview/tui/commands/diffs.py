@@ -75,7 +75,7 @@ def _follow(pager: Pager) -> None:
                 pane.buffer.place_of = partial(_working_place, pager, pane.buffer)
     diff, index, side = in_diff(pager.buffer, pager.view.cursor[0])
     review, reading = diff.state(Review), pager.state(_Reading)
-    hunk = review.hunk_at(index)
+    hunk = review.hunk_at(index) or review.hunk_at(index + 1)
     if hunk and (hunk.file.index, side) not in review.functions and (not reading.is_done or reading.is_done()):
         reading.is_done = pager.in_thread(lambda: read_functions(versions_for(pager, diff), diff, hunk, side))
 

@@ -97,7 +97,11 @@ def place_of(symbol: Symbol) -> Place:
 
 def symbol_result(symbol: Symbol, is_sure: bool = True, rank: float = 0) -> Result:
     kind_style, name_style = styles_of(symbol.kind)
-    is_local = symbol.kind in ("parameter", "template-parameter", "label")
+    # A kernel that is a lambda is named after the function around it.
+    is_local = symbol.kind in ("parameter", "template-parameter", "label") or (symbol.kind, symbol.scope) == (
+        "kernel",
+        symbol.name,
+    )
     styled = [
         (kind_style, f"{symbol.kind} "),
         ("gutter", f"{symbol.scope}::" if symbol.scope and not is_local else ""),

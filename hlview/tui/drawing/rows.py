@@ -8,6 +8,7 @@ from itertools import pairwise
 from hlview.base.memo import Memo
 from hlview.base.settings import in_ranges
 from hlview.render import layout
+from hlview.render.gutter import FOLDED, PINNED
 from hlview.render.look import Look, tint_of
 from hlview.syntax.engine.spans import runs
 from hlview.tui.drawing.pieces import cropped, total_width
@@ -36,8 +37,9 @@ def code_rows(view: Viewport, marker: Marker = lambda *_: (), has_cursor: bool =
 def row_plans(view: Viewport, marker: Marker, has_cursor: bool) -> list[Plan]:
     gutter, blank = view.gutter, tuple(view.gutter.blank())
     plans: list[Plan] = [
-        (view.line(index, is_pinned=True), 0, view.left, "panel", (), _tinted(gutter.pieces(index + 1), "panel"))
+        (view.line(index, is_pinned=True), 0, view.left, "panel", (), _tinted(margin, "panel"))
         for index in view.pinned()
+        for margin in [gutter.pieces(index + 1, sign=PINNED)]
     ]
     at_cursor = _cursor_marks(view) if has_cursor else {}
     marks: dict[int, tuple[Mark, ...]] = {}
@@ -49,8 +51,9 @@ def row_plans(view: Viewport, marker: Marker, has_cursor: bool) -> list[Plan]:
             continue
         if index not in marks:
             marks[index] = (*marker(index, line.offset_at(line.row_starts[row] + view.left)), *at_cursor.get(index, ()))
-        margin = blank if row else tuple(gutter.pieces(index + 1, index == view.cursor[0], bool(line.summary)))
-        plans.append((line, row, view.left, _tint(view, index, line), marks[index], margin))
+        sign = FOLDED if line.summary else ""
+        numbers = blank if row else tuple(gutter.pieces(index + 1, index == view.cursor[0], sign))
+        plans.append((line, row, view.left, _tint(view, index, line), marks[index], numbers))
     return plans
 
 

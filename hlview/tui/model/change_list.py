@@ -49,7 +49,8 @@ class _Entry:
         styled += [(SYMBOL_STYLES[self.functions[name] or "host"][1], "  " + name) for name in shown]
         styled += [("gutter", f"  and {len(names) - len(shown)} more")] * (0 < len(shown) < len(names))
         label = " ".join([*[text for _, text in self._head], *self.flags, *names]).replace("/", " ")
-        return Choice(label, self.index, styled, shrinks=len(self._head))
+        # A hunk's place is short already, and matters more than its last functions.
+        return Choice(label, self.index, styled, shrinks=None if self._head[0][0] == "gutter" else len(self._head))
 
 
 def choices_for(diff: Buffer, notes: list[Note]) -> list[Choice[int]]:

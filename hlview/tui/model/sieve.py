@@ -59,6 +59,7 @@ class Sieve(Generic[T]):
 
     def _in_tiers(self, choices: list[Choice[T]]) -> list[list[Choice[T]]]:
         query, in_order, wanted = self.query, self._in_order, self.query.rpartition("/")[2]
+        starts = wanted, f"kernel_{wanted}"  # Many projects begin every kernel's name so.
         tiers: list[list[Choice[T]]] = [[] for _ in range(_TIERS)]
         for choice in choices:
             label = choice.label.lower()
@@ -66,7 +67,7 @@ class Sieve(Generic[T]):
                 self._passed.append(choice)
                 name = label[label.rfind("/") + 1 :]
                 if wanted in name:
-                    tiers[(name != query) + (not name.startswith(wanted))].append(choice)
+                    tiers[(name != query) + (not name.startswith(starts))].append(choice)
                 else:
                     tiers[3 if query in label else 4 if in_order(name) else 5].append(choice)
         return tiers
