@@ -360,3 +360,9 @@ def test_live_registers_follow_loops_and_sums():
     ]
     lines, counts = zip(*lines_and_counts, strict=True)
     assert live_counts(list(lines)) == list(counts)
+
+
+def test_a_launch_that_an_editor_has_spaced_out_gives_its_block(hlview, write):
+    require(compilers.has_cuda(), "needs NVIDIA's tools: pip install '.[cuda]'")
+    source = write("k.cu", "__global__ void k() {}\nvoid run() { k << <1, 96 >> >(); }\n")
+    assert hlview("--resources", source, "--format=json").objects[0]["block"] == 96

@@ -89,6 +89,11 @@ def test_a_kernel_is_found_without_its_usual_prefix(page, write):
     assert session.keys("Tnorm").keys("<enter>").cursor == 3
 
 
+def test_on_a_narrow_screen_the_tree_makes_way_for_a_symbol(page):
+    session = page(".").keys("Twarp_sum", "<enter>")
+    assert (session.pager.path, session.pager.tree.is_visible) == ("reduce.cu", False)
+
+
 def test_features_are_found_by_what_they_are(page, write):
     session = page(write("a.cu", "void f() {\n  __shared__ int a;\n  __syncthreads();\n}\n"))
     assert session.keys("Xbarrier", "<enter>").numbers == [3]

@@ -133,7 +133,8 @@ def is_live(session, name):
 def test_flags(session):
     assert is_live(session.keys("Asm_90", "<enter>"), "older")
     assert not is_live(session.keys("Asm_90 --exact", "<enter>"), "older") and "exact" in session.status
-    assert not is_live(session.keys("Asm_90 -D PLAIN", "<enter>"), "hopper")
+    assert not is_live(session.keys("A-D PLAIN", "<enter>"), "hopper")
+    assert session.keys("Asm_80", "<enter>").status.startswith(" sm_80 --exact -DPLAIN")
     assert is_live(session.keys("A", "<enter>"), "hopper")
     assert "unknown flag" in session.keys("A--fast", "<enter>").status
 

@@ -71,12 +71,12 @@ def without_comments(source: str) -> str:
 def _launches(source: str) -> dict[str, list[_Launch]]:
     """By the kernel's name."""
     starts = [(found.groups(""), found.end()) for found in _HIP_LAUNCH.finditer(source)]
-    for opener in re.finditer("<<<", source):
+    for opener in re.finditer(r"<< ?<", source):
         if name := _LAUNCHED.search(source, max(0, opener.start() - 300), opener.start()):
             starts.append((name.groups(""), opener.end()))
     launches: dict[str, list[_Launch]] = {}
     for (kernel, template_arguments), start in starts[:2000]:
-        arguments = [*_split(source[start : start + 500].partition(">>>")[0], ","), "0", "0"]
+        arguments = [*_split(re.split(r">> ?>", source[start : start + 500])[0], ","), "0", "0"]
         before = source[max(0, start - _REACH) : start]
         sizes = _value(arguments[1], before), _value(arguments[2], before)
         launches.setdefault(kernel, []).append(

@@ -61,7 +61,7 @@ def requests_for(path: str, settings: Settings, form: str = "") -> list[Request]
     if language.is_default and language.toolkit.is_hosted and flags.language and not settings.language:
         language = language_named(flags.language)
     if not language.toolkit.forms:
-        only = "only CUDA, HIP, OpenCL C and PTX can be compiled"
+        only = "only a whole file of CUDA, HIP, OpenCL C or PTX can be compiled"
         raise InputError(f"{only}, and this is {language.name}; -l says otherwise")
     if start in _UTF_16_MARKS and not language.toolkit.is_assembly:
         raise InputError("compilers cannot read UTF-16; save it as UTF-8")

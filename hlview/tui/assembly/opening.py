@@ -107,7 +107,7 @@ def _is_still_meant(pager: Pager, shown: Shown) -> bool:
         return shown.kernel in instantiations(shown.origin.build.kernels, path, function)
     if function and function.kind != "host":
         return any(function.start <= line <= (function.end or number) for line in shown.links.costs[path])
-    return plain_name(shown.kernel.symbol) in text or "<<<" not in text
+    return plain_name(shown.kernel.symbol) in text or "<<<" not in text.replace(" ", "")
 
 
 def _switch(pager: Pager, shown: Shown, kernel: Kernel) -> None:

@@ -10,7 +10,7 @@ from hlview.structure.demangling import short_name
 from hlview.toolchain import summaries
 from hlview.toolchain.build import is_newer
 from hlview.toolchain.code import FORMS, Kernel, Listing, is_label
-from hlview.toolchain.failures import CompileError
+from hlview.toolchain.failures import CompileError, MissingHeader
 from hlview.toolchain.links import Links
 from hlview.toolchain.opening import builds_of
 from hlview.toolchain.request import requests_for
@@ -63,6 +63,8 @@ def in_background(pager: Pager, label: str, work: Callable[[Watch], T], then: Ca
             source = pager.buffer
             show_locations(pager, "compile errors", with_short_paths(result.messages))
             state.failure = Failure(pager.buffer, source, lambda: in_background(pager, label, work, then))
+        if isinstance(result, MissingHeader) and str(result).endswith("-I"):
+            raise InputError(f"{result}, which A takes")
         raise result
 
     if state.job:

@@ -67,8 +67,7 @@ def arrive(pager: Pager) -> Iterator[None]:
 
 def open_file(pager: Pager, path: str) -> Iterator[None]:
     pager.open(path)
-    if pager.tree.has_focus:
-        leave_tree(pager)
+    leave_tree(pager)
     yield from arrive(pager)
 
 

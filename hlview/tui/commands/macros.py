@@ -9,6 +9,7 @@ from typing import Any
 
 from hlview.base.settings import Settings
 from hlview.errors import InputError, UsageError
+from hlview.source.short_paths import short_path
 from hlview.structure.preprocessor.given import check_arch, check_defines, name_of
 from hlview.tui.commands.found import subject_at
 from hlview.tui.features import Feature, bind
@@ -68,31 +69,41 @@ def _expansions(
 
 
 class _Start:
-    """The flags that the pager was started with. What is typed adds to them."""
+    """The flags that the pager was started with."""
 
     settings: Settings | None = None
 
 
 def change_flags(pager: Pager, _: int) -> None:
+    """What is typed adds to the flags so far, so that a new architecture keeps the rest."""
     start = pager.state(_Start)
     first = start.settings = start.settings or pager.settings
 
     def accept(text: str) -> None:
-        pager.settings = pager.settings.but(**_flags_in(text, first))
+        earlier = pager.settings if text.strip() else first.but(arch=None)
+        pager.settings = pager.settings.but(**_flags_in(text, earlier))
         for pane in pager.panes:
             pane.buffer.notes.clear()
         pager.rescan()
+        if pager.settings.defines or pager.settings.undefines or pager.settings.include:
+            pager.say(_spelt(pager.settings))  # The status line has no room for these.
 
-    pager.mode = Prompt("flags (such as sm_90 --exact -DN=4): ", pager.histories["arch"], accept)
+    pager.mode = Prompt("flags to add (sm_90 --exact -DN=4; none resets): ", pager.histories["arch"], accept)
 
 
-def _flags_in(text: str, first: Settings) -> dict[str, object]:
+def _spelt(settings: Settings) -> str:
+    macros = [*(f"-D{each}" for each in settings.defines), *(f"-U{each}" for each in settings.undefines)]
+    folders = [f"-I{short_path(each)}" for each in settings.include]
+    return " ".join(filter(None, (settings.arch, "--exact" * settings.exact, *macros, *folders)))
+
+
+def _flags_in(text: str, earlier: Settings) -> dict[str, object]:
     from hlview.project.commands import words_of
 
-    arch, exact, include = None, first.exact, []
-    macros: dict[str, str | None] = {name_of(define): define for define in first.defines}
-    macros |= dict.fromkeys(first.undefines)
-    database = first.compile_commands
+    arch, exact, include = earlier.arch, earlier.exact, []
+    macros: dict[str, str | None] = {name_of(define): define for define in earlier.defines}
+    macros |= dict.fromkeys(earlier.undefines)
+    database = earlier.compile_commands
     for word in words_of(re.sub(r"(?<!\S)(?:(-[DUI]|--compile-commands)[=\s]\s*|--arch[=\s]\s*)", r"\1", text)):
         if word.lstrip("-") in ("exact", "no-exact"):
             exact = "no" not in word
@@ -118,7 +129,7 @@ def _flags_in(text: str, first: Settings) -> dict[str, object]:
         "compile_commands": database,
         "defines": tuple(define for define in macros.values() if define is not None),
         "undefines": tuple(name for name, define in macros.items() if define is None),
-        "include": (*include, *first.include),
+        "include": tuple(dict.fromkeys((*include, *earlier.include))),
     }
 
 

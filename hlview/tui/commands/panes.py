@@ -18,12 +18,18 @@ def _move_focus(forward: bool) -> Command:
         was_in_tree = pager.tree.has_focus
         pager.host.move_focus(forward)
         if was_in_tree:
-            leave_tree(pager)
+            _let_tree_make_way(pager)
 
     return command
 
 
 def leave_tree(pager: Pager, _: int = 0) -> None:
+    """If it has the focus."""
+    if pager.tree.has_focus:
+        _let_tree_make_way(pager)
+
+
+def _let_tree_make_way(pager: Pager) -> None:
     pager.focus(pager.pane)
     pager.tree.is_visible = pager.width >= _WIDE_SCREEN and len(pager.tree.entries) > 1
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from hlview.errors import InputError
 from hlview.source.places import Place
+from hlview.tui.commands.panes import leave_tree
 from hlview.tui.features import Command, Feature, bind
 from hlview.tui.model.jobs import Job
 from hlview.tui.model.modes import Task
@@ -55,7 +56,7 @@ def jump(pager: Pager, place: Place, origin: Spot | None = None) -> Iterator[Non
     origin = origin or pager.spot()
     show_place(pager, place)
     pager.remember(origin)
-    pager.focus(pager.pane)
+    leave_tree(pager)
     yield from pager.until(lambda: not pager.pane.is_aiming)
 
 
