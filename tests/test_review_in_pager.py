@@ -51,6 +51,16 @@ def test_the_list_of_changes(history, page):
     assert "k.cu:35" in session.keys("]]o").pager.mode.chosen.label
 
 
+@pytest.mark.parametrize("options", ["", "--graph", "--graph --oneline --stat", "--word-diff", "-U0", "--color"])
+@pytest.mark.parametrize("layout", ["", "|"])
+def test_every_hunk_is_stepped_to(history, page, shell, options, layout):
+    shell(f"git log -p -2 {options} > any.diff")
+    session = page("any.diff", size=(120, 10)).keys(layout or "g")
+    headers = [number for number, line in enumerate(session.pager.document.text, 1) if "@@ -" in line]
+    assert [session.keys("]").cursor for _ in headers] == headers and len(headers) == 3
+    assert "no more" in session.keys("]").status and session.keys("2[").cursor == headers[0]
+
+
 def test_files_without_hunks_are_listed(repository, shell, page):
     shell(r"git mv blur.cl 'b lur.cl'; printf '\0' > x.bin; git add x.bin; git diff HEAD > a.diff")
     session = page("a.diff").keys("o")

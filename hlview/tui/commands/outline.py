@@ -120,7 +120,8 @@ def _to_hunk(pager: Pager, forward: bool) -> Iterator[None]:
     assert search is not None
     view = pager.view
     top, cursor = view.top, view.cursor
-    yield from searching.find(pager, search, (cursor[0], 0), forward)
+    # Beside a graph, a header does not start its line.
+    yield from searching.find(pager, search, (cursor[0] + 1, -1) if forward else (cursor[0], 0), forward)
     search.cancel()
     if pager.message:
         view.top, view.cursor = top, cursor

@@ -52,7 +52,8 @@ def picker_details(picker: Picker[Any], width: int, height: int) -> list[Styled]
 def choice_row(picker: Picker[Any], choice: Choice[Any], is_chosen: bool, width: int) -> Styled:
     room = min(picker.widest_where, max(20, width * 3 // 10))
     where = [("header", without_middle(choice.where, room).ljust(room) + "  ")] if choice.where else []
-    pieces = [("", " "), *where, *shrunk(choice.styled, choice.shrinks, width - 2)]
+    least = 12 if picker.beside else max(12, width * 2 // 5)
+    pieces = [("", " "), *where, *shrunk(choice.styled, choice.shrinks, width - 2, least)]
     return fitted(pieces, width, "panel", "panel.selected" * is_chosen)
 
 
