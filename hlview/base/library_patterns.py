@@ -1,13 +1,18 @@
-"""Takes the patterns that libraries compile as they are imported from the start-up cache. Textual's take 13 ms."""
+"""Takes the patterns that libraries compile as they load from the start-up cache. Textual's take 13 ms."""
+
+from __future__ import annotations
 
 import re
+from _thread import get_ident
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import get_ident
-from typing import Any
 
 from hlview.base.cache import PACKAGE, remember
 from hlview.base.patterns import CAN_STORE, loaded, program_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _MAKERS = [f"{PACKAGE}/base/patterns.py"]
 

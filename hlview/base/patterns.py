@@ -1,4 +1,4 @@
-"""Compiles fixed patterns. All are verbose, and `\\w` means ASCII.
+"""Compiles fixed patterns. They are verbose unless taken `as_written`, and `\\w` means ASCII.
 
 They are stored in the start-up cache. A usual run then needs no `import re`, which would be a sixth of it.
 """
@@ -11,7 +11,7 @@ from functools import cache
 
 from hlview.base.cache import SHELF, change_time
 
-__all__ = ["CAN_STORE", "Match", "Pattern", "Program", "escaped", "loaded", "pattern", "program_of"]
+__all__ = ["CAN_STORE", "Match", "Pattern", "Program", "as_written", "escaped", "loaded", "pattern", "program_of"]
 
 # `re` has no public way to store a compiled pattern; its private one is the same in these releases.
 CAN_STORE = sys.implementation.name == "cpython" and sys.version_info < (3, 15)
@@ -23,14 +23,20 @@ Program = tuple[int, bytes, int, dict[str, int], tuple[str | None, ...]]
 
 
 @cache
-def pattern(source: str) -> Pattern[str]:
+def pattern(source: str, flags: int = _VERBOSE_ASCII) -> Pattern[str]:
     if not CAN_STORE:
         import re
 
-        return re.compile(source, re.VERBOSE | re.ASCII)
-    if not (program := SHELF.recall(source, _STAMP)):
-        SHELF.keep(source, _STAMP, program := program_of(source, _VERBOSE_ASCII))
+        return re.compile(source, flags)
+    key = source if flags == _VERBOSE_ASCII else f"{flags} {source}"
+    if not (program := SHELF.recall(key, _STAMP)):
+        SHELF.keep(key, _STAMP, program := program_of(source, flags))
     return loaded(source, program)
+
+
+def as_written(source: str) -> Pattern[str]:
+    """With none of the flags: spaces count, and `\\w` is any letter."""
+    return pattern(source, 0)
 
 
 def program_of(source: str, flags: int) -> Program:

@@ -3,9 +3,13 @@
 The printer and the pager both use this. `painted` is a string with the kind of each character of a text.
 """
 
+import os
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import accumulate
 
+from hlview.base.cache import remember
+from hlview.base.memo import Memo
 from hlview.base.patterns import pattern
 from hlview.base.stand_ins import CONTROLS, has_controls, stand_in
 
@@ -13,7 +17,8 @@ TAB_WIDTH = 8
 # In a longer line, a tab is one space and rows are cut by count, since measuring would make the screen lag.
 _LONGEST_MEASURED = 100_000
 _LONGEST_LISTED = 1000  # An array takes less room than a list, but 2 ms to import.
-# Latin letters and the signs that the pager draws. Asking Rich would slow the first screen by a sixth.
+_BLOCK = 1 << 12  # Characters whose widths are looked up together.
+# Latin letters and the signs that the pager draws.
 NARROW = r"[\x00-\xac\xae-\u02ff\u2010-\u2027\u2190-\u2199\u2400-\u2426\u22ef\u2500-\u25bf]*+"
 
 
@@ -25,9 +30,26 @@ def is_narrow(text: str) -> bool:
 def width_of(text: str) -> int:
     if is_narrow(text):
         return len(text)
+    if "\u200d" not in text and "\ufe0f" not in text:  # These two change the width of a neighbour.
+        return sum(map(_WIDTHS.__getitem__, text))
+    return _measured(text)
+
+
+def _measured(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
+
+
+@cache
+def _widths_in(block: int) -> bytes:
+    """Rich's answers are kept, since importing it would add half to the wait for the first screen."""
+    characters = map(chr, range(block * _BLOCK, (block + 1) * _BLOCK))
+    key = "widths", block, os.environ.get("UNICODE_VERSION")
+    return remember(key, lambda: bytes(map(_measured, characters)), made_from=[__file__])
+
+
+_WIDTHS = Memo(lambda character: _widths_in(ord(character) // _BLOCK)[ord(character) % _BLOCK])
 
 
 def _replacements(text: str, tab_width: int) -> Iterator[tuple[int, str]]:
@@ -74,6 +96,8 @@ def row_starts(shown: str, width: int) -> Sequence[int]:
         return range(0, len(shown) or 1, width)
     if len(shown) > _LONGEST_MEASURED:
         return range(0, len(shown), max(1, width // 2))
+    if width_of(shown) <= width:
+        return [0]
     from rich.cells import chop_cells
 
     return list(accumulate(map(len, chop_cells(shown, max(2, width))[:-1]), initial=0))

@@ -1,9 +1,7 @@
 """AMD's GPU assembly, as clang and llvm-objdump print it."""
 
-import re
-
 from hlview.base.memo import Memo
-from hlview.base.patterns import pattern
+from hlview.base.patterns import as_written, pattern
 from hlview.syntax.asm.listings import COMMON_RULES, OPCODES, Syntax
 from hlview.syntax.c.words import SECTION_KINDS
 from hlview.syntax.engine import kinds as k
@@ -26,11 +24,11 @@ _RULES = (
     Rule("a name with a value modifies its instruction", "ds_read_b32 v0, v1 `offset`:12", k.MODIFIER,
          within(rf"[{OPCODES}] [^;]*+", replace(rf"{k.NAME} (?=[:(])", k.MODIFIER))),
 )  # fmt: skip
-_LABEL = re.compile(r"^(?:([A-Za-z_$][\w$.]*+):|[\da-f]{16} <(?!L\d|BB\d)([^>\s]++)>:)", re.MULTILINE)
+_LABEL = as_written(r"(?m)^(?:([A-Za-z_$][\w$.]*+):|[\da-f]{16} <(?!L\d|BB\d)([^>\s]++)>:)")
 _FAMILIES = "|".join(word for word, section in _VOCABULARY.items() if section == "asm.instruction")
 # What pads the space between functions is no part of them.
-_INSTRUCTION = re.compile(rf"[ \t]*+(?!s_nop|s_code_end)(?:{_FAMILIES})_\w++(?!:)")
-_BRANCH = re.compile(r"s_c?branch\w*+[ \t]++([\w$.]++)")
+_INSTRUCTION = as_written(rf"[ \t]*+(?!s_nop|s_code_end)(?:{_FAMILIES})_\w++(?!:)")
+_BRANCH = as_written(r"s_c?branch\w*+[ \t]++([\w$.]++)")
 
 
 def _kind(word: str) -> str:

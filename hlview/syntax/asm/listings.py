@@ -1,11 +1,10 @@
 """What SASS and AMD's assembly share: an instruction on each line, and functions that no braces close."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from hlview.base.memo import Memo
+from hlview.base.patterns import Pattern, as_written
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.grammar import Grammar, Rule, recast, replace, within
 from hlview.syntax.engine.marks import Mark, marked
@@ -24,19 +23,29 @@ COMMON_RULES = (
 # Functions are looked for in this much text at once, since a function's end may have to tell whether it is a kernel.
 _WINDOW = 1 << 19
 _BLOCK = 1 << 15
-_DECLARED = re.compile(r"\.type[ \t]+([\w$.]+),\s*[@%]function")
-_UNSEEN_SIGNS = re.compile(r"[^\n:,(]+")
+_DECLARED = as_written(r"\.type[ \t]+([\w$.]+),\s*[@%]function")
+_UNSEEN_SIGNS = as_written(r"[^\n:,(]+")
 _shape_of_gap = Memo(lambda gap: _UNSEEN_SIGNS.sub("", gap).replace("\n", ";"))
 
 
-class Syntax(NamedTuple):
-    words: re.Pattern[str]  # Splits text.
-    kinds: Memo[str]  # A word's first kind.
-    grammar: Grammar
-    label: re.Pattern[str]  # A line that may start a function. The last group that matches is the name.
-    instruction: re.Pattern[str]  # Matches at the start of a line that holds one.
-    branch: re.Pattern[str]  # Its group is a label that is jumped to.
-    is_kernel: Callable[[str, str, str], bool]  # From a function's name, the text just before it, and its own text.
+class Syntax:
+    def __init__(
+        self,
+        words: Pattern[str],
+        kinds: Memo[str],
+        grammar: Grammar,
+        label: Pattern[str],
+        instruction: Pattern[str],
+        branch: Pattern[str],
+        is_kernel: Callable[[str, str, str], bool],
+    ) -> None:
+        self.words = words  # Splits text.
+        self.kinds = kinds  # A word's first kind.
+        self.grammar = grammar
+        self.label = label  # A line that may start a function. The last group that matches is the name.
+        self.instruction = instruction  # Matches at the start of a line that holds one.
+        self.branch = branch  # Its group is a label that is jumped to.
+        self.is_kernel = is_kernel  # From a function's name, the text just before it, and its own text.
 
 
 class ListingScanner:

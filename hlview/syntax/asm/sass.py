@@ -1,9 +1,7 @@
 """SASS, NVIDIA's machine code, as nvdisasm and cuobjdump print it."""
 
-import re
-
 from hlview.base.memo import Memo
-from hlview.base.patterns import pattern
+from hlview.base.patterns import as_written, pattern
 from hlview.syntax.asm.listings import COMMON_RULES, OPCODES, Syntax
 from hlview.syntax.c.words import SECTION_KINDS
 from hlview.syntax.engine import kinds as k
@@ -29,9 +27,9 @@ _RULES = (
     Rule("only the first word of a line, after any predicate, is an opcode", "TEX R0, R2, `CUBE` ;", k.NAME,
          replace(rf"[{_ONLY_OPCODES}] (?<!;.) (?<!;{k.REGISTER}.) (?<!:.)", k.NAME)),
 )  # fmt: skip
-_LABEL = re.compile(r"^(?:([A-Za-z_$][\w$]*+):|[ \t]*+Function : (\S++))", re.MULTILINE)
-_INSTRUCTION = re.compile(r"[ \t]*+(?:/\*[\da-f]++\*/[ \t]*+)?[{ ]*+(?:@!?U?P\w[ \t]++)?[A-Z][A-Z\d_]++[ .;]")
-_BRANCH = re.compile(r"\bBRA\b[^;\n]{0,40}?`\(([\w$]++)")
+_LABEL = as_written(r"(?m)^(?:([A-Za-z_$][\w$]*+):|[ \t]*+Function : (\S++))")
+_INSTRUCTION = as_written(r"[ \t]*+(?:/\*[\da-f]++\*/[ \t]*+)?[{ ]*+(?:@!?U?P\w[ \t]++)?[A-Z][A-Z\d_]++[ .;]")
+_BRANCH = as_written(r"\bBRA\b[^;\n]{0,40}?`\(([\w$]++)")
 
 
 def _kind(word: str) -> str:

@@ -3,18 +3,23 @@
 Pygments has no public way to a lexer's finished rules. `tests/test_stored_lexers.py` notices if they change.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from functools import cache
 from re import Match
-from typing import Any
 
 from pygments.lexer import Lexer, RegexLexer, bygroups, this, using
 from pygments.lexers import find_lexer_class_by_name
 from pygments.token import Token
 
-from hlview.base.pattern_starts import starts_of
+from hlview.base.library_patterns import stored_patterns
 from hlview.base.patterns import program_of
 from hlview.syntax.engine import kinds as k
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _KINDS = {
     "Comment": k.COMMENT, "Comment.Preproc": k.PREPROCESSOR, "Comment.PreprocFile": k.HEADER,
@@ -30,13 +35,19 @@ _KINDS = {
     "Generic.Subheading": k.FOREIGN_DEFINITION, "Generic.Strong": k.KEYWORD, "Generic.Emph": k.ATTRIBUTE,
     "Generic.Prompt": k.COMMENT, "Generic.Inserted": k.STRING, "Generic.Deleted": k.CONSTANT,
 }  # fmt: skip
+# Lexers that another makes only when it comes to need them.
+_HELPERS = {"make": ("basemake", "bash")}
 # The code of the actions that are only data.
 _BY_GROUPS = bygroups().__code__  # type: ignore[no-untyped-call]
 _USING = using(this).__code__, using(Lexer).__code__  # type: ignore[no-untyped-call]
 
 
 def lexer_named(name: str) -> Lexer:
-    return _class_named(name)()
+    """A lexer compiles its rules when it is first made. Those of YAML take 10 ms."""
+    with stored_patterns():
+        for helper in _HELPERS.get(name, ()):
+            _class_named(helper)()
+        return _class_named(name)()
 
 
 def tokens_of(lexer: Lexer, text: str) -> Iterator[tuple[str, str]]:
@@ -51,7 +62,9 @@ def tokens_of_rule(lexer: Any, state: str, index: int, match: Match[str]) -> Ite
 
 def rules_of(name: str) -> tuple[list[Any], dict[str, list[int]]]:
     """As `stored_lexer.Rule`s, and those of each state; or none, if the lexer does more than follow them."""
-    lexer: Any = lexer_named(name)
+    from hlview.base.pattern_starts import starts_of
+
+    lexer: Any = _class_named(name)()
     if type(lexer).get_tokens_unprocessed is not RegexLexer.get_tokens_unprocessed:
         return [], {}
     rules: list[Any] = []

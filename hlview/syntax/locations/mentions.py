@@ -1,7 +1,6 @@
 """Finds the place that one line of a tool's output names."""
 
-import re
-from typing import NamedTuple
+from hlview.base.patterns import Match, as_written
 
 # No path is longer, and a matching line may be megabytes long.
 _REACH = 1200
@@ -17,7 +16,7 @@ SEVERITY = r"(?P<severity>(?:fatal |catastrophic |internal compiler )?error|fata
 
 _MESSAGES = tuple(
     map(
-        re.compile,
+        as_written,
         (
             rf" *{_PATH}{_LINE}: {SEVERITY}:",  # gcc and clang
             rf" *{_PATH}\((?P<line>{_NUMBER})(?:,(?P<column>{_NUMBER}))?\): (?:{SEVERITY}(?: #?\w+(?:-D)?)?:|here$)",
@@ -31,45 +30,39 @@ _MESSAGES = tuple(
     )
 )
 # Each of those has one of these in it, and most other lines have none.
-_SIGN_OF_MESSAGE = re.compile(r": (?:[cefinrw]|here|undefined)|:   [ir]| from | line |=====")
+_SIGN_OF_MESSAGE = as_written(r": (?:[cefinrw]|here|undefined)|:   [ir]| from | line |=====")
 
 # grep and its kin end the path and the number with `:` for a match, `-` for its context and `=` for its function.
-_NUMBERED_HIT = re.compile(
+_NUMBERED_HIT = as_written(
     rf"(?:{_REVISION}(?=[^\s:][^:\t]*?{_EXTENSION}[:=-]{_NUMBER}[:=-]))??"
     rf"(?P<path>[^\s:][^:\t]*?{_EXTENSION}\"?|[^\s:]*[A-Za-z_](?=:))(?P<sign>[:=-])(?P<line>{_NUMBER})"
     rf"(?:(?<=\d):(?P<column>{_NUMBER})(?=:|$))?(?:(?P=sign)|$)"
 )
-_BARE_HIT = re.compile(
+_BARE_HIT = as_written(
     rf"(?:{_REVISION}(?=[^\s:]+{_EXTENSION}:))?"
     rf"(?P<path>[^\s:]+{_EXTENSION}\"?(?=:)|[^\s:]+?{_EXTENSION}(?=[=-])|[^\s:]+/[\w-]+(?=:)"
     rf"|[^\s:][^:\t=;(]{{0,200}}?\w{_EXTENSION}(?=:))(?P<sign>[:=-])"
 )
-_NOT_A_HIT = re.compile(rf" (?:In|At|cannot|undefined|{SEVERITY}:) |(?: \S+:)? in function |(?<=ps:)//|(?<=tp:)//")
+_NOT_A_HIT = as_written(rf" (?:In|At|cannot|undefined|{SEVERITY}:) |(?: \S+:)? in function |(?<=ps:)//|(?<=tp:)//")
 # Under a heading that names the file, as `rg --pretty` and `git grep --heading` write.
-_HEADED_HIT = re.compile(rf"(?P<line>{_NUMBER})(?:(?<=\d):(?P<column>{_NUMBER})(?=:))?(?P<sign>[:=-])")
+_HEADED_HIT = as_written(rf"(?P<line>{_NUMBER})(?:(?<=\d):(?P<column>{_NUMBER})(?=:))?(?P<sign>[:=-])")
 
 # What compilers put beside and under the source that they quote.
-MARGIN = re.compile(r" *+(?:(?P<line>\d{1,9}|\+\+\+) |(?<= ))\|(?: |$)")
-CARET = re.compile(r"[ \t~]*+\^[ ~]*+$")
+MARGIN = as_written(r" *+(?:(?P<line>\d{1,9}|\+\+\+) |(?<= ))\|(?: |$)")
+CARET = as_written(r"[ \t~]*+\^[ ~]*+$")
 
 
-class Mention(NamedTuple):
+class Mention:
     """`line` and `column` are 0 where not given, and `path` is empty under a heading."""
 
-    role: str  # A severity, or "trace", "match" or "context".
-    path: str
-    line: int
-    column: int
-    match: re.Match[str]
-
-    @property
-    def quotes_source(self) -> bool:
-        return self.role in ("match", "context")
-
-    @property
-    def quoted(self) -> int:
-        """Where the quoted source starts."""
-        return self.match.end()
+    def __init__(self, role: str, match: Match[str]) -> None:
+        parts = match.groupdict()
+        self.role = role  # A severity, or "trace", "match" or "context".
+        self.path = parts.get("path") or ""
+        self.line, self.column = int(parts.get("line") or 0), int(parts.get("column") or 0)
+        self.match = match
+        self.quotes_source = role in ("match", "context")
+        self.quoted = match.end()  # Where the quoted source starts.
 
 
 def mention_in(text: str) -> Mention | None:
@@ -77,11 +70,11 @@ def mention_in(text: str) -> Mention | None:
     if _SIGN_OF_MESSAGE.search(text):
         for message in _MESSAGES:
             if match := message.match(text):
-                return _mention(severity_named(match.groupdict().get("severity")) or "trace", match)
+                return Mention(severity_named(match.groupdict().get("severity")) or "trace", match)
     if match := _NUMBERED_HIT.match(text) or _HEADED_HIT.match(text):
-        return _mention("match" if match["sign"] == ":" else "context", match)
+        return Mention("match" if match["sign"] == ":" else "context", match)
     if (match := _BARE_HIT.match(text)) and not _NOT_A_HIT.match(text, match.end()):
-        return _mention("match" if match["sign"] == ":" else "context", match)
+        return Mention("match" if match["sign"] == ":" else "context", match)
     return None
 
 
@@ -97,8 +90,3 @@ def is_heading(text: str, following: str) -> bool:
 
 def is_headed_hit(text: str) -> bool:
     return bool(_HEADED_HIT.match(text)) and not _NUMBERED_HIT.match(text[:_REACH])
-
-
-def _mention(role: str, match: re.Match[str]) -> Mention:
-    parts = match.groupdict()
-    return Mention(role, parts.get("path") or "", int(parts.get("line") or 0), int(parts.get("column") or 0), match)

@@ -1,10 +1,10 @@
 """Colours a tool's output: places, severities, and quoted source in its file's own syntax."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from operator import add
 
 from hlview.base.memo import Memo
+from hlview.base.patterns import Match, as_written
 from hlview.syntax.diff.guesses import opener_for
 from hlview.syntax.diff.line_codes import coded, decoded
 from hlview.syntax.engine import kinds as k
@@ -16,14 +16,14 @@ from hlview.syntax.locations.mentions import CARET, MARGIN, SEVERITY, Mention, i
 
 _SEVERITY_KINDS = {"error": k.INVALID, "warning": k.LABEL, "note": k.TYPE}
 _PART_KINDS = {"revision": k.CONSTANT, "path": k.HEADER, "line": k.NUMBER, "column": k.NUMBER}
-_UNPLACED = re.compile(
+_UNPLACED = as_written(
     rf"(?:[\w./+-]{{1,200}}:? ){SEVERITY} *:|(?P<stop>FAILED(?=:)|g?make(?:\[\d+\])?: \*\*\*)"
     r"|=====+ (?P<finding>(?i:error|fatal|warn(?:ing)?)(?=:)|(?:Potential i|I)nvalid|Uninitialized|Leaked"
     r"|(?:Barrier|Malloc/Free) error|Program hit|Deadlock detected|Internal Sanitizer Error)"
 )
 _COLON = coded(k.COMMENT, ":")
-_COMMENT_LINE = re.compile(r"[ \t]++\*(?: [^\n;]*+)?\n")
-_SCOPE = re.compile(r"(?P<path>[^\s:][^:]{0,1000}): (?:In|At) ")
+_COMMENT_LINE = as_written(r"[ \t]++\*(?: [^\n;]*+)?\n")
+_SCOPE = as_written(r"(?P<path>[^\s:][^:]{0,1000}): (?:In|At) ")
 
 
 def location_spans(
@@ -127,7 +127,7 @@ def _start_of_hit(text: str, hit: Mention) -> str:
     return _with_parts(text, hit.match, _PART_KINDS, k.COMMENT)
 
 
-def _with_parts(line: str, match: re.Match[str], kinds: dict[str, str], between: str = k.TEXT, start: int = 0) -> str:
+def _with_parts(line: str, match: Match[str], kinds: dict[str, str], between: str = k.TEXT, start: int = 0) -> str:
     """`line` from `start` on, coded, with each of the match's named groups in its kind."""
     pieces: list[str] = []
     for (first, last), name in sorted((match.span(name), name) for name in kinds if name in match.re.groupindex):

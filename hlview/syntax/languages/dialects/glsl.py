@@ -1,9 +1,8 @@
 """A compute shader's kernel is `main`, and its arguments are the blocks declared before it."""
 
-import re
 from collections.abc import Mapping
 
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 from hlview.syntax.c.rules.idioms import NAMES, PARENTHESES, QUALIFIERS
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.grammar import Rule, last, replace, within
@@ -27,6 +26,6 @@ RULES = {
 
 
 def revise(gaps: list[str], words: list[str], kinds: str, vocabulary: Mapping[str, str]) -> str:
-    functions = map(re.Match.start, _FUNCTION.finditer(kinds))
+    functions = map(Match.start, _FUNCTION.finditer(kinds))
     kernels = {index: k.DECLARED_KERNEL for index in functions if words[index] == "main"}
     return with_shader_spellings(words, with_kinds(kinds, kernels))

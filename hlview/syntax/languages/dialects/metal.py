@@ -1,9 +1,8 @@
 """Metal says in attributes what other dialects say in keywords and built-in variables."""
 
-import re
 from collections.abc import Mapping
 
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 from hlview.syntax.c.rules.idioms import SPACES
 from hlview.syntax.c.scanner import CFamilyScanner
 from hlview.syntax.engine import kinds as k
@@ -22,7 +21,7 @@ _INSTANTIATION = pattern(rf"{k.TEMPLATE} [{_COMMENTS}{k.KERNEL_QUALIFIER}]*+ {k.
 _NAME = pattern(r'"\w++"')
 
 
-def _space_after_list(match: re.Match[str]) -> str:
+def _space_after_list(match: Match[str]) -> str:
     before, after = (f"[[{part}]]" if part else "" for part in (match[1], match[3]))
     return before + match[2] + after
 
@@ -54,7 +53,7 @@ class Scanner(CFamilyScanner):
         spans = _with_instantiations(super().classify(gaps, words))
         # No kind says of an operator that it is the device's, so an empty qualifier does.
         kinds = k.DEVICE_QUALIFIER + k.DECLARED_OPERATOR
-        operators = map(re.Match.start, _OPERATOR.finditer(spans.kinds))
+        operators = map(Match.start, _OPERATOR.finditer(spans.kinds))
         return spans.expand(operators, lambda index: Spans(["", "", ""], ["", spans.words[index]], kinds))
 
 

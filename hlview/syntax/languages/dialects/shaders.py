@@ -1,8 +1,6 @@
 """What Metal and GLSL share."""
 
-import re
-
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.languages.library_words import with_kinds
 
@@ -14,7 +12,7 @@ _NUMBER = pattern(r"(?i: [\d.]++ (?: e[-+]?\d++ )? (?: [blh]f | u?s ) | 0x[\da-f
 def with_shader_spellings(words: list[str], kinds: str) -> str:
     """`.s0` and `.lo` are swizzles in OpenCL alone, and `1.0hf` and `1us` are numbers here."""
     changes = {}
-    for index in map(re.Match.start, _IN_DOUBT.finditer(kinds)):
+    for index in map(Match.start, _IN_DOUBT.finditer(kinds)):
         if kinds[index] == k.INVALID:
             changes[index] = k.NUMBER if _NUMBER.fullmatch(words[index]) else k.INVALID
         elif not _SWIZZLE.fullmatch(words[index]):

@@ -1,11 +1,10 @@
 """SYCL is a library, with no keywords: types tell device code, and a kernel is the argument of its launch."""
 
-import re
 from collections.abc import Mapping
 from itertools import compress, count
 
 from hlview.base.memo import Memo
-from hlview.base.patterns import pattern
+from hlview.base.patterns import Match, pattern
 from hlview.syntax.c.words import SECTION_KINDS
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.languages.library_words import with_kinds, with_library_words
@@ -30,13 +29,13 @@ _ends_header = Memo(lambda gap: "{" in gap or ";" in gap)
 def revise(gaps: list[str], words: list[str], kinds: str, vocabulary: Mapping[str, str]) -> str:
     kinds = with_library_words(gaps, words, kinds, vocabulary)
     changes = {}
-    for index in map(re.Match.start, _TYPE.finditer(kinds)):  # As after `using namespace sycl`.
+    for index in map(Match.start, _TYPE.finditer(kinds)):  # As after `using namespace sycl`.
         section = vocabulary.get("::" + words[index], "")
         if section in _TYPE_SECTIONS and (kinds[index - 1 : index] != k.NAMESPACE or words[index] in _UNMISTAKABLE):
             changes[index] = SECTION_KINDS[section]
     kinds = with_kinds(kinds, changes)
     changes = {}
-    for index in map(re.Match.start, _FUNCTION.finditer(kinds)):
+    for index in map(Match.start, _FUNCTION.finditer(kinds)):
         names = _DEVICE_TYPES.intersection(words[index : _end_of_header(gaps, index)])
         if any(kinds[words.index(name, index)] == k.BUILTIN_TYPE for name in names):
             changes[index] = k.DECLARED_DEVICE_FUNCTION
