@@ -34,7 +34,7 @@ class Highlighter:
         self._settings = settings
         self._by_name = None if settings.language else language_by_name(name, settings.languages)
         self._has_controls = self._is_blame = False
-        # An outline sets this, to leave out text that it does not need.
+        # An outline or a first screen sets this, to spare the scanner text that it does not need.
         self.shorten: Callable[[Language, Iterable[str]], Iterable[str]] | None = None
         self._annotations: Annotations | None = None
         # Classes and outlines need our own kinds, which the input's styles would cover.

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from hlview.base.settings import Settings
 from hlview.project.reading import highlighter_for
 from hlview.source.reader import part_of
 from hlview.syntax.engine.spans import Spans
-from hlview.syntax.languages.detection import head_size, language_by_name
-from hlview.syntax.languages.language import ScannedLanguage
+from hlview.syntax.languages.language import Language, ScannedLanguage
 from hlview.tui.model.lines import Lines, end_of_statement
 from hlview.tui.model.text import Findings
 
@@ -22,10 +22,10 @@ class EarlyScan:
     """Of the lines `wanted` in `text`. `chunks` are those of the text, and may read more of it."""
 
     def __init__(self, name: str, settings: Settings, text: Lines, chunks: Iterable[str], wanted: range) -> None:
-        self._name, self._settings = name, settings
         self._highlighter = highlighter_for(name, settings, headers=False)
         stop = end_of_statement(text, wanted.stop)
-        blocks = self._highlighter.spans(self._pieces(chunks, stop))
+        self._highlighter.shorten = partial(_pieces, stop)
+        blocks = self._highlighter.spans(chunks)
         first, kept = 0, dict[int, str]()
         self.is_from_the_top = sum(map(len, text.chunks[: text.chunk_of(wanted.start)])) < _SCANNED_FROM_THE_TOP
         if not self.is_from_the_top:
@@ -51,24 +51,23 @@ class EarlyScan:
             findings.facts = facts_of(self._blocks)
         return findings
 
-    def _pieces(self, chunks: Iterable[str], stop: int) -> Iterator[str]:
-        """Small ones, so that scanning can stop soon. At the line `stop`, what is being held back is asked for."""
-        settings, size = self._settings, 0
-        for_language = 0 if settings.language else head_size(language_by_name(self._name, settings.languages))
-        for chunk in chunks:
-            if getattr(chunk, "margins", ()):  # A blame's are noted as one.
-                yield chunk
-                continue
-            start = 0
-            while start < len(chunk):
-                end = chunk.find("\n", start + _PIECE_SIZE) + 1 or len(chunk)
-                count = chunk.count("\n", start, end)
-                if 0 < stop < count:
-                    end, count = end - len(chunk[start:end].split("\n", stop)[-1]), stop
-                yield part_of(chunk, start, end)
-                start, stop, size = end, stop - count, size + end - start
-                if not stop and size >= for_language and isinstance(self._highlighter.language, ScannedLanguage):
-                    yield ""
+
+def _pieces(stop: int, language: Language, chunks: Iterable[str]) -> Iterator[str]:
+    """Small ones, so that scanning can stop soon. At the line `stop`, what is being held back is asked for."""
+    for chunk in chunks:
+        if getattr(chunk, "margins", ()):  # A blame's cannot be cut.
+            yield chunk
+            continue
+        start = 0
+        while start < len(chunk):
+            end = chunk.find("\n", start + _PIECE_SIZE) + 1 or len(chunk)
+            count = chunk.count("\n", start, end)
+            if 0 < stop < count:
+                end, count = end - len(chunk[start:end].split("\n", stop)[-1]), stop
+            yield part_of(chunk, start, end)
+            start, stop = end, stop - count
+            if not stop and isinstance(language, ScannedLanguage):
+                yield ""
 
 
 def _taken(blocks: Iterator[Spans], lines: int) -> list[Spans]:
