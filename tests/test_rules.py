@@ -1,7 +1,9 @@
 """Every rule does what its example shows, and no other rule does it instead."""
 
+import random
+
 import pytest
-from trace_rules import ready_scanner, trace
+from trace_rules import loaded, ready_scanner, trace
 
 from hlview.syntax.c.rules.order import GROUPS
 from hlview.syntax.engine import kinds as k
@@ -39,9 +41,18 @@ def test_a_rule_is_needed_for_its_example(rule):
 
 
 def test_every_rule_of_c_has_a_name_of_its_own():
-    rules = [rule for group in GROUPS.values() for rule in group]
+    rules = [rule for group in GROUPS.values() for rule in loaded(group)]
     assert set(rules) <= set(RULES)
     assert len({rule.name for rule in rules}) == len(rules)
+
+
+def test_deferred_rules_change_no_shape_that_lacks_their_signs():
+    (deferred,) = GROUPS["functions"]
+    alphabet = [each for each in (*k.CLASS_OF, *signs.ALL * 3) if each not in deferred.signs + k.UNSEEN]
+    alphabet += map(letters.hide, "(<>)" + k.NAME)
+    generator = random.Random(1)
+    shape = ";" + "".join(generator.choices(alphabet, k=300_000)) + ";"
+    assert [rule.name for rule in deferred.load() if rule(shape) != shape] == []
 
 
 def test_the_trace_names_each_rule_that_changes_a_shape():

@@ -7,7 +7,7 @@ import argparse
 from itertools import groupby
 
 from hlview.syntax.engine import kinds, letters, signs
-from hlview.syntax.engine.grammar import Grammar
+from hlview.syntax.engine.grammar import Deferred, Grammar
 from hlview.syntax.languages.registry import language_named
 
 NAMES = {
@@ -27,10 +27,16 @@ def spelt(shape):
     return " ".join(parts)
 
 
+def loaded(steps):
+    return [rule for step in steps for rule in (step.load() if isinstance(step, Deferred) else [step])]
+
+
 def ready_scanner(language):
-    """One that has loaded its rules."""
+    """One that has loaded all its rules."""
     scanner = language.scanner({})
     list(scanner.stream(["a;\n"]))
+    if hasattr(scanner, "grammar"):
+        scanner.grammar = Grammar(loaded(scanner.grammar.rules))
     return scanner
 
 

@@ -37,6 +37,7 @@ class EarlyScan:
             lines = at_their_lines(kept, first) + text.between(first, stop) + "\n"
             blocks = highlighter_for(name, settings.but(language=language.name), headers=False).spans([lines])
         self._blocks = _taken(blocks, wanted.stop)
+        self.rest = blocks
         painted = Lines("".join(block.painted() for block in self._blocks))
         self.kinds = dict(enumerate(painted.between(first, stop).split("\n"), first))
         self.kinds |= {index: painted[index] for index in kept}

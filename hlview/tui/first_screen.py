@@ -88,6 +88,10 @@ class FirstScreen:
         rows += [[("", " " * self._width)]] * (self._height - 1 - len(rows))
         return [*rows, status_row(self.view, self._width, theme, [self._settings.arch or ""])]
 
+    def hand_over(self) -> Handover:
+        del self._rest_of_scan
+        return Handover(self.buffer)
+
     def _read_to(self, number: int) -> None:
         text = self.document.text
         while len(text) < number and text.size < self._most_read and self._read_more():
@@ -164,7 +168,10 @@ class FirstScreen:
             annotate(self.buffer, document.scan.notes)
         # A list of locations opens with a second pane, and a diff's line numbers follow from its hunks.
         traits = document.scan.traits
-        return not traits.is_tool_output and (scan.is_from_the_top or not traits.is_diff)
+        if traits.is_tool_output or (traits.is_diff and not scan.is_from_the_top):
+            return False
+        self._rest_of_scan = scan.rest  # Dropping it stops a diff's git, which can wait until the screen is drawn.
+        return True
 
     def _show(self, place: Place, match: Position | None) -> None:
         view = self.view

@@ -81,4 +81,4 @@ def _draw_first_screen(
     for source in inputs:
         if isinstance(source, Rewindable):
             source.is_kept = False
-    return Handover(screen.buffer) if screen else None
+    return screen.hand_over() if screen else None

@@ -115,6 +115,21 @@ def chain(*rules: Step) -> Step:
     return apply
 
 
+class Deferred:
+    """Rules that can change only a shape with one of `signs` in it. They are loaded for the first such shape."""
+
+    def __init__(self, signs: str, load: Callable[[], Sequence[Rule]]) -> None:
+        self.signs = signs
+        self.load = load
+        self._step: Step | None = None
+
+    def __call__(self, shape: str) -> str:
+        if not any(map(shape.__contains__, self.signs)):
+            return shape
+        self._step = self._step or chain(*(rule.step for rule in self.load()))
+        return self._step(shape)
+
+
 class Grammar:
     def __init__(self, rules: Sequence[Step]) -> None:
         self.rules = rules
