@@ -186,6 +186,20 @@ def test_the_status_counts_and_o_lists_errors_first(page, write):
     assert session.keys("(").status.startswith(" warning: unused too")
 
 
+@needs("g++")
+def test_an_error_is_found_after_an_edit_above_it(page, shell, write):
+    source = "int f() {\n    return one;\n}\nint g() {\n    return other;\n}\n"
+    shell(f"g++ -fsyntax-only {write('e.cpp', source)} 2> build.log")
+    write("e.cpp", "int one;\n\n" + source)
+    session = page("build.log").keys("]]", "<enter>")
+    assert (session.pager.path, session.pager.view.cursor) == ("e.cpp", (6, 11))
+
+
+def test_hits_under_a_heading_are_listed_with_their_file(page, write):
+    session = page(write("hits", "n.cu\n10:int line10;\n20:int line20;\n"), language="locations").keys("o")
+    assert ["n.cu:20", "int", "line20;"] in [line.split() for line in session.lines]
+
+
 def test_stepping_from_the_file_outlasts_many_files(page, write):
     hits = "".join(f"{write(f'k{number}.cu', 'int x;')}:1:int x;\n" for number in range(8))
     session = page(write("hits", hits)).keys("<enter>", ")))))))")

@@ -20,6 +20,7 @@ from hlview.syntax.locations.mentions import CARET, MARGIN, Mention, is_headed_h
 # How far a message's quoted source may run on, and how many hits a file may have under its heading.
 _LONGEST_MESSAGE, _MOST_HITS = 12, 20_000
 _MOST_FILES, _DEEPEST_MAKE = 200_000, 100
+_FARTHEST_MOVE = 50
 _FOLDER_CHANGE = re.compile(r"\w+(?:\[\d+\])?: (Entering|Leaving) directory ['`\u2018](.*)['\u2019]")
 
 
@@ -49,15 +50,16 @@ class Locator:
     def place_at(self, output: Output, index: int) -> Place | None:
         """The place that this line is about, if any. It is always in a regular file."""
         at, mention = _mention_for(output, index)
-        if mention is None or not (named := mention.path or _heading_over(output, at)):
+        if mention is None or not (named := mention.path or heading_over(output, at)):
             return None
         path = self._file_named(named, output, at)
         if mention.quotes_source:
             return self._hit(path, mention, output, at)
+        line, column = self._pointed_at(path, mention.line, output, at) or (mention.line, mention.column)
         margin = MARGIN.match(output[index])
         if margin and (number := margin["line"] or "").isdigit() and int(number) != mention.line:
-            return Place(path, int(number))
-        return Place(path, mention.line, self._column_of_caret(path, mention.line, output, at) or mention.column)
+            return Place(path, max(1, int(number) + line - mention.line))
+        return Place(path, line, column)
 
     def list_project(self, is_cancelled: Callable[[], bool]) -> None:
         """Lets a file be found of which only the end of the path is known. It can take long."""
@@ -118,16 +120,23 @@ class Locator:
         earlier = sum(line[hit.quoted :] == text for line in above)
         return Place(path, same[min(earlier, len(same) - 1)] if same else 1)
 
-    def _column_of_caret(self, path: str, number: int, output: Output, index: int) -> int:
-        """Compilers count tabs and bytes each in their own way, or give no column. All of them point at it, though."""
+    def _pointed_at(self, path: str, number: int, output: Output, index: int) -> tuple[int, int] | None:
+        """The line that a message quotes, which an edit may have moved since, and the column of its caret.
+
+        Compilers count tabs and bytes each in their own way, or give no column. All of them point at it, though.
+        """
         if index + 2 >= len(output):
-            return 0
+            return None
         quoted, pointer = _without_margin(output[index + 1]), _without_margin(output[index + 2])
-        line = "".join(_lines_of(path, self._encoding)[number - 1 : number])
-        if not CARET.match(pointer) or "".join(quoted.split()) != "".join(line.split()):
-            return 0
-        signs_before = len("".join(quoted[: pointer.index("^")].split()))
-        return next(islice((sign.end() for sign in re.finditer(r"\S", line)), signs_before, None), len(line) + 1)
+        lines, wanted = _lines_of(path, self._encoding), "".join(quoted.split())
+        near = range(max(1, number - _FARTHEST_MOVE), min(len(lines), number + _FARTHEST_MOVE) + 1)
+        same = [each for each in near if "".join(lines[each - 1].split()) == wanted]
+        if not (CARET.match(pointer) and wanted and same):
+            return None
+        number = min(same, key=lambda each: abs(each - number))
+        line, signs_before = lines[number - 1], len("".join(quoted[: pointer.index("^")].split()))
+        signs = (sign.end() for sign in re.finditer(r"\S", line))
+        return number, next(islice(signs, signs_before, None), len(line) + 1)
 
 
 def role_of_stop(output: Output, index: int) -> str:
@@ -137,7 +146,7 @@ def role_of_stop(output: Output, index: int) -> str:
     if mention is None or _is_quoted(output, index):
         return ""
     is_wanted = mention.role in ("error", "warning", "match") or (mention.role == "trace" and _is_finding(line))
-    return mention.role if is_wanted and (mention.path or _heading_over(output, index)) else ""
+    return mention.role if is_wanted and (mention.path or heading_over(output, index)) else ""
 
 
 def first_stop(output: Output, most_lines: int) -> int:
@@ -186,7 +195,7 @@ def _upwards(output: Output, index: int) -> Iterator[str]:
     return map(output.__getitem__, range(index - 1, max(-1, index - _MOST_HITS), -1))
 
 
-def _heading_over(output: Output, index: int) -> str:
+def heading_over(output: Output, index: int) -> str:
     line = next((line for line in _upwards(output, index) if line != "--" and not is_headed_hit(line)), "")
     return line if is_heading(line, output[index]) else ""
 

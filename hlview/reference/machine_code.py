@@ -14,8 +14,7 @@ _UNIFORM = "It runs once for the warp, on uniform registers."
 
 def explain_sass(word: str) -> list[Explanation]:
     opcode, *modifiers = word.split(".")
-    entry = catalog().entry_for(opcode, "sass")
-    is_uniform = entry is None and opcode.startswith("U")
+    is_uniform = opcode.startswith("U") and not catalog().entry_for(opcode, "sass")
     found = catalog().describe(opcode[is_uniform:], "sass")
     entry = catalog().entry_for(opcode[is_uniform:], "sass")
     if entry is None or found is None or not all(map(str.isalnum, (each.replace("_", "") for each in modifiers))):

@@ -9,6 +9,7 @@ from hlview.structure.records import NamedTuple
 
 MAGIC = b"\x7fELF"
 CUDA, AMDGPU = 190, 224
+DAMAGED = "its device code is damaged or cut short"
 _SYMBOL_TABLE, _NO_BITS, _FUNCTION = 2, 8, 2
 
 
@@ -49,7 +50,7 @@ class Elf:
             self.sections = dict(zip(self._names, self._sections, strict=True))
             self.functions = dict(self._functions())
         except (struct.error, IndexError, OverflowError):
-            raise InputError("its device code is damaged or cut short") from None
+            raise InputError(DAMAGED) from None
 
     def section_name(self, function: Function) -> str:
         return "".join(self._names[function.section : function.section + 1])

@@ -9,6 +9,7 @@ import struct
 from collections.abc import Iterator, Sequence
 
 from hlview.errors import InputError
+from hlview.toolchain.elf import DAMAGED
 from hlview.toolchain.watch import Watch
 
 PTX, ELF = 1, 2
@@ -36,7 +37,7 @@ def entries_in(path: str, watch: Watch) -> dict[int, list[Entry]]:
             offset += start + 16
             inside = _entries_at(file.fileno(), offset, int.from_bytes(window[start + 8 : start + 16], "little"))
             if not inside and offset == 16:
-                raise InputError("its device code is damaged or cut short")
+                raise InputError(DAMAGED)
             for kind, size in inside:
                 found.setdefault(kind, []).append((offset, size))
                 offset += size

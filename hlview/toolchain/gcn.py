@@ -7,7 +7,7 @@ from math import prod
 
 from hlview.base.patterns import pattern
 from hlview.toolchain.code import Accesses, Chain, Frame, Kernel, Listing, counted_accesses, reached_from
-from hlview.toolchain.line_tables import Resolve, files_named
+from hlview.toolchain.line_tables import Files, Resolve
 
 _FUNCTION = pattern(r"\t\.type \t (\S+) ,@function\n")
 _LOC = pattern(r"\.loc \s+ (\d+) \s+ (\d{1,9})")
@@ -76,7 +76,7 @@ class Module:
 
     def __init__(self, text: str, resolve: Resolve) -> None:
         self._text = text
-        self._files = files_named(text, resolve)
+        self._files = Files(text, resolve)
         pieces = _FUNCTION.split(text.partition("\t.section\t.debug_")[0])
         self._functions = dict(zip(pieces[1::2], pieces[2::2], strict=True))
         self._calls = cache(self._read_calls)
@@ -108,11 +108,8 @@ class Module:
             spill_loads=spilled["Reload"],
             accesses=accesses("".join(self._functions[each] for each in self._reached(kernel.symbol))),
             waves=int(waves[1]) if waves else 0,
-            place=next(iter(self._frame(*first.groups())), None) if first else None,
+            place=next(iter(self._files.frame(*first.groups())), None) if first else None,
         )
-
-    def _frame(self, file: str, line: str) -> Chain:
-        return ((self._files[file], int(line)),) if file in self._files and line.isdecimal() and int(line) else ()
 
     def _read_calls(self) -> dict[str, list[tuple[int, str, Frame]]]:
         """By the label where inlined code starts: a rank that grows inwards, the label where it ends, and its call.
@@ -125,7 +122,7 @@ class Module:
             values = {name: value for value, name in _ATTRIBUTE.findall(entry)}
             own = [values.get("low_pc", ""), values.get("high_pc", "").partition("-")[0]]
             edges = ranges.get(values.get("ranges", ""), own)
-            for frame in self._frame(values.get("call_file", ""), values.get("call_line", "")):
+            for frame in self._files.frame(values.get("call_file", ""), values.get("call_line", "")):
                 for start, end in list(pairwise(edges))[::2]:
                     calls.setdefault(start, []).append((rank, end, frame))
         return calls
@@ -159,7 +156,7 @@ class Module:
                 if not code.startswith((".Ltmp", ".Lfunc")):
                     listing.add(code)
             elif loc := _LOC.match(code):
-                own = self._frame(*loc.groups())
+                own = self._files.frame(*loc.groups())
             elif code.startswith(".section"):  # The kernel's descriptor.
                 return
             elif code and not code.startswith("."):

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 
 from hlview.base.patterns import Match, pattern
+from hlview.toolchain.code import Chain
 
 # Turns a path that a tool gave into the real path of the file.
 Resolve = Callable[[str], str]
@@ -24,9 +25,15 @@ def unescaped(name: str) -> str:
     return os.fsdecode(one_a_byte.encode("latin-1")).replace("\0", "")
 
 
-def files_named(text: str, resolve: Resolve) -> dict[str, str]:
-    """Each file's path, by its number as written."""
-    return {
-        number: resolve(os.path.join(unescaped(first), unescaped(second)) if second else unescaped(first))
-        for number, first, second in _FILE.findall(text)
-    }
+class Files:
+    """Those that a text names, by their numbers as written."""
+
+    def __init__(self, text: str, resolve: Resolve) -> None:
+        self._paths = {
+            number: resolve(os.path.join(unescaped(first), unescaped(second)) if second else unescaped(first))
+            for number, first, second in _FILE.findall(text)
+        }
+
+    def frame(self, file: str, line: str) -> Chain:
+        """One frame, or none for line 0 or a file that is not named."""
+        return ((self._paths[file], int(line)),) if file in self._paths and line.isdecimal() and int(line) else ()

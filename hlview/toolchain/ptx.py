@@ -6,7 +6,7 @@ from math import prod
 
 from hlview.structure.records import NamedTuple
 from hlview.toolchain.code import Chain, Kernel, Listing, reached_from
-from hlview.toolchain.line_tables import Resolve, files_named
+from hlview.toolchain.line_tables import Files, Resolve
 
 _FUNCTION = re.compile(r"\.(entry|func)\s+(?:\.attribute\([^\n]*?\)\)\s*)?(?:\([^()]*\)\s*)?([\w$%]+)[^{;]*+\{")
 _BOUNDS = re.compile(r"\.(reqntid|maxntid)\s+(\d{1,9}(?:\s*,\s*\d{1,9}){0,2})")
@@ -30,7 +30,7 @@ class Function(NamedTuple):
 class Module:
     def __init__(self, text: str, resolve: Resolve) -> None:
         self.text = text
-        self._files = files_named(text, resolve)
+        self._files = Files(text, resolve)
         headers = [found for found in _FUNCTION.finditer(text) if not self._is_commented_out(found.start())]
         ends = [header.start() for header in headers[1:]] + [len(text)]
         self.functions = {
@@ -60,7 +60,7 @@ class Module:
                 bounds = dict(_BOUNDS.findall(self.text, function.start, function.body))
                 threads = prod(map(int, (bounds.get("reqntid") or bounds.get("maxntid", "0")).split(",")))
                 first = _LOC.search(self.text, function.body, function.end)
-                place = (self._files[first[1]], int(first[2])) if first and first[1] in self._files else None
+                place = next(iter(self._files.frame(first[1], first[2])), None) if first else None
                 is_dynamic = symbol in users or (users and not users.isdisjoint(self._reached(symbol)))
                 kernels.append(
                     Kernel(symbol, arch, bounds=threads, dynamic_shared=None if is_dynamic else 0, place=place)
@@ -105,9 +105,9 @@ class Module:
         for index, line in enumerate(self.text[function.body : function.end].split("\n")):
             line = (_COMMENT.sub("", line) if "/" in line else line).strip()
             if line.startswith(".loc") and (loc := _LOC.match(line)):
-                chain = self._frame(loc[1], loc[2])
+                chain = self._files.frame(loc[1], loc[2])
                 if loc[4]:
-                    chain += (chains.get(loc.group(4, 5, 6)) or self._frame(loc[4], loc[5]))[:_DEEPEST]
+                    chain += (chains.get(loc.group(4, 5, 6)) or self._files.frame(loc[4], loc[5]))[:_DEEPEST]
                 chains[loc.group(1, 2, 3)] = chain
                 continue
             if "{" in line or "}" in line:
@@ -127,7 +127,3 @@ class Module:
                         yield first, statement + ";", chain
             if depth <= 0:
                 return
-
-    def _frame(self, file: str, line: str) -> Chain:
-        """Line 0 means none."""
-        return ((self._files[file], int(line)),) if file in self._files and int(line) else ()

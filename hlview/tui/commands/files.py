@@ -158,7 +158,7 @@ def reload(pager: Pager, _: int, follows: bool = False, buffer: Buffer | None = 
     finally:
         if buffer.document is not document:
             document.close()
-    pager.say("" if follows else "reloaded")
+    pager.say("reloaded" if not follows and any(pane.buffer is buffer for pane in pager.panes) else "")
     for hook in () if follows else pager.on_reload:
         hook(buffer)
 

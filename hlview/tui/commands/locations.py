@@ -9,7 +9,7 @@ from hlview.tui.commands.results import jump
 from hlview.tui.features import Command, Feature, bind
 from hlview.tui.locations import preview
 from hlview.tui.locations.lists import found_place, in_list, is_list, list_of_output, list_of_places, stop_after
-from hlview.tui.locations.stops import Stops, place_and_message
+from hlview.tui.locations.stops import Stops, message_in
 from hlview.tui.model.buffer import Buffer
 from hlview.tui.model.pane import Spot
 from hlview.tui.model.picker import Picker
@@ -83,8 +83,8 @@ def _say_why_here(pager: Pager, listing: Buffer, index: int, *hints: str) -> Non
     from hlview.project.locations import role_of_stop
 
     lines = listing.document.text
-    where, message = place_and_message(lines[index])
-    pager.say(" · ".join([where if role_of_stop(lines, index) == "match" else message, *hints]))
+    is_message = role_of_stop(lines, index) != "match"
+    pager.say(" · ".join([message_in(lines[index])] * is_message + list(hints)))
 
 
 def _step(direction: int) -> Command:

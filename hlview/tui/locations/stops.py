@@ -9,6 +9,7 @@ from bisect import bisect_right
 from hlview.base.stand_ins import one_line
 from hlview.tui.model.buffer import Buffer
 from hlview.tui.model.document import Document
+from hlview.tui.model.lines import Lines
 from hlview.tui.model.picker import Choice
 from hlview.tui.model.text import Styled
 
@@ -62,21 +63,25 @@ class Stops:
 
     def choices(self, document: Document) -> list[Choice[int]]:
         stops = [(role, index) for role, indexes in self._indexes.items() for index in indexes][:_MOST_CHOICES]
-        return [_choice(document.text[index], index, _ROLES[role][2]) for role, index in stops]
+        return [_choice(document.text, index, _ROLES[role][2]) for role, index in stops]
 
 
-def _choice(line: str, index: int, style: str) -> Choice[int]:
-    where, message = place_and_message(line)
-    return Choice(one_line(line[:300]), index, [(style, message)], where=where)
-
-
-def place_and_message(line: str) -> tuple[str, str]:
-    """Apart, since the start of the message matters most, and a long path would crowd it out."""
+def _choice(lines: Lines, index: int, style: str) -> Choice[int]:
+    from hlview.project.locations import heading_over
     from hlview.syntax.locations.mentions import mention_in
 
-    if (mention := mention_in(line)) is None:
-        return "", one_line(line[:300].strip())
-    start = mention.quoted if mention.quotes_source else 0
-    start = mention.match.start("severity") if mention.match.groupdict().get("severity") else start
-    where = os.path.basename(mention.path) + f":{mention.line}" * bool(mention.line)
-    return one_line(where), one_line(line[start : start + 300].strip(" \t="))
+    line = lines[index]
+    mention = mention_in(line)
+    assert mention is not None
+    where = os.path.basename(mention.path or heading_over(lines, index)) + f":{mention.line}" * bool(mention.line)
+    return Choice(one_line(f"{where} {line[:300]}"), index, [(style, message_in(line))], where=one_line(where))
+
+
+def message_in(line: str) -> str:
+    """Without its place, since a long path would crowd out what matters."""
+    from hlview.syntax.locations.mentions import mention_in
+
+    mention = mention_in(line)
+    start = mention.quoted if mention and mention.quotes_source else 0
+    start = mention.match.start("severity") if mention and mention.match.groupdict().get("severity") else start
+    return one_line(line[start : start + 300].strip(" \t="))
