@@ -10,7 +10,7 @@ from support import needs, pilot
 
 from hlview import pygments_plugin
 from hlview.project.python_imports import files_imported
-from hlview.structure.bindings import bindings_for
+from hlview.structure.bindings import Bindings
 from hlview.structure.facts import facts_of
 from hlview.syntax.asm import listings
 from hlview.syntax.engine import kinds as k
@@ -339,7 +339,7 @@ def test_a_python_name_is_bound_by_its_parameter_or_first_assignment():
     spans = Spans.join(language_named("triton").stream([text], {}))
     lines = spans.line_indexes()
     uses = [index for index, word in enumerate(spans.words) if lines[index] == 6 and word.isidentifier()]
-    bound = [[lines[place] + 1 for place, _ in bindings_for(spans, index)] for index in uses]
+    bound = [[lines[place] + 1 for place, _ in Bindings(spans).of(index)] for index in uses]
     assert bound == [[4], [3], [6], [4], [], [4], [3], []]
 
 

@@ -2,10 +2,12 @@
 
 import json
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from hlview.base import terminal
 from hlview.base.output import complain
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line
@@ -22,7 +24,7 @@ Result = TypeVar("Result")
 # Pieces of a line, each with the name of its style.
 Row = list[tuple[str, str]]
 
-_QUIET_SECONDS = 0.3
+_QUIET_SECONDS, _SECONDS_HELD = 0.3, 0.7
 
 
 class Lookup:
@@ -36,6 +38,8 @@ class Lookup:
         self.write = write
         self._markup = Markup(look)
         self._unwritten: list[str] = []
+        self._release: Callable[[], None] = lambda: None
+        self._due = time.monotonic() + _SECONDS_HELD if os.isatty(terminal.STDOUT) else float("inf")
 
     def show(
         self,
@@ -43,15 +47,26 @@ class Lookup:
         as_row: Callable[[Result], Row],
         as_json: Callable[[Result], dict[str, object]],
         nothing: str,
+        order: Callable[[Result], tuple[int | str, ...]] | None = None,
     ) -> int:
-        """Returns the exit status."""
-        count = 0
-        with self.working():
-            for count, result in enumerate(results, 1):  # noqa: B007
+        """Returns the exit status. An `order` holds results back, but not for long from someone who is watching."""
+        held: list[Result] = []
+
+        def release() -> None:
+            for result in sorted(held, key=order) if order else held:
                 if self.is_json:
                     self._unwritten.append(json.dumps(as_json(result)) + "\n")
                 else:
                     self.write_row(as_row(result))
+            held.clear()
+
+        count, self._release = 0, release
+        with self.working():
+            for count, result in enumerate(results, 1):  # noqa: B007
+                held.append(result)
+                if not order:
+                    release()
+            release()
         if not count:
             raise InputError(nothing)
         return int(self.codebase.has_skipped)
@@ -76,6 +91,9 @@ class Lookup:
 
     def _step(self, text: str) -> None:
         """A look-up reports progress before each long step, so nothing waits unwritten."""
+        if time.monotonic() > self._due:
+            self._release()
+            self._due = time.monotonic() + _SECONDS_HELD
         self._flush()
         self.progress.show(text)
 

@@ -1,5 +1,6 @@
 """What calls or launches a function, as a tree."""
 
+from collections import deque
 from collections.abc import Iterator
 
 from hlview.project.calls import Call, Identity, identity_of, roots_of
@@ -7,7 +8,7 @@ from hlview.project.codebase import Codebase
 from hlview.project.definitions import Resolver
 from hlview.project.fit import is_constructor, is_member
 from hlview.project.local_names import word_in
-from hlview.project.references import Reference, uses_of
+from hlview.project.references import Reference, Uses
 from hlview.source.places import Place
 from hlview.structure.symbols import Symbol
 
@@ -19,41 +20,61 @@ _NOTES = {"call": "", "launch": "launches it", "use": "names it"}
 
 def callers(codebase: Codebase, what: str | Place) -> Iterator[Call]:
     """Each level searches the project again, so their number is limited."""
-    tree = _Callers(codebase)
-    for root in roots_of(codebase, what):
+    roots = roots_of(codebase, what)
+    tree = _Callers(codebase, roots)
+    for root in roots:
         yield from tree.above(Call(0, root, root.file, root.line))
 
 
 class _Callers:
-    def __init__(self, codebase: Codebase) -> None:
+    def __init__(self, codebase: Codebase, roots: list[Symbol]) -> None:
         self._codebase = codebase
-        self._seen: set[Identity] = set()
+        self._shown: set[Identity] = set()
+        self._waiting = deque(roots)
+        self._found: dict[Identity, list[Call]] = {}
+        self._uses: dict[str, Uses] = {}
         self._resolvers: dict[str, Resolver] = {}
 
     def above(self, call: Call) -> Iterator[Call]:
-        symbol = call.symbol
-        if identity_of(symbol) in self._seen:
+        identity = identity_of(call.symbol)
+        if identity in self._shown:
             yield call._replace(note="see above")
-            return
-        if not call.is_followed or len(self._seen) >= MOST_SEARCHES:
-            note = "not followed: the tree is too large" if call.is_followed else call.note
-            yield call._replace(note=note, is_followed=False)
-            return
-        self._seen.add(identity_of(symbol))
-        yield call
-        if symbol.name == "main" or not symbol.name.isidentifier() or is_constructor(symbol):
-            return
+        elif not call.is_followed or _is_top(call.symbol):
+            yield call
+        elif (found := self._callers_of(identity)) is None:
+            yield call._replace(note="not followed: the tree is too large", is_followed=False)
+        else:
+            self._shown.add(identity)
+            yield call
+            for caller in found:
+                yield from self.above(caller._replace(depth=call.depth + 1))
+
+    def _callers_of(self, wanted: Identity) -> list[Call] | None:
+        """The searches go to the nearest functions first, and not all down the first branch."""
+        while wanted not in self._found and self._waiting and len(self._found) < MOST_SEARCHES:
+            symbol = self._waiting.popleft()
+            if identity_of(symbol) not in self._found and not _is_top(symbol):
+                found = self._found[identity_of(symbol)] = self._search(symbol)
+                self._waiting += (each.symbol for each in found if each.is_followed)
+        return self._found.get(wanted)
+
+    def _search(self, symbol: Symbol) -> list[Call]:
+        if symbol.name not in self._uses:
+            self._uses[symbol.name] = Uses(self._codebase, symbol.name)
+        uses = [use for use in self._uses[symbol.name].meaning([symbol]) if use.role in _NOTES and not use.is_dead]
+        # A function that calls it, and also names it, is a caller.
         found: dict[Identity, Call] = {}
-        for use in uses_of(self._codebase, symbol.name, [symbol]):
-            if not use.within or use.role not in _NOTES or use.is_dead or identity_of(use.within) in found:
+        for use in uses:
+            if not use.within:
+                continue
+            known = found.get(identity_of(use.within))
+            if known and (known.note != _NOTES["use"] or use.role == "use"):
                 continue
             is_meant = self._means_member(use, symbol) if is_member(symbol) else True
-            if is_meant is not False:
+            if is_meant or (is_meant is None and not known):
                 note = _NOTES[use.role] if is_meant else "perhaps, for its object's type is not known; not followed"
-                caller = Call(call.depth + 1, use.within, use.file, use.line, note, is_followed=bool(is_meant))
-                found[identity_of(use.within)] = caller
-        for caller in found.values():
-            yield from self.above(caller)
+                found[identity_of(use.within)] = Call(0, use.within, use.file, use.line, note, bool(is_meant))
+        return list(found.values())
 
     def _means_member(self, use: Reference, member: Symbol) -> bool | None:
         """None if the object's type is not known, or is one whose virtual function the member may override."""
@@ -65,9 +86,14 @@ class _Callers:
         if (index := passage.word_at(use.line, use.column)) < 0:
             return None
         word = word_in(file, passage, index)
-        meant = [each.symbol for each in resolver.of_word(word, nearby=True)]
+        meant = [each.symbol for each in resolver.nearby(word)]
         if not meant or resolver.is_member_of_unknown(word):
             return None
         if any(each.scope.rpartition("::")[2] == member.scope.rpartition("::")[2] for each in meant):
             return True
         return None if any(mark in each.signature for each in meant for mark in ("virtual", "override")) else False
+
+
+def _is_top(symbol: Symbol) -> bool:
+    """Whether no call of it is written with its name."""
+    return symbol.name == "main" or not symbol.name.isidentifier() or is_constructor(symbol)

@@ -78,8 +78,8 @@ class _Callees:
             return
         self._codebase.progress(f"{len(self._seen) + 1} {call.symbol.name}")
         file = self._codebase.scanned_for(call.symbol)
-        named = file.named.get(call.symbol.name, ())
-        symbol = self._seen[identity] = next((each for each in named if identity_of(each) == identity), call.symbol)
+        symbol = file.symbol_at(call.symbol.line, call.symbol.column) or call.symbol
+        symbol = self._seen[identity] = symbol if identity_of(symbol) == identity else call.symbol
         rows: Iterable[Call] = (row for each in self._callees_of(symbol, call.depth + 1) for row in self._any_of(each))
         if symbol.kind == "macro" and call.depth:
             rows = list(rows)
@@ -89,7 +89,7 @@ class _Callees:
         yield from rows
 
     def _undecided_barriers(self, file: ScannedFile, symbol: Symbol) -> int:
-        if not symbol.barriers or not symbol.is_function:
+        if not symbol.barriers or not symbol.is_function or not file.has_branch(symbol.line, symbol.end):
             return 0
         passage = file.passage(symbol.line)
         words = range(passage.words_before(symbol.line), passage.words_before(symbol.end + 1))
@@ -98,8 +98,12 @@ class _Callees:
 
     def _is_undecided(self, file: ScannedFile, line: int, function: Symbol) -> bool:
         """By a branch inside the function."""
-        is_split = any(each.kind == "branch" and each.start > function.line for each in file.facts.regions_at(line))
-        return is_split and self._resolver.is_undecided(file, line, function.line)
+        branch = file.branch_at(line)
+        return (
+            branch is not None
+            and branch.start > function.line
+            and self._resolver.is_undecided(file, line, function.line)
+        )
 
     def _any_of(self, choices: list[Call]) -> Iterator[Call]:
         """Overloads get rows only if they lead to a barrier or the like. If none does, one row stands for them all."""
@@ -141,17 +145,22 @@ class _Callees:
         name = passage.word_at(symbol.line, symbol.column)
         listed = {(identity_of(symbol), False)} if symbol.kind == "macro" else set()
         unknown: set[str] = set()
+        answers: dict[object, list[Definition]] = {}  # Going through many overloads once is enough.
         for index in range(name + (not symbol.stamped_by), passage.words_before(symbol.end + 1)):
             if passage.spans.kinds[index] not in _MAY_CALL:
                 continue
             word = word_in(file, passage, index)
             if word.passage is not passage and symbol.kind != "macro":
                 continue  # In a directive within the function.
-            found = [each for each in self._resolver.of_call(word) if not each.symbol.is_dead]
+            line, column = passage.place_of(index)
+            if answer := self._resolver.of_call(word):
+                if (how := (id(answer), file.branch_at(line))) in answers:
+                    continue
+                answers[how] = answer
+            found = [each for each in answer if not each.symbol.is_dead]
             meant = list(_choices(found) if found else _guesses(self._resolver.unincluded(word)))
             if not meant and (found or word.text in unknown or not self._resolver.is_member_of_unknown(word)):
                 continue
-            line, column = passage.place_of(index)
             if not meant:
                 unknown.add(word.text)
                 member = Symbol("call", word.text, line, column, line, line, file=file.path)
@@ -160,7 +169,7 @@ class _Callees:
             choices = [Call(depth, each, file.path, line, note, follow, is_undecided) for each, note, follow in meant]
             # A call that is certain is listed again after one that was not.
             if choices := [each for each in choices if (identity_of(each.symbol), is_undecided) not in listed]:
-                listed.update((identity_of(each.symbol), how) for each in choices for how in (is_undecided, True))
+                listed.update((identity_of(each.symbol), doubt) for each in choices for doubt in (is_undecided, True))
                 yield choices
 
 

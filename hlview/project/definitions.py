@@ -1,13 +1,12 @@
 """Finds what a name means: among the locals, then in its file, its includes and the project."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from hlview.base.memo import Memo
 from hlview.errors import InputError
 from hlview.project.codebase import Codebase
-from hlview.project.fit import Fit, Question, encloses, fit, is_constructor, is_member, takes
+from hlview.project.fit import Fit, Question, candidates, encloses, fit, is_constructor, is_member, takes
 from hlview.project.local_names import (
     Word,
     label_for,
@@ -22,6 +21,7 @@ from hlview.project.owners import Owners
 from hlview.project.roots import shown_path
 from hlview.project.scanned_file import ScannedFile
 from hlview.project.search import Definition, Search, is_strong
+from hlview.project.sifting import FileGroup
 from hlview.project.unit import Unit
 from hlview.source.places import Place
 from hlview.structure.passage import Usage
@@ -30,7 +30,6 @@ from hlview.syntax.engine import kinds as k
 
 __all__ = ["Definition", "Resolver", "definitions"]
 
-_USING = re.compile(rb"using\s+namespace\s+(?:\w*\s*::\s*)*(\w+)")
 _MOST_FILES_FOR_LOCALS = 50
 _NEAREST_HEADERS = 16
 _MOST_RECORDS = 8
@@ -56,6 +55,7 @@ class Resolver:
         self._owners = Owners(codebase, self._meanings, self._type_by_macro)
         self._answers: dict[tuple[object, ...], list[Definition]] = {}
         self._units: dict[str, Unit] = {}
+        self._kindred: dict[tuple[str, ...], FileGroup] = {}
         self._absolute = Memo(os.path.abspath, 1 << 24)
         self._root: ScannedFile | None = None
 
@@ -63,8 +63,15 @@ class Resolver:
         codebase = self._codebase
         qualifiers, last = split_name(name)
         question = Question(Usage(last, qualifiers))
-        search, found = Search(codebase, question), False
-        for definition in search.results([[codebase.sources]]):
+        search, word, found = Search(codebase, question), spelling(last), False
+        holding: list[str] = []
+
+        def rounds() -> Iterator[list[str]]:
+            for paths in codebase.rounds(lambda data: word in data, codebase.sources()):
+                holding.extend(paths)
+                yield paths
+
+        for definition in search.results([rounds()]):
             found = True
             yield definition
         if found:
@@ -72,40 +79,51 @@ class Resolver:
         if qualifiers:  # It may be inherited, or the qualifier an alias.
             records = [each.symbol for each in self.of_name("::".join(qualifiers))][:_MOST_RECORDS]
             if owners := [owner for record in records for owner in self._owners.of_symbol(record) or ()]:
-                yield from Search(codebase, question._replace(owners=owners)).results([[codebase.sources]])
+                yield from Search(codebase, question._replace(owners=owners)).results([[holding]])
             return
-        for path in search.sift(codebase.sources)[0][:_MOST_FILES_FOR_LOCALS]:
-            codebase.progress(os.path.basename(path))
-            yield from (Definition(each, False) for each in locals_named(codebase.scanned(path), last))
+        likely = search.sift(holding)[0][:_MOST_FILES_FOR_LOCALS]
+        for symbols in codebase.each(lambda path: locals_named(codebase.scanned(path), last), likely):
+            yield from (Definition(each, False) for each in symbols or ())
 
-    def of_word(self, word: Word, nearby: bool = False) -> Iterator[Definition]:
-        """If `nearby`, the project is searched only for the body of something that the file or its headers declare."""
+    def of_word(self, word: Word) -> Iterator[Definition]:
+        question = self._question(word)
+        return self._answer(word, question, nearby=False) if isinstance(question, Question) else iter(question)
+
+    def nearby(self, word: Word) -> list[Definition]:
+        """The project is searched only for the body of something that the file or its headers declare.
+
+        Words that must mean the same get the very same list.
+        """
+        question, file = self._question(word), word.file
+        if not isinstance(question, Question):
+            return question
+        usage, owners, line = question.usage, question.owners, question.line
+        key: tuple[object, ...] = (file.path, question.scope, usage.name, *usage.qualifiers, usage.is_member)
+        key += (usage.arguments, usage.is_qualifier, usage.is_tag, None if owners is None else tuple(owners))
+        if len(file.named.get(usage.name, ())) > 1:
+            key += (line if usage.name in file.macros else file.branch_at(line),)
+        if key not in self._answers:
+            self._answers[key] = []  # An alias may lead back to itself.
+            self._answers[key] = list(self._answer(word, question, nearby=True))
+        return self._answers[key]
+
+    def _question(self, word: Word) -> Question | list[Definition]:
+        """Or the answer, if the word is a definition or a local."""
         file, usage = word.file, word.passage.usage(word.number)
         line, column = word.passage.place_of(word.number)
         self._root = self._root or file
-        here = (each for each in file.symbols_on(line) if each.column == column and each.kind != "launch")
-        itself = next((each for each in here if not each.stamped_by), None)
+        itself = file.symbol_at(line, column)
         if itself and itself.kind != "prototype":
-            return iter([Definition(itself, True)])
+            return [Definition(itself, True)]
         if not usage.qualifiers and (found := self._local(word, usage)):
-            return iter([Definition(symbol, len(found) == 1) for symbol in found])
+            return [Definition(symbol, len(found) == 1) for symbol in found]
         scope, usage = (itself.scope, usage._replace(qualifiers=[])) if itself else (file.scope_at(line), usage)
         owners, function = self._owners.for_usage(word, usage), file.facts.function_at(line)
-        namespaces = frozenset(name.decode() for name in _USING.findall(self._codebase.content(file.path)))
-        question = Question(usage, file.path, line, scope, owners, function.kind if function else "", namespaces)
-        if not nearby:
-            return self._answer(word, question, nearby)
-        depends_on_line = len(file.named.get(usage.name, ())) > 1
-        key = (file.path, scope, usage.name, *usage.qualifiers, usage.is_member, usage.arguments, usage.is_qualifier)
-        key += (None if owners is None else tuple(owners), depends_on_line and line, usage.is_tag)
-        if key not in self._answers:
-            self._answers[key] = []  # An alias may lead back to itself.
-            self._answers[key] = list(self._answer(word, question, nearby))
-        return iter(self._answers[key])
+        return Question(usage, file.path, line, scope, owners, function.kind if function else "", file.used_namespaces)
 
     def of_call(self, word: Word) -> list[Definition]:
         """What runs where this word is called: for an object, its `operator()`."""
-        found = list(self.of_word(word, nearby=True))
+        found = self.nearby(word)
         if len(found) != 1 or found[0].symbol.kind not in ("variable", "field", "parameter"):
             return found
         place, usage = word.passage.place_of(word.number), word.passage.usage(word.number)
@@ -129,7 +147,9 @@ class Resolver:
         if (key := (os.path.dirname(path), usage.name, usage.arguments)) not in self._answers:
             question = Question(usage, path, 0, word.file.scope_at(word.passage.place_of(word.number)[0]), ())
             codebase, name, endings = self._codebase, spelling(usage.name), (os.path.splitext(path)[1], *_HEADERS)
-            kindred = codebase.holding(name, [each for each in codebase.sources if each.endswith(endings)])
+            if endings not in self._kindred:
+                self._kindred[endings] = FileGroup(each for each in codebase.sources() if each.endswith(endings))
+            kindred = codebase.holding(name, self._kindred[endings])
             kindred = [each for each in kindred if codebase.passes(may_give_body, name, each)]
             self._answers[key] = list(Search(codebase, question).results([[kindred]]))
         symbols = (each.symbol for each in self._answers[key])
@@ -147,7 +167,7 @@ class Resolver:
         return is_member and usage.arguments >= 0 and self._owners.for_usage(word, usage) is None
 
     def _meanings(self, word: Word) -> list[Symbol]:
-        return [each.symbol for each in self.of_word(word, nearby=True)]
+        return [each.symbol for each in self.nearby(word)]
 
     def _unit(self, file: ScannedFile) -> Unit:
         if file.path not in self._units:
@@ -199,7 +219,7 @@ class Resolver:
 
     def _named(self, word: Word, question: Question, nearby: bool) -> Iterator[Definition]:
         usage, file = question.usage, word.file
-        own = visible_among(file.named.get(usage.name, []), file, question.line)
+        own = visible_among(candidates(file.named.get(usage.name, []), question), file, question.line)
         exact = [each for each in own if fit(each, question) == Fit.EXACT and is_strong(each)]
         macros = [each for each in exact if each.kind == "macro" and each.line <= question.line]
         exact = macros or _innermost(exact, question)
@@ -215,20 +235,21 @@ class Resolver:
 
     def _stages(self, question: Question, search: Search, nearby: bool) -> Iterator[Iterable[Sequence[str]]]:
         codebase, root = self._codebase, self._root.path if self._root else question.file
-        seen = {os.path.abspath(question.file)}
+        seen, word = {self._absolute[question.file]}, spelling(question.usage.name)
+
+        def holding(*groups: FileGroup) -> list[str]:
+            paths = (path for group in groups for path in codebase.holding(word, group))
+            found = {absolute: path for path in paths if (absolute := self._absolute[path]) not in seen}
+            seen.update(found)
+            return list(found.values())
 
         def headers() -> Iterator[Sequence[str]]:
-            yield self._unseen(codebase.included_by(question.file, _NEAREST_HEADERS), seen)
-            yield self._unseen([*codebase.included_by(question.file), root, *codebase.included_by(root)], seen)
+            yield holding(codebase.with_headers(question.file, _NEAREST_HEADERS))
+            yield holding(*map(codebase.with_headers, dict.fromkeys((question.file, root))))
 
         yield headers()
         if question.usage.qualifiers[:1] != ["std"] and (not nearby or search.has_prototype):
-            yield [self._unseen(codebase.sources, seen)]
-
-    def _unseen(self, paths: Sequence[str], seen: set[str]) -> list[str]:
-        found = {absolute: path for path in paths if (absolute := self._absolute[path]) not in seen}
-        seen.update(found)
-        return list(found.values())
+            yield [holding(codebase.project)]
 
 
 def _innermost(symbols: list[Symbol], question: Question) -> list[Symbol]:

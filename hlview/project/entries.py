@@ -9,11 +9,10 @@ from hlview.project.compile_flags import Flags
 from hlview.project.database import Database, database_at
 from hlview.project.header_files import HeaderFiles, Report
 from hlview.project.include_graph import files_reached
-from hlview.project.roots import databases_in, folders_up_from, project_root
+from hlview.project.roots import COMPILED_ALONE, databases_in, folders_up_from, project_root
 
 # A header is looked for among the includes of this many sources, the nearest first.
 MOST_LENDERS = 200
-_SOURCES = (".cu", ".hip", ".c", ".cc", ".cpp", ".cxx", ".m", ".mm")
 
 
 def entry_for(path: str, settings: Settings, report: Report | None) -> Flags | None:
@@ -31,7 +30,7 @@ def entry_for(path: str, settings: Settings, report: Report | None) -> Flags | N
     for database in databases:
         if source := database.source_named(path):
             return database.command_for(source)._replace(database=database.path)
-    for database in () if path.lower().endswith(_SOURCES) else databases:
+    for database in () if path.lower().endswith(COMPILED_ALONE) else databases:
         if flags := _borrowed(path, database, settings):
             return flags
     return None
@@ -44,7 +43,7 @@ def _borrowed(header: str, database: Database, settings: Settings) -> Flags | No
 
     def distance(source: str) -> tuple[bool, int, bool]:
         is_namesake = source.rpartition(".")[0].endswith(stem)
-        return not is_namesake, -sum(map(source.startswith, above)), not source.endswith(_SOURCES[:2])
+        return not is_namesake, -sum(map(source.startswith, above)), not source.endswith(COMPILED_ALONE[:2])
 
     finders: dict[tuple[str, ...], tuple[HeaderFiles, set[str]]] = {}
     for source in sorted(database.sources, key=distance)[:MOST_LENDERS]:

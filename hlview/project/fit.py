@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from hlview.structure.passage import Usage
@@ -10,6 +11,7 @@ from hlview.structure.symbols import Symbol, is_within
 from hlview.syntax.engine import kinds as k
 
 _PARAMETER_SIGNS = re.compile(r"\.\.\.|->|[=!<>]=|<<|[][(){}<>,=]")
+_ANY_COUNT = range(1 << 30)
 _NEVER_CALLED = ("enumerator", "namespace", "label")
 
 
@@ -30,6 +32,27 @@ class Question(NamedTuple):
     owners: Sequence[str] | None = None
     space: str = ""  # The kind of the function that it stands in.
     used_namespaces: frozenset[str] = frozenset()
+
+
+class SameNamed(list[Symbol]):
+    """A file's symbols of one name. Ask for `by_record` only once it is complete."""
+
+    @cached_property
+    def by_record(self) -> dict[str, list[Symbol]]:
+        """Under "" are those that may follow any object's dot."""
+        found: dict[str, list[Symbol]] = {}
+        for symbol in self:
+            found.setdefault("" if symbol.kind in ("macro", "enumerator") else _last(symbol.scope), []).append(symbol)
+        return found
+
+
+def candidates(symbols: Sequence[Symbol], question: Question) -> Sequence[Symbol]:
+    """Spares `fit` the members of other records, of which one file may have thousands."""
+    if not question.usage.is_member or question.owners is None or not isinstance(symbols, SameNamed):
+        return symbols
+    records = dict.fromkeys(["", *map(_last, question.owners)])
+    found = [symbol for record in records for symbol in symbols.by_record.get(record, ())]
+    return sorted(found, key=lambda symbol: (symbol.line, symbol.column))
 
 
 def is_member(symbol: Symbol) -> bool:
@@ -60,7 +83,7 @@ def fit(symbol: Symbol, question: Question) -> Fit:
         return Fit.NONE
     if is_constructor(symbol) and _last("::".join(usage.qualifiers)) != usage.name:
         return min(found, Fit.POSSIBLE)
-    if symbol.kind == "type" and re.search(rf"\btypedef \w+ {re.escape(symbol.name)}$", symbol.signature):
+    if symbol.kind == "type" and symbol.signature.split()[-3::2] == ["typedef", symbol.name]:
         # In `typedef struct S {…} S` the name is there twice, and only the first follows a keyword.
         return found if usage.is_tag == (symbol.line < symbol.end) else min(found, Fit.LIKELY)
     is_callable = symbol.is_function or (symbol.kind == "prototype" and "(" in symbol.signature)
@@ -122,25 +145,30 @@ def encloses(outer: str, inner: str) -> bool:
 
 def takes(function: Symbol, count: int) -> bool:
     """Whether the function may be called with so many arguments."""
-    opener = re.search(rf"(?<![\w$]){re.escape(function.name)}\s*(?:<[^()]*>)?\s*\(", function.signature)
+    return count in _argument_counts(function.name, function.signature)
+
+
+@lru_cache(1 << 14)
+def _argument_counts(name: str, signature: str) -> range:
+    opener = re.search(r"(?<![\w$])\0\s*(?:<[^()]*>)?\s*\(", signature := signature.replace(name, "\0"))
     if opener is None:
-        return True
-    text = function.signature[opener.end() :]
+        return _ANY_COUNT
+    text = signature[opener.end() :].replace("\0", name)
     if re.match(r"\s*(?:void\s*)?\)", text):
-        return count == 0
+        return range(1)
     most, defaults, depth = 1, 0, 0
     for sign in _PARAMETER_SIGNS.finditer(text):
         mark = sign[0]
         if not depth and mark == ")":
             # A macro among the parameters may stand for any number of them.
             has_macro = re.search(r"(?:^|,)\s*[A-Z][A-Z\d_]+\s*(?:[,(]|$)", text[: sign.start()])
-            return bool(has_macro) or most - defaults <= count <= most
+            return _ANY_COUNT if has_macro else range(most - defaults, most + 1)
         if not depth and mark == "...":
-            return count >= most - defaults - 1
+            return range(most - defaults - 1, _ANY_COUNT.stop)
         depth += (mark in "([{<") - (mark in ")]}>")
         most += mark == "," and not depth
         defaults += mark == "=" and not depth
-    return True
+    return _ANY_COUNT
 
 
 def _last(scope: str) -> str:

@@ -37,6 +37,7 @@ class HeaderFiles:
         self, folders: tuple[str, ...], viewed: str, encoding: str, is_exact: bool = False, report: Report | None = None
     ) -> None:
         self.implied: dict[str, None] = {}
+        self.included: dict[str, list[str]] = {}  # What `include_graph` has found each header to include.
         self.compilers_folders: tuple[str, ...] = ()
         self.lists_project = True
         self._viewed = viewed

@@ -20,9 +20,22 @@ def files_reached(
     """`starts` and their headers, the nearest first. `seen` holds the real paths to leave out, and grows."""
     seen = set() if seen is None else seen
     macros: dict[str, Macro] = {each.name: each for each in map(parse_macro, map(as_definition, defines)) if each}
+    # Few includes are computed, so a header's macros are taken only once one is met.
+    untaken: deque[Header] = deque()
 
     def meaning_of(name: str) -> Meaning:
+        while untaken:
+            macros.update((each.name, each) for each in untaken.popleft().macros.values() if each)
         return Meaning(macros[name]) if name in macros else _UNDEFINED
+
+    def included_by(header: Header) -> Iterator[str]:
+        for name, operand, line in header.directives:
+            if name == "define" and header.has_computed_include and (macro := header.macros[line]):
+                meaning_of(macro.name)
+                macros[macro.name] = macro
+            elif name in INCLUDES:
+                paths = files.matches(header_names(name, operand, meaning_of)[0], header.path)
+                yield from paths if len(paths) == 1 else ()
 
     waiting = deque(dict.fromkeys(filter(os.path.isfile, starts)))
     queued = set(waiting)
@@ -32,11 +45,8 @@ def files_reached(
             continue
         seen.add(header.real_path)
         yield path
-        for name, operand, line in header.directives:
-            if name == "define" and (macro := header.macros[line]):
-                macros[macro.name] = macro
-            elif name in INCLUDES:
-                named = header_names(name, operand, meaning_of)[0]
-                if len(paths := files.matches(named, path)) == 1 and paths[0] not in queued:
-                    queued.add(paths[0])
-                    waiting.append(paths[0])
+        if path not in files.included or header.has_computed_include:
+            files.included[path] = list(dict.fromkeys(included_by(header)))
+        untaken.append(header)
+        waiting += (each for each in files.included[path] if each not in queued)
+        queued.update(files.included[path])

@@ -6,12 +6,17 @@ from itertools import islice
 from typing import NamedTuple
 
 from hlview.base.settings import Settings
+from hlview.project.header_files import HeaderFiles
 from hlview.project.include_graph import files_reached
 from hlview.project.preprocessing import Build
+from hlview.project.roots import project_root
 from hlview.source.reader import Input
 from hlview.structure.preprocessor.header_names import header_names
 from hlview.structure.preprocessor.headers import INCLUDES, directives_in
 from hlview.syntax.languages.detection import language_by_name
+
+# Files with the same include folders and project can share what has been found.
+Finders = dict[tuple[tuple[str, ...], str], HeaderFiles]
 
 
 class Include(NamedTuple):
@@ -43,11 +48,14 @@ def includes_of(path: str, settings: Settings, text: str | None = None) -> list[
     return includes
 
 
-def files_included(path: str, settings: Settings) -> Iterator[str]:
+def files_included(path: str, settings: Settings, finders: Finders | None = None) -> Iterator[str]:
     """All that the file includes, under any flags, directly or not; the nearest first."""
     build = Build(path, settings)
+    files = build.header_files()
+    if finders is not None:
+        files = finders.setdefault((build.flags.include, project_root(path)), files)
     starts = [build.path, *filter(os.path.isabs, build.flags.forced)]
-    return islice(files_reached(starts, build.header_files(), build.flags.defines), 1, None)
+    return islice(files_reached(starts, files, build.flags.defines), 1, None)
 
 
 def include_folders(path: str, settings: Settings) -> tuple[str, ...]:

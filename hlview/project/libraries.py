@@ -1,5 +1,7 @@
 """The headers of the toolkits and of the system. They define only their own vocabulary, so they need not be found."""
 
+from functools import lru_cache
+
 from hlview.base.patterns import pattern
 from hlview.structure.preprocessor.finding import Library
 
@@ -42,6 +44,7 @@ _TOOLKITS = {
 }
 
 
+@lru_cache(4096)
 def library_of(header: str) -> Library | None:
     for headers, prefixes in _TOOLKITS.items():
         if pattern(headers).fullmatch(header):

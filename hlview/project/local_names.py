@@ -1,22 +1,25 @@
 """The word at a place, and what it means if that is settled nearby: a parameter, a local variable or a label."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hlview.errors import InputError
 from hlview.project.scanned_file import ScannedFile
 from hlview.source.places import Place
 from hlview.structure import declarations
-from hlview.structure.bindings import bindings_for, is_python
 from hlview.structure.passage import NOT_NAMES, Passage
 from hlview.structure.statements import on_one_line
 from hlview.structure.symbols import Region, Symbol
 from hlview.syntax.engine import kinds as k
+from hlview.syntax.engine.spans import Spans
 
 _KIND_OF_ROLE = {declarations.IN_HEADER: "variable", declarations.AFTER_BRACE: "variable"}
 _CALLS = k.LAUNCHED_KERNEL + k.DECLARED_KERNEL + k.CALL + k.METHOD_CALL + k.MACRO_CALL + k.LABEL
 _BUILT_IN = k.kinds_of("keyword", "type.builtin", "gpu.qualifier", "gpu.memory", "asm.instruction", "asm.modifier")
 _KEYWORD_TYPES = frozenset("auto bool char double float int long short signed unsigned".split())
 _COMMENTS = k.kinds_of("comment")
+_LONGEST_TEXT = 400
 _SIGNS = k.kinds_of("operator", "punctuation")
 
 
@@ -46,8 +49,10 @@ def word_at(file: ScannedFile, place: Place) -> Word:
     words, kinds = passage.spans.words, passage.spans.kinds
     names = [
         (index, column)
-        for index, column in passage.words_on(place.line)
-        if column + len(words[index]) > place.column and words[index] and kinds[index] not in NOT_NAMES
+        for index in passage.words_on(place.line)
+        if (column := passage.place_of(index)[1]) + len(words[index]) > place.column
+        and words[index]
+        and kinds[index] not in NOT_NAMES
     ]
     names = [(index, column) for index, column in names if kinds[index] not in _SIGNS]
     under = passage.word_at(place.line, place.column)
@@ -72,9 +77,9 @@ def word_of(file: ScannedFile, symbol: Symbol) -> Word | None:
 
 
 def label_for(word: Word) -> list[Symbol]:
-    labels = [each for each in word.file.named.get(word.text, ()) if each.kind == "label"]
-    if not labels or (word.passage.spans.kinds[word.number] != k.LABEL and word.text[0] not in "$."):
+    if word.passage.spans.kinds[word.number] != k.LABEL and word.text[0] not in "$.":
         return []
+    labels = [each for each in word.file.named.get(word.text, ()) if each.kind == "label"]
     line, _ = word.passage.place_of(word.number)
     function = word.file.facts.function_at(line)
     return [each for each in labels if function is None or function.start <= each.line <= function.end] or labels
@@ -87,12 +92,10 @@ def locals_for(word: Word) -> list[Symbol]:
     if kinds[index] == k.PARAMETER and kinds.startswith(k.DEFINED_MACRO):
         return [_local(word.other(passage.spans.words.index(word.text, 1)), declarations.PARAMETER)]
     line, _ = passage.place_of(index)
-    own = {(each.line, each.column): each for each in file.named.get(word.text, ())}
     found = []
-    in_scope = bindings_for(passage.spans, index) if is_python(passage.spans) else passage.declarations_for(index)
-    for declaration, role in in_scope:
+    for declaration, role in passage.declarations_for(index):
         symbol = _local(word.other(declaration), role)
-        if known := own.get((symbol.line, symbol.column)):
+        if known := file.symbol_at(symbol.line, symbol.column):
             if known.kind != "type" or not any(each.is_function for each in file.around(known.line)):
                 break  # It is no local, and may have overloads or specialisations.
             symbol = known
@@ -128,17 +131,26 @@ def locals_named(file: ScannedFile, name: str) -> list[Symbol]:
     return sorted(found, key=lambda symbol: (symbol.line, symbol.column))
 
 
-def visible_among(symbols: list[Symbol], file: ScannedFile, number: int) -> list[Symbol]:
+def visible_among(symbols: Sequence[Symbol], file: ScannedFile, number: int) -> Sequence[Symbol]:
     """Leaves out what another branch of an `#if` around the line defines, and macros that a later one replaces."""
     if len(symbols) < 2:
         return symbols
-    apart = {symbol: _branches_apart(file, symbol.line, number) for symbol in symbols}
-    symbols = [symbol for symbol in symbols if not _excludes(file, apart[symbol], number)] or symbols
-    macros = [each for each in symbols if each.kind == "macro" and each.line <= number and not each.is_dead]
-    if not macros or any(each.kind == "macro" for each in file.around(number)):
-        return symbols
-    last_certain = max((each.line for each in macros if not apart[each]), default=0)
-    return [each for each in symbols if each.kind != "macro" or last_certain <= each.line <= number]
+
+    def is_excluded(symbol: Symbol) -> bool:
+        return symbol.is_conditional and _excludes(file, _branches_apart(file, symbol.line, number), number)
+
+    macros = file.macros.get(symbols[0].name, [])
+    current: list[Symbol] = []
+    if not any(each.kind == "macro" for each in file.around(number)):
+        for place in reversed(range(bisect_right(macros, number, key=lambda macro: macro.line))):
+            if not is_excluded(macro := macros[place]):
+                current.append(macro)
+                if not macro.is_dead and not _branches_apart(file, macro.line, number):
+                    break
+    if all(each.is_dead for each in current):
+        return [each for each in symbols if not is_excluded(each)] or symbols
+    others = [each for each in symbols if each.kind != "macro"] if len(macros) != len(symbols) else []
+    return sorted(current + [each for each in others if not is_excluded(each)], key=lambda each: each.line)
 
 
 def _branches_apart(file: ScannedFile, declared: int, used: int) -> list[Region]:
@@ -155,11 +167,11 @@ def _excludes(file: ScannedFile, branches: list[Region], used: int) -> bool:
 def _local(word: Word, role: str) -> Symbol:
     passage = word.passage
     line, column = passage.place_of(word.number)
-    on_line = [index for index, _ in passage.words_on(line) if passage.spans.kinds[index] not in _COMMENTS]
-    piece = passage.spans.between(on_line[0], on_line[-1] + 1)
+    on_line = [index for index in passage.words_on(line)[:_LONGEST_TEXT] if passage.spans.kinds[index] not in _COMMENTS]
+    piece = passage.spans.between(on_line[0], on_line[-1] + 1) if on_line else Spans.signs(word.text)
     piece.gaps[0], piece.gaps[-1] = piece.gaps[0].rpartition("\n")[2], piece.gaps[-1].partition("\n")[0]
     around = word.file.around(line)
     return Symbol(
         _KIND_OF_ROLE.get(role, role), word.text, line, column, line, line, around[-1].qualified if around else "",
-        len(around), word.file.path, word.file.is_dead(line), on_one_line(piece.text())[:400].rstrip(" ;{"),
+        len(around), word.file.path, word.file.is_dead(line), on_one_line(piece.text())[:_LONGEST_TEXT].rstrip(" ;{"),
     )  # fmt: skip

@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     Result = TypeVar("Result")
 
 _MOST_WORKERS = 16
-# Less text than this is scanned before workers would have started.
-WORTH_WORKERS = 1 << 17
 # How many results may wait behind a slow one.
 _MOST_AHEAD = 1024
 _SIZE_BYTES = 8
@@ -73,7 +71,7 @@ class _Workers:
     def __init__(self, work: Callable[[Any], Any], at_hand: int) -> None:
         self.results: dict[int, Any] = {}
         self._work, self._at_hand = work, at_hand
-        self._most = min(usable_cores(), _MOST_WORKERS)
+        self._most = min(usable_cores(), _MOST_WORKERS) if usable_cores() > 1 else 0
         self._forks: list[Fork] = []
         self._requests: dict[int, int] = {}  # By the pipe that a worker answers on, the one that it listens to.
         self._idle: list[int] = []

@@ -1,8 +1,9 @@
 """Finds the uses of a name in code, each with its role and the function that it is in."""
 
 import os
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate, chain
 from operator import add
 from typing import NamedTuple
 
@@ -60,28 +61,86 @@ def references(codebase: Codebase, what: str | Place) -> Iterator[Reference]:
 
 def uses_of(codebase: Codebase, name: str, targets: Sequence[Symbol], first: str = "") -> Iterator[Reference]:
     """With `targets`, only the uses that may mean one of them."""
-    word, first = spelling(name), first or codebase.origin
-    paths = list(codebase.sources)
-    if first:
-        paths = [first, *(path for path in paths if os.path.abspath(path) != os.path.abspath(first))]
-    paths = [path for path in codebase.holding(word, paths) if any(mentions(codebase.content(path), word))]
-
-    namesakes = Namesakes(codebase, targets, paths)
+    if targets:
+        yield from Uses(codebase, name, first).meaning(targets)
+        return
 
     def search(path: str) -> list[Reference]:
-        if namesakes.hide_targets_in(path):
-            return []
-        data = codebase.content(path)
-        # Whether the last mention is a definition shows by the end of its statement. The rest need not be scanned.
-        end = data.find(b";", data.rfind(word))
-        last_line = data.count(b"\n", 0, end) + 1 if end >= 0 and not targets else 0
-        return _uses_in(codebase.scanned_in_part(path, last_line, "" if targets else name), name, targets)
+        return [reference for reference, _, _ in _uses_in(codebase.scanned_around(path, name, has_focus=True), name)]
 
-    for found in codebase.each(search, paths):
-        yield from found or ()
+    for paths in codebase.rounds(partial(_has_word, spelling(name)), _with_first(codebase, codebase.sources(), first)):
+        for found in codebase.each(search, paths):
+            yield from found or ()
 
 
-def _uses_in(file: ScannedFile, name: str, targets: Sequence[Symbol]) -> list[Reference]:
+def _has_word(word: bytes, data: bytes) -> bool:
+    return word in data and any(mentions(data, word))
+
+
+def _with_first(codebase: Codebase, paths: Iterable[str], first: str) -> Iterable[str]:
+    if not (first := first or codebase.origin):
+        return paths
+    absolute, base = os.path.abspath(first), os.path.basename(first)
+    return chain([first], (path for path in paths if not path.endswith(base) or os.path.abspath(path) != absolute))
+
+
+class _Use(NamedTuple):
+    """With all that its file tells of what it means."""
+
+    reference: Reference
+    symbol: Symbol | None  # If it is where that is defined or declared.
+    question: Question
+    nearer: list[Symbol]  # What the file defines for itself hides what it might include.
+
+    def may_mean(self, targets: Sequence[Symbol], sorts: set[tuple[str, str]]) -> bool:
+        if symbol := self.symbol:
+            scope = symbol.scope.rpartition("::")[0] if is_constructor(symbol) else symbol.scope
+            return targets[0].kind == "macro" or any(each in (scope, symbol.scope) for each, _ in sorts)
+        if self.nearer:
+            return any((each.scope, each.kind) in sorts for each in self.nearer)
+        return any(fit(target, self.question) for target in targets)
+
+
+class Uses:
+    """Those of one name. Each file is scanned once, however many of the name's meanings are asked about."""
+
+    def __init__(self, codebase: Codebase, name: str, first: str = "") -> None:
+        self._codebase = codebase
+        self._name = name
+        word = spelling(name)
+        paths = _with_first(codebase, codebase.holding(word, codebase.project), first)
+        self._paths = [path for path in paths if _has_word(word, codebase.content(path))]
+        self._found: dict[str, list[_Use]] = {}
+
+    def meaning(self, targets: Sequence[Symbol]) -> Iterator[Reference]:
+        namesakes = Namesakes(self._codebase, targets, self._paths)
+        paths = [path for path in self._paths if not namesakes.hide_targets_in(path)]
+        unread = [path for path in paths if path not in self._found]
+        self._found |= {path: self._search(path) for path in unread if self._codebase.is_kept(path)}
+        arriving = self._codebase.each(self._search, [path for path in unread if path not in self._found])
+        sorts, some = {(each.scope, each.kind) for each in targets}, targets[:_MOST_TARGETS]
+        for path in paths:
+            if path not in self._found:
+                arrived = next(arriving)
+                self._found[path] = arrived or []
+            yield from (use.reference for use in self._found[path] if use.may_mean(some, sorts))
+
+    def _search(self, path: str) -> list[_Use]:
+        """Leaves out the locals of that name."""
+        file = self._codebase.scanned_around(path, self._name, has_focus=False)
+        found = _uses_in(file, self._name)
+        has_locals = any(each.role == "definition" and not symbol for each, _, symbol in found)
+        own = [each for each in file.named.get(self._name, ()) if is_strong(each) and not each.is_function]
+        uses = []
+        for reference, usage, symbol in found:
+            if symbol or not has_locals or not _is_local(file, reference, usage):
+                question = _question(file, reference.line, usage)
+                nearer = [each for each in own[:_MOST_TARGETS] if fit(each, question) == Fit.EXACT]
+                uses.append(_Use(reference, symbol, question, nearer))
+        return uses
+
+
+def _uses_in(file: ScannedFile, name: str) -> list[tuple[Reference, Usage, Symbol | None]]:
     own = {(each.line, each.column): each for each in file.named.get(name, ())}
     found = []
     for number, spans, is_dead in _pieces(file):
@@ -89,11 +148,7 @@ def _uses_in(file: ScannedFile, name: str, targets: Sequence[Symbol]) -> list[Re
             usage, symbol = statement.usage(index), own.get((line, column))
             role = _role(statement, index, usage, symbol)
             found.append((_reference(file, line, column, name, role, text, is_dead), usage, symbol))
-    if targets:
-        has_locals = any(each.role == "definition" and not symbol for each, _, symbol in found)
-        meaning = _Meaning(file, name, targets, has_locals)
-        found = [entry for entry in found if meaning.is_possible(*entry)]
-    return sorted((reference for reference, _, _ in found), key=lambda each: (each.line, each.column))
+    return sorted(found, key=lambda each: (each[0].line, each[0].column))
 
 
 def _mentions(name: str, spans: Spans, number: int) -> Iterator[tuple[Passage, int, int, int, str]]:
@@ -108,7 +163,9 @@ def _mentions(name: str, spans: Spans, number: int) -> Iterator[tuple[Passage, i
             first, last = _statement_around(spans, index)
             statement = Passage(spans.between(first, last), 0)
             # Without its end, a statement serves only for the words whose arguments it is likely to hold.
-            serves_to = last if last < index + _WORDS_AROUND else last - _WORDS_AROUND // 3
+            serves_to = (
+                last if last < index + _WORDS_AROUND or spans.kinds[first] == k.DIRECTIVE else last - _WORDS_AROUND // 3
+            )
         start = ends[index] - len(name)
         line_start = text.rfind("\n", 0, start) + 1
         line = text[line_start : line_start + LONGEST_TEXT].partition("\n")[0]
@@ -167,40 +224,24 @@ def _role(statement: Passage, index: int, usage: Usage, symbol: Symbol | None) -
         return "declaration"
     if declared and not (usage.kind == k.PARAMETER and statement.spans.kinds.startswith(k.DEFINED_MACRO)):
         return "definition"
-    if usage.kind == k.CALL:  # In Python, whose brackets are words, that is all there is to go by.
+    if usage.kind in k.CALL + k.METHOD_CALL:  # In Python, whose brackets are words, that is all there is to go by.
         return "call"
     return "call" if usage.arguments >= 0 and usage.kind not in k.kinds_of("keyword", "attribute") else "use"
 
 
-class _Meaning:
-    """Tells whether a use in one file may mean one of the targets."""
+def _is_local(file: ScannedFile, use: Reference, usage: Usage) -> bool:
+    if usage.is_member or usage.qualifiers:
+        return False
+    passage = file.passage(use.line)
+    return (index := passage.word_at(use.line, use.column)) >= 0 and bool(locals_for(word_in(file, passage, index)))
 
-    def __init__(self, file: ScannedFile, name: str, targets: Sequence[Symbol], has_locals: bool) -> None:
-        self._file = file
-        self._targets = targets[:_MOST_TARGETS]
-        self._has_locals = has_locals
-        self._scopes = {each.scope for each in targets}
-        # What the file defines for itself hides what it might include.
-        meant = {(each.scope, each.kind) for each in targets}
-        own = [each for each in file.named.get(name, ()) if is_strong(each) and not each.is_function]
-        self._own = [(each, (each.scope, each.kind) in meant) for each in own[:_MOST_TARGETS]]
 
-    def is_possible(self, use: Reference, usage: Usage, symbol: Symbol | None) -> bool:
-        file = self._file
-        if symbol:
-            scope = symbol.scope.rpartition("::")[0] if is_constructor(symbol) else symbol.scope
-            return not self._scopes.isdisjoint((scope, symbol.scope)) or self._targets[0].kind == "macro"
-        if self._has_locals and not usage.is_member and not usage.qualifiers:
-            passage = file.passage(use.line)
-            if (index := passage.word_at(use.line, use.column)) >= 0 and locals_for(word_in(file, passage, index)):
-                return False
-        if usage.qualifiers:  # A namespace is what it says, and a type may be an alias or have bases.
-            may_be_any = not usage.qualifiers[-1].islower()
-        else:
-            may_be_any = usage.is_member or any(map(_may_inherit, file.around(use.line)))
-        question = Question(usage, file.path, use.line, file.scope_at(use.line), None if may_be_any else ())
-        nearer = [is_meant for each, is_meant in self._own if fit(each, question) == Fit.EXACT]
-        return any(nearer) if nearer else any(fit(target, question) for target in self._targets)
+def _question(file: ScannedFile, line: int, usage: Usage) -> Question:
+    if usage.qualifiers:  # A namespace is what it says, and a type may be an alias or have bases.
+        may_be_any = not usage.qualifiers[-1].islower()
+    else:
+        may_be_any = usage.is_member or any(map(_may_inherit, file.around(line)))
+    return Question(usage, file.path, line, file.scope_at(line), None if may_be_any else ())
 
 
 def _may_inherit(symbol: Symbol) -> bool:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from hlview.config.files import PROJECT_FILE
 
 DATABASE = "compile_commands.json"
+# The endings of files that are no headers, those for a GPU first.
+COMPILED_ALONE = (".cu", ".hip", ".c", ".cc", ".cpp", ".cxx", ".m", ".mm")
 _MARKS = (PROJECT_FILE, DATABASE, ".git")
 
 

@@ -1,9 +1,11 @@
 """One file in memory: its spans, its facts, and the passage around any line."""
 
-from bisect import bisect_right
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
+from hlview.project.fit import SameNamed
 from hlview.structure.fact_lists import Nest
 from hlview.structure.facts import Facts, facts_of
 from hlview.structure.passage import Passage
@@ -12,15 +14,17 @@ from hlview.structure.symbols import Region, Symbol
 from hlview.syntax.engine.spans import Spans
 
 _LINES_AROUND = 40
+_USING = re.compile(r"using\s+namespace\s+(?:\w*\s*::\s*)*(\w+)")
+Named = dict[str, list[Symbol]]
 
 
-def by_name(symbols: Iterable[Symbol]) -> dict[str, list[Symbol]]:
-    named: dict[str, list[Symbol]] = {}
+def by_name(symbols: Iterable[Symbol]) -> Named:
+    named: Named = {}
     for symbol in symbols:
         if symbol.kind != "launch":
-            named.setdefault(symbol.name, []).append(symbol)
+            named.setdefault(symbol.name, SameNamed()).append(symbol)
             if symbol.mangled:
-                named.setdefault(symbol.mangled, []).append(symbol)
+                named.setdefault(symbol.mangled, SameNamed()).append(symbol)
     return named
 
 
@@ -39,6 +43,7 @@ class ScannedFile:
         self._headers = headers
         self._focus = focus
         self._passages: dict[tuple[int, int, bool], Passage] = {}
+        self._line_indexes: dict[int, list[int]] = {}
         self.numbers = [1]  # Of each block's first line.
         for block in self.blocks:
             self.numbers.append(self.numbers[-1] + block.line_count())
@@ -52,18 +57,35 @@ class ScannedFile:
         return by_name(self.facts.symbols)
 
     @cached_property
-    def branches(self) -> list[Region]:
-        return [region for region in self.facts.regions if region.kind == "branch"]
-
-    def symbols_on(self, number: int) -> list[Symbol]:
-        return self._by_line.get(number, [])
+    def macros(self) -> Named:
+        return by_name(
+            sorted((each for each in self.facts.symbols if each.kind == "macro"), key=lambda each: each.line)
+        )
 
     @cached_property
-    def _by_line(self) -> dict[int, list[Symbol]]:
-        by_line: dict[int, list[Symbol]] = {}
-        for symbol in self.facts.symbols:
-            by_line.setdefault(symbol.line, []).append(symbol)
-        return by_line
+    def used_namespaces(self) -> frozenset[str]:
+        return frozenset(_USING.findall(self.text()))
+
+    @cached_property
+    def _branch_starts(self) -> list[int]:
+        return sorted(region.start for region in self.facts.regions if region.kind == "branch")
+
+    def has_branch(self, first: int, last: int) -> bool:
+        """Whether a branch of an `#if` starts on one of these lines."""
+        return bisect_left(self._branch_starts, first) < bisect_right(self._branch_starts, last)
+
+    def branch_at(self, number: int) -> Region | None:
+        """The innermost."""
+        return next((each for each in reversed(self.facts.regions_at(number)) if each.kind == "branch"), None)
+
+    def symbol_at(self, number: int, column: int) -> Symbol | None:
+        """The one whose name is written there."""
+        return self._by_place.get((number, column))
+
+    @cached_property
+    def _by_place(self) -> dict[tuple[int, int], Symbol]:
+        symbols = (each for each in reversed(self.facts.symbols) if each.kind != "launch" and not each.stamped_by)
+        return {(each.line, each.column): each for each in symbols}
 
     @cached_property
     def _owners(self) -> Nest[Symbol]:
@@ -93,14 +115,22 @@ class ScannedFile:
         last = max((each.end for each in around), default=number + _LINES_AROUND)
         key = first, last, self.is_dead(number)
         if key not in self._passages:
-            numbers, blocks = self.numbers, self.blocks
-            if key[2]:
-                numbers, blocks = self._whole.numbers, self._whole.blocks
-            low = min(bisect_right(numbers, first), len(blocks)) - 1
-            joined = Spans.join(blocks[low : bisect_right(numbers, last)])
-            _, lines, _ = joined.cut([first - numbers[low], last + 1 - numbers[low]])
-            self._passages[key] = Passage(lines, first)
+            self._passages[key] = Passage((self._whole if key[2] else self)._lines(first, last), first)
         return self._passages[key]
+
+    def _lines(self, first: int, last: int) -> Spans:
+        """Each block is first cut down to the words on them, since it is far longer than most definitions."""
+        pieces, number = [], 0
+        low = min(bisect_right(self.numbers, first), len(self.blocks)) - 1
+        for place, block in enumerate(self.blocks[low : bisect_right(self.numbers, last)], low):
+            if place not in self._line_indexes:
+                self._line_indexes[place] = block.line_indexes()
+            ends, start = self._line_indexes[place], self.numbers[place]
+            lowest = min(bisect_left(ends, first - start), len(block.words))
+            number = number or start + (ends[lowest - 1] if lowest else 0)
+            pieces.append(block.between(lowest, bisect_right(ends, last - start)))
+        _, lines, _ = Spans.join(pieces).cut([first - number, last + 1 - number])
+        return lines
 
     def is_dead(self, number: int) -> bool:
         return any(region.is_dead and number > region.body for region in self.facts.regions_at(number))

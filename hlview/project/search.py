@@ -1,15 +1,23 @@
 """Searches files for the symbols that fit a question, the likeliest files first."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hlview.project.codebase import Codebase
-from hlview.project.fit import Fit, Question, fit
-from hlview.project.mentions import may_define, may_give_body, may_name_type, may_open_record, mentions, spelling
+from hlview.project.fit import Fit, Question, candidates, fit
+from hlview.project.mentions import (
+    holds,
+    may_define,
+    may_give_body,
+    may_name_type,
+    may_open_record,
+    mentions,
+    opens_namespace,
+    spelling,
+)
 from hlview.project.reading import has_flags
-from hlview.project.stamping import files_that_stamp
+from hlview.project.stamping_files import files_that_stamp
 from hlview.structure.symbols import Symbol
 from hlview.syntax.engine import kinds as k
 
@@ -53,7 +61,7 @@ class Search:
     ) -> Iterator[Definition]:
         """A later stage of files is searched only if the earlier ones have no good answer.
 
-        A stage comes in batches, so that the first answers need not wait until all its files are known.
+        A stage is the files that hold the name. It comes in batches, so that the first answers need not wait for all.
         With `one_body`, a later stage ends at the first file that has an answer.
         """
         codebase, question = self._codebase, self._question
@@ -76,28 +84,26 @@ class Search:
         if not self._given and not self._held and (not question.file or question.usage.kind == k.LAUNCHED_KERNEL):
             word = spelling(question.usage.name)
             paths = [path for path in doubtful if any(mentions(codebase.content(path), word))]
-            paths += files_that_stamp(codebase.sources, codebase.content)
+            paths += files_that_stamp(codebase, codebase.sources())
             for symbols in codebase.symbols_named(question.usage.name, list(dict.fromkeys(paths))):
                 yield from self._take(symbols)
         if not self._given or not question.file:
             yield from self._best_held()
 
-    def sift(self, paths: Sequence[str]) -> tuple[list[str], list[str]]:
-        """The files that may define the name, the likeliest first; and the others that hold it."""
+    def sift(self, holding: Sequence[str]) -> tuple[list[str], list[str]]:
+        """Of the files that hold the name: those that may define it, the likeliest first; and the others."""
         codebase, question, usage = self._codebase, self._question, self._question.usage
         word = spelling(usage.name)
-        holding = likely = codebase.holding(word, paths)
+        likely = holding
         if question.owners is not None and (usage.qualifiers or usage.is_member):
             scopes = {spelling(each.rpartition("::")[2]) for each in (*question.owners, *usage.qualifiers[-1:])}
-            in_scope = {path for scope in scopes for path in codebase.holding(scope, likely)}
-            likely = [path for path in likely if path in in_scope]
+            likely = [path for path in likely if any(codebase.passes(holds, scope, path) for scope in scopes)]
             if usage.is_member:
                 likely = [path for path in likely if self._may_have_member(path, scopes, word)]
             likely = likely or ([] if usage.is_member else holding)
         opening = []
         if usage.is_qualifier or usage.kind == k.NAMESPACE:  # Of the many files that open a namespace, one will do.
-            namespace = re.compile(rb"namespace\s+(?:\w+::)*%s\b" % re.escape(word))
-            opening = [next((path for path in likely if namespace.search(codebase.content(path))), "")]
+            opening = [next((path for path in likely if codebase.passes(opens_namespace, word, path)), "")]
         lacks_only_body = any(symbol.kind == "prototype" and "(" in symbol.signature for _, symbol in self._held)
         test = may_give_body if lacks_only_body and self._is_in_later_stage else may_define
         test = may_name_type if usage.kind == k.BUILTIN_TYPE and self._is_in_later_stage else test
@@ -115,13 +121,13 @@ class Search:
 
     def _may_have_member(self, path: str, records: set[bytes], word: bytes) -> bool:
         codebase = self._codebase
-        return b"::" + word in codebase.content(path) or any(
+        return codebase.passes(holds, b"::" + word, path) or any(
             codebase.passes(may_open_record, record, path) for record in records
         )
 
     def _take(self, symbols: Sequence[Symbol]) -> Iterator[Definition]:
         question = self._question
-        for symbol in symbols:
+        for symbol in candidates(symbols, question):
             grade = fit(symbol, question)
             if grade < Fit.EXACT or not is_strong(symbol) or (not question.file and symbol.kind in _SECONDARY_KINDS):
                 self._held += [(grade, symbol)] * bool(grade)
@@ -141,7 +147,7 @@ class Search:
                 self._given += 1
                 yield Definition(symbol, True)
 
-    def _under_flags(self, symbols: list[Symbol]) -> list[Symbol]:
+    def _under_flags(self, symbols: Sequence[Symbol]) -> Sequence[Symbol]:
         """With no place to start from, a file's own headers tell which of its branches the flags choose."""
         if self._question.file or not has_flags(self._codebase.settings):
             return symbols

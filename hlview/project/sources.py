@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.errors import InputError, UsageError
-from hlview.project.contents import content_of
-from hlview.project.stamping import files_that_stamp
 from hlview.source.folders import files_under
 from hlview.source.reader import Input
 from hlview.structure.symbols import split_name
@@ -79,13 +77,13 @@ def source_files(folder: str, settings: Settings, skip: Skip, hidden_folders: bo
             return False
         ending = path if own.languages else name[name.find(".") :] if "." in name else name
         if ending not in by_ending:
-            by_ending[ending] = _may_be_source(path, own)
+            by_ending[ending] = may_be_source(path, own)
         return by_ending[ending]
 
     return files_under(folder, lambda path, error: skip(path, error.strerror or str(error)), is_wanted, hidden_folders)
 
 
-def _may_be_source(path: str, settings: Settings) -> bool:
+def may_be_source(path: str, settings: Settings) -> bool:
     was_read = []
 
     def no_text() -> Iterator[str]:
@@ -104,28 +102,22 @@ def is_source(path: str, settings: Settings) -> bool:
 
 def _defining(names: tuple[str, ...], listed: list[Input], settings: Settings) -> list[Input]:
     from hlview.project.mentions import may_define, spelling
+    from hlview.project.sifting import Sifter
 
-    def content(path: str) -> bytes | None:
-        try:
-            return content_of(path, settings.encoding)
-        except InputError:
-            return None  # It is kept, so that its fault is reported.
+    def look(path: str) -> tuple[int, list[bytes], list[bytes]]:
+        data = sifter.read(path)
+        held = [word for word in words if word in data]
+        return len(data), held, [word for word in held if may_define(data, word)]
 
-    words = [spelling(split_name(name)[1]) for name in names]
-    likely, holding, size = set(), set(), 0
-    unfound = set(words)
-    for source in listed:
-        data = content(source.path)
-        size += len(data or b"")
-        if data is None:
-            likely.add(source.path)
-        elif held := [word for word in words if word in data]:
-            holding.add(source.path)
-            if defined := [word for word in held if may_define(data, word)]:
-                likely.add(source.path)
-                unfound.difference_update(defined)
-    if size < _SMALL_TREE:
+    sifter, words = Sifter(settings), [spelling(split_name(name)[1]) for name in names]
+    paths = [source.path for source in listed]
+    looks = {path: result for found in sifter.sweep(look, paths) for path, result in found.items()}
+    if sum(size for size, _, _ in looks.values()) < _SMALL_TREE:
         return listed
-    if unfound:
-        likely.update(holding, files_that_stamp([each.path for each in listed], lambda path: content(path) or b""))
-    return [each for each in listed if each.path in likely]
+    unlikely = {path for path, (_, _, defined) in looks.items() if not defined}
+    if set(words).difference(*(defined for _, _, defined in looks.values())):
+        from hlview.project.stamping_files import files_that_stamp
+
+        unlikely = {path for path, (_, held, _) in looks.items() if not held} - set(files_that_stamp(sifter, paths))
+    # What cannot be read is kept, so that its fault is reported.
+    return [each for each in listed if each.path not in unlikely]

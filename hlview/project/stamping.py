@@ -1,7 +1,7 @@
 """Finds the macros in other files that may stamp out kernels, from bytes alone."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
@@ -39,7 +39,7 @@ class IncludedMacros:
             self._known[name] = False  # A macro may name itself.
             text = next((macros[name] for macros in self._nearest() if name in macros), "")
             inner = pattern(_STATEMENT_CALL).findall(text)[:_MOST_INNER_MACROS]
-            self._known[name] = _holds_kernel(text) or (
+            self._known[name] = holds_kernel(text) or (
                 len(self._known) < _MOST_NAMES and any(map(self.may_stamp, inner))
             )
         return self._known[name]
@@ -71,23 +71,11 @@ def included_macros(path: str, settings: Settings) -> IncludedMacros | None:
     return IncludedMacros(path, settings) if path != "-" and os.path.isfile(path) else None
 
 
-def files_that_stamp(paths: Sequence[str], content: Callable[[str], bytes]) -> list[str]:
-    """Those that may have a kernel whose name is pasted together, and so is not among their bytes."""
-    pasting = (data for data in map(content, paths) if b"##" in data or b"host_name" in data)
-    macros = [macro for data in pasting for macro in _macros_in(data)]
-    stamps = new = {name for name, text in macros if _holds_kernel(text)}
-    while new:
-        new = {name for name, text in macros if name not in stamps and any(inner in text for inner in new)}
-        stamps = stamps | new
-    names = [name.encode() for name in stamps]
-    return [path for path in paths if any(map(content(path).__contains__, names))] if names else []
-
-
-def _holds_kernel(text: str) -> bool:
+def holds_kernel(text: str) -> bool:
     return ("{" in text and pattern(_KERNEL_WORD).search(text) is not None) or "host_name" in text
 
 
-def _macros_in(data: bytes) -> list[tuple[str, str]]:
+def macros_in(data: bytes) -> list[tuple[str, str]]:
     """Those with parameters, each with all that follows its name."""
     return pattern(_DEFINITION).findall(data.decode("latin-1"))
 
@@ -95,6 +83,6 @@ def _macros_in(data: bytes) -> list[tuple[str, str]]:
 @lru_cache(4096)
 def _macros_of(path: str, encoding: str) -> dict[str, str]:
     try:
-        return dict(_macros_in(content_of(path, encoding)))
+        return dict(macros_in(content_of(path, encoding)))
     except InputError:
         return {}

@@ -1,6 +1,7 @@
 """Which local a name means in Python, where nothing is declared: a parameter, or the first assignment."""
 
 import re
+from collections.abc import Iterator
 
 from hlview.structure import declarations
 from hlview.structure.skeleton import FUNCTIONS
@@ -8,6 +9,9 @@ from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
 _TARGETS = re.compile(r"\s*+(?:for\s([\w\s,()]+?)\sin\b|([\w\s,()]++)(?::[^=]*+)?=(?!=))")
+_HEADS = FUNCTIONS + k.DEFINED_TYPE
+# The word that binds a name, and as what.
+Binding = tuple[int, str]
 
 
 def is_python(spans: Spans) -> bool:
@@ -15,32 +19,41 @@ def is_python(spans: Spans) -> bool:
     return k.BODY_START in spans.kinds and k.PUNCTUATION in spans.kinds and k.DIRECTIVE not in spans.kinds
 
 
-def bindings_for(spans: Spans, index: int) -> list[tuple[int, str]]:
-    """The word that binds the name at `index` and its role, from the innermost function around it that has one."""
-    words, kinds = spans.words, spans.kinds
-    if kinds[index] == k.PARAMETER:
-        return [(index, declarations.PARAMETER)]
-    if words[index - 1].endswith("."):
-        return []
-    found: list[tuple[int, str]] = []
-    closed = 0  # How many functions beside ours the walk is in.
-    is_in_header = is_ours = False
-    for place in range(index, -1, -1):
-        kind = kinds[place]
-        if kind == k.BODY_END:
-            closed += 1
-        elif kind == k.BODY_START:
-            is_in_header, is_ours, closed = True, not closed, max(0, closed - 1)
-        elif is_in_header and kind in FUNCTIONS + k.DEFINED_TYPE:
-            if is_ours and found:
-                return found
-            is_in_header = False
-        elif words[place] == words[index] and not closed:
-            if is_in_header and is_ours and kind == k.PARAMETER:
-                found = [(place, declarations.PARAMETER)]
-            elif not is_in_header and _is_target(spans, place):
-                found = [(place, declarations.VARIABLE)]
-    return found
+class Bindings:
+    def __init__(self, spans: Spans) -> None:
+        self._spans = spans
+        self._by_name: dict[str, dict[int, Binding]] = {}
+
+    def of(self, index: int) -> list[Binding]:
+        """What binds the name at `index`, in the innermost function around it that does."""
+        spans, name = self._spans, self._spans.words[index]
+        if spans.kinds[index] == k.PARAMETER:
+            return [(index, declarations.PARAMETER)]
+        if spans.words[index - 1].endswith("."):
+            return []
+        if name not in self._by_name:
+            self._by_name[name] = dict(_bound_uses(spans, name))
+        return [self._by_name[name][index]] if index in self._by_name[name] else []
+
+
+def _bound_uses(spans: Spans, name: str) -> Iterator[tuple[int, Binding]]:
+    first: list[Binding | None] = [None]  # For each open function.
+    parameter, is_in_header = None, False
+    for index, (word, kind) in enumerate(zip(spans.words, spans.kinds, strict=True)):
+        if kind == k.BODY_START:
+            first.append(parameter)
+            parameter, is_in_header = None, False
+        elif kind == k.BODY_END:
+            first = first[:-1] or [None]
+        elif kind in _HEADS:
+            parameter, is_in_header = None, True
+        elif word == name:
+            if is_in_header and kind == k.PARAMETER:
+                parameter = index, declarations.PARAMETER
+            elif not is_in_header and not first[-1] and _is_target(spans, index):
+                first[-1] = index, declarations.VARIABLE
+            if binding := next(filter(None, reversed(first)), None):
+                yield index, binding
 
 
 def _is_target(spans: Spans, index: int) -> bool:

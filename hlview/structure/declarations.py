@@ -41,11 +41,11 @@ UNSEEN = pattern(f"[{UNSEEN_KINDS}]")
 def shape_of(spans: Spans) -> str:
     """With a comment's kind for each word of a directive."""
     shape = interleave(list(map(signs.shape_of_gap.__getitem__, spans.gaps)), spans.kinds)
-    return DIRECTIVE.sub(lambda directive: k.COMMENT * word_count(directive[0]), shape)
+    return DIRECTIVE.sub(lambda directive: k.COMMENT * len(kinds_in(directive[0])), shape)
 
 
-def word_count(shape: str) -> int:
-    return len(shape.translate(_NO_SIGNS))
+def kinds_in(shape: str) -> str:
+    return shape.translate(_NO_SIGNS)
 
 
 def declared_in(shape: str) -> Iterator[tuple[int, str]]:

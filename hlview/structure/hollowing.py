@@ -15,31 +15,31 @@ from hlview.syntax.languages.dialect import Dialect
 from hlview.syntax.languages.language import Language
 
 _DIGIT_SEPARATOR = r"' (?<=[\da-fA-F]') (?=[\da-fA-F]{2})"
-_CHARACTER = rf"{_DIGIT_SEPARATOR} | (?=') (?: {QUOTED} | ' )"
+CHARACTER = rf"{_DIGIT_SEPARATOR} | (?=') (?: {QUOTED} | ' )"
 _STRING_WITHOUT_BRACE = r' " (?<!R") [^"\\\n{]*+ (?> (?: \\. [^"\\\n{]*+ )* ) " '
 
 
-def _raw_string(group: str) -> str:
+def raw_string(group: str) -> str:
     return rf""" " (?<=R") (?P<{group}> {RAW_DELIMITER} ) \( (?s: .*? \) (?P={group}) " | .*+ ) """
 
 
-_REST_OF_DIRECTIVE = rf"""
-    (?> (?: [^\n/"'\\]++ | {SPLICE} | {COMMENT} | {_raw_string("inner")} | {_CHARACTER} | {QUOTED} | . )* )
+REST_OF_DIRECTIVE = rf"""
+    (?> (?: [^\n/"'\\]++ | {SPLICE} | {COMMENT} | {raw_string("inner")} | {CHARACTER} | {QUOTED} | . )* )
 """
 _OPENS_BODY = r"(?> (?: \s++ (?: const | noexcept | override | final ) )* ) \s*+ \{"
-_NOT_CODE = rf"""{COMMENT} | / | \# {_REST_OF_DIRECTIVE} | {_raw_string("outer")} | {_CHARACTER} | {QUOTED}"""
+_NOT_CODE = rf"""{COMMENT} | / | \# {REST_OF_DIRECTIVE} | {raw_string("outer")} | {CHARACTER} | {QUOTED}"""
 _NEXT_BODY = pattern(rf"""
     (?> (?: [^)"'/\#]++ | \) (?!{_OPENS_BODY}) | {_NOT_CODE} )* ) (?P<parenthesis> \) ) {_OPENS_BODY}
 """)
 _TO_BRACE_IN_MARGIN = pattern(rf"""(?> (?: [^}}"'/\#]++ | (?<!\n) \}} | {_NOT_CODE} )* ) \}}""")
 # The next brace or directive; or a string that may hold a kernel, with those that follow it.
 _LANDMARK = pattern(rf"""
-    (?> (?: [^{{}}"'/\#]++ | {_STRING_WITHOUT_BRACE} | \{{ [^{{}}"'/\#]*+ \}} | {COMMENT} | / | {_CHARACTER} )* )
-    ( [{{}}] | \# [ \t]*+ (?P<directive> \w*+ ) {_REST_OF_DIRECTIVE}
-    | {_raw_string("outer")} | (?> (?: {QUOTED} \s*+ )+ ) )
+    (?> (?: [^{{}}"'/\#]++ | {_STRING_WITHOUT_BRACE} | \{{ [^{{}}"'/\#]*+ \}} | {COMMENT} | / | {CHARACTER} )* )
+    ( [{{}}] | \# [ \t]*+ (?P<directive> \w*+ ) {REST_OF_DIRECTIVE}
+    | {raw_string("outer")} | (?> (?: {QUOTED} \s*+ )+ ) )
 """)
 _OPENS_ASM = pattern(r""" asm_*+ [\s_a-z]*+ \( \s*+ (?> (?: ".*+ \s*+ )* ) \Z """)
-_HARMLESS_DIRECTIVES = ("pragma", "error", "warning", "undef")
+_HARMLESS_DIRECTIVES = ("pragma", "error", "warning")
 # A lambda that is given a name, a list of requirements, or a record. Not `template <class T>` or `f(struct point p)`.
 _NO_FUNCTION = pattern(r"""
     = \s*+ (?: \[ | struct \s ) | requires \s*+ \(
@@ -108,7 +108,7 @@ def _stretches(text: str, of_kernels: list[str], shown: list[str]) -> Iterator[t
         if of_kernels and any(map(text[start:body].__contains__, of_kernels)):
             end = _past_brace_in_margin(text, body)  # This may be only a loop of the kernel's.
             continue
-        end, is_plain = _body_end(text, body)
+        end, is_plain = body_end(text, body)
         if is_plain and end - body > _SHORTEST and not any(map(text[body:end].__contains__, shown)):
             start = max(start, text.rfind(";\n", start, parenthesis))
             if _is_header(text[start:body]):
@@ -131,7 +131,7 @@ def _is_header(text: str) -> bool:
     return text.count("(") == text.count(")") and not _NO_FUNCTION.search(text, text.rfind("{", 0, -1) + 1)
 
 
-def _body_end(text: str, offset: int) -> tuple[int, bool]:
+def body_end(text: str, offset: int) -> tuple[int, bool]:
     """Where the body that starts here ends, and whether it holds only code, and conditionals that nest with it."""
     is_plain, unclosed = True, ["{"]
     while unclosed and (landmark := _LANDMARK.match(text, offset)):

@@ -3,11 +3,15 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import accumulate, chain
+from operator import add
 from typing import NamedTuple
 
-from hlview.base.patterns import pattern
+from hlview.base.patterns import escaped, pattern
 from hlview.structure import declarations
+from hlview.structure.bindings import Bindings, is_python
 from hlview.structure.names import qualifiers_of
+from hlview.structure.preprocessor.branches import DIRECTIVE
 from hlview.structure.skeleton import REACH
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine import signs
@@ -18,6 +22,8 @@ _BRACKETS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _NESTING = pattern(r"[(){};]")
 _MOST_PARENTHESES = 8
 _BRACE = pattern(r"[{}]")
+_WORD = pattern(f"[^{escaped(signs.ALL)}]")
+_IS_SEEN = bytes(chr(code) not in declarations.UNSEEN_KINDS for code in range(256))
 _NAMES_A_TEMPLATE = k.kinds_of("type", "function", "gpu") + k.CAST + k.MACRO_CALL + k.TEMPLATE
 _BEFORE_AN_INITIALISER = k.kinds_of("type", "text", "macro") + ">="
 _KEYWORDS, _TYPES_AND_NAMESPACES = k.kinds_of("keyword"), k.kinds_of("type", "namespace")
@@ -48,56 +54,67 @@ class Passage:
         whole = declarations.shape_of(spans)
         self._whole_shape = whole
         self.shape = declarations.UNSEEN.sub("", whole)
-        self.offsets: list[int] = []
-        self._words_at: dict[int, int] = {}
-        offset = 0
-        for mark in whole:
-            if mark not in signs.ALL:
-                self._words_at[offset] = len(self.offsets)
-                self.offsets.append(offset)
-            offset += mark not in declarations.UNSEEN_KINDS
+        *gaps, _ = map(len, _WORD.split(whole))
+        are_seen = declarations.kinds_in(whole).encode("latin-1", "replace").translate(_IS_SEEN)
+        self.offsets: list[int] = list(accumulate(map(add, gaps, chain([0], are_seen))))
+        self._directives: dict[int, Passage] = {}
+        self._reaches: dict[tuple[int, str], int] = {}
 
     def at(self, offset: int) -> str:
         return self.shape[offset] if 0 <= offset < len(self.shape) else ";"
 
     def index_at(self, offset: int) -> int:
         """The word at an offset; or -1 for a sign."""
-        return -1 if self.at(offset) in signs.ALL else self._words_at[offset]
+        return -1 if self.at(offset) in signs.ALL else bisect_right(self.offsets, offset) - 1
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        """Of each word in the text; and last, of the text."""
+        return list(accumulate(map(add, map(len, self.spans.gaps), chain(map(len, self.spans.words), [0]))))
+
+    def _start(self, index: int) -> int:
+        return self._ends[index] - (len(self.spans.words[index]) if index < len(self.spans.words) else 0)
 
     def place_of(self, index: int) -> tuple[int, int]:
         """The line and the column."""
         line = self._lines[index]
         first = bisect_left(self._lines, line)
-        before = self.spans.between(first, index).text()
-        return self._first_number + line, len(before) - before.rfind("\n")
+        margin = len(self.spans.gaps[first].rpartition("\n")[2])
+        return self._first_number + line, self._start(index) - self._start(first) + margin + 1
 
-    def words_on(self, number: int) -> Iterator[tuple[int, int]]:
-        """The index and the column of each word on a line."""
-        line, gaps, words = number - self._first_number, self.spans.gaps, self.spans.words
-        first, column = bisect_left(self._lines, line), 1
-        for index in range(first, min(bisect_right(self._lines, line), len(words))):
-            column += len(gaps[index].rpartition("\n")[2])
-            yield index, column
-            column += len(words[index])
+    def words_on(self, number: int) -> range:
+        return range(self.words_before(number), self.words_before(number + 1))
 
     def words_before(self, number: int) -> int:
         return min(bisect_left(self._lines, number - self._first_number), len(self.spans.words))
 
     def word_at(self, number: int, column: int) -> int:
         """The index of the word at a place; or else -1."""
-        words = self.spans.words
-        return next((at for at, start in self.words_on(number) if start <= column < start + len(words[at])), -1)
+        on_line = self.words_on(number)
+        if not on_line:
+            return -1
+        wanted = self._start(on_line[0]) + column - self.place_of(on_line[0])[1]
+        index = bisect_right(self._ends, wanted, on_line.start, on_line.stop)
+        return index if index in on_line and self._start(index) <= wanted else -1
 
     def macro_around(self, index: int) -> "tuple[Passage, int] | None":
         """If the word is in a directive: the rest of that as code, and the word's index there."""
-        kinds = self.spans.kinds
-        start = kinds.rfind(k.DIRECTIVE, 0, index)
-        if start < 0 or 0 <= (end := kinds.find(k.DIRECTIVE_END, start)) < index:
+        place = bisect_left(self._directive_edges, index)
+        if not place % 2:
             return None
-        inside = self.spans.between(start + 1, end if end >= 0 else len(kinds))
-        inside.gaps[0] = " " * (self.place_of(start + 1)[1] - 1)
-        inside.gaps[-1] = inside.gaps[-1].rstrip()
-        return Passage(inside, self._first_number + self._lines[start + 1]), index - start - 1
+        start, end = self._directive_edges[place - 1 : place + 1]
+        if start not in self._directives:
+            inside = self.spans.between(start + 1, end)
+            inside.gaps[0] = " " * (self.place_of(start + 1)[1] - 1)
+            inside.gaps[-1] = inside.gaps[-1].rstrip()
+            self._directives[start] = Passage(inside, self._first_number + self._lines[start + 1])
+        return self._directives[start], index - start - 1
+
+    @cached_property
+    def _directive_edges(self) -> list[int]:
+        """The words at which directives start and end, in turn."""
+        found = DIRECTIVE.finditer(self.spans.kinds)
+        return [edge for each in found for edge in (each.start(), each.end() - each[0].endswith(k.DIRECTIVE_END))]
 
     def opener_of(self, offset: int) -> int:
         """Where the bracket that closes at `offset` opens; or else -1."""
@@ -190,6 +207,10 @@ class Passage:
         return self.index_at(offset)
 
     @cached_property
+    def _bindings(self) -> Bindings | None:
+        return Bindings(self.spans) if is_python(self.spans) else None
+
+    @cached_property
     def declared(self) -> dict[str, list[tuple[int, str]]]:
         """For each name, the words that declare it, and as what."""
         found: dict[str, list[tuple[int, str]]] = {}
@@ -204,43 +225,65 @@ class Passage:
 
     def declarations_for(self, index: int) -> Iterator[tuple[int, str]]:
         """The declarations of this word's name that are in scope where it stands, the nearest first."""
+        if self._bindings:
+            yield from self._bindings.of(index)
+            return
         offset = self.offsets[index]
         # As `a` in `S(int a) : a(a)`.
         is_initialised = self.at(offset - 1) in ":," and self.at(offset - 2) in ")}" and self.at(offset + 1) in "({"
-        for declaration, role in reversed(self.declared.get(self.spans.words[index], ())):
-            if declaration > index or (is_initialised and role == declarations.PARAMETER):
-                continue
-            if self.reaches(self.offsets[declaration], offset, role):
+        declared = self.declared.get(self.spans.words[index], [])
+        for place in reversed(range(bisect_right(declared, index, key=lambda each: each[0]))):
+            declaration, role = declared[place]
+            is_meant = not (is_initialised and role == declarations.PARAMETER)
+            if is_meant and self.reaches(self.offsets[declaration], offset, role):
                 yield declaration, role
 
     def reaches(self, start: int, end: int, role: str) -> bool:
         """Whether what is declared at one offset is still in scope at a later one."""
-        braces = int(role == declarations.ENUMERATOR)
-        if role not in (declarations.PARAMETER, declarations.TEMPLATE_PARAMETER, declarations.IN_HEADER):
-            for brace in _BRACE.finditer(self.shape, start, end):
-                braces += 1 if brace[0] == "{" else -1
-                if braces < 0:
-                    return False
-            return True
-        # These last until the end of the statement that they are in the header of.
-        parentheses, body = int(role != declarations.TEMPLATE_PARAMETER), 0
-        for sign in _NESTING.finditer(self.shape, start, end):
+        if (start, role) not in self._reaches:
+            if role in (declarations.PARAMETER, declarations.TEMPLATE_PARAMETER, declarations.IN_HEADER):
+                last = self._end_of_statement(start, role)
+            else:
+                last = self._end_of_block(self._end_of_block(start) + 1 if role == declarations.ENUMERATOR else start)
+            self._reaches[start, role] = last
+        return end <= self._reaches[start, role]
+
+    @cached_property
+    def _braces(self) -> tuple[list[int], list[int]]:
+        """Their offsets; and for the code before each and after the last, where its block ends."""
+        offsets = [brace.start() for brace in _BRACE.finditer(self.shape)]
+        ends, closers = [len(self.shape)], []
+        for offset in reversed(offsets):
+            if self.shape[offset] == "}":
+                closers.append(offset)
+            elif closers:
+                closers.pop()
+            ends.append(closers[-1] if closers else len(self.shape))
+        return offsets, ends[::-1]
+
+    def _end_of_block(self, offset: int) -> int:
+        offsets, ends = self._braces
+        return ends[bisect_left(offsets, offset)]
+
+    def _end_of_statement(self, offset: int, role: str) -> int:
+        """Of the one in whose header something is declared at `offset`."""
+        parentheses = int(role != declarations.TEMPLATE_PARAMETER)
+        while sign := _NESTING.search(self.shape, offset):
             mark, at = sign[0], sign.start()
-            if mark in "()":
+            if mark == "{":
+                at = self._end_of_block(at + 1)
+                if not parentheses and self._is_body(sign.start(), at, role):
+                    return at
+            elif mark in "()":
                 parentheses = max(0, parentheses + (1 if mark == "(" else -1))
-            elif mark == "{":
-                braces, body = braces + 1, body if braces else at
-            elif mark == "}":
-                braces -= 1
-                if braces < 0 or (not braces and not parentheses and self._is_body(body, at, role)):
-                    return False
-            elif not braces and not parentheses:
-                return False
-        return True
+            elif mark == "}" or not parentheses:
+                return at
+            offset = at + 1
+        return len(self.shape)
 
     def _is_body(self, opener: int, closer: int, role: str) -> bool:
         if self.at(closer + 1) in "{" + k.CATCH:
             return False
         if role == declarations.IN_HEADER and self.at(closer + 1) == k.KEYWORD:
             return self.spans.words[self.index_at(closer + 1)] != "else"
-        return self.at(opener - 1) not in _BEFORE_AN_INITIALISER or ";" in self.shape[opener:closer]
+        return self.at(opener - 1) not in _BEFORE_AN_INITIALISER or self.shape.find(";", opener, closer) >= 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
@@ -19,6 +20,8 @@ from hlview.structure.preprocessor.trace import Branch, Trace
 
 # As in gcc and clang.
 DEEPEST_INCLUDE = 200
+# Each of those takes some ten calls, and Python's own limit is a thousand.
+_MOST_CALLS = 1000 + 12 * DEEPEST_INCLUDE
 # A header may include itself on purpose, but not for long.
 MOST_NESTED_REPEATS = 8
 # A step is about the work of one directive.
@@ -26,6 +29,8 @@ MOST_STEPS = 800_000
 
 # A header with no guard may open and close each of hundreds of others. Then its own macros are given up.
 _MOST_READINGS = 32
+# Each `#endif` goes over all that its group has set, so conditionals nested deeper than this are only roughly followed.
+_DEEPEST_TOLD_APART = 16
 _STEPS_AN_INCLUDE = 60
 _STEPS_A_MACRO = 3
 _TOKENS_A_STEP = 3
@@ -59,6 +64,7 @@ class Preprocessor(Conditionals):
         self, path: str, table: MacroTable, headers: Headers, for_strings: Callable[[], Preprocessor] | None = None
     ) -> None:
         super().__init__()
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _MOST_CALLS))
         self.table = table
         self.trace: Trace | None = None
         self.in_strings: Preprocessor | None = None
@@ -169,7 +175,7 @@ class Preprocessor(Conditionals):
         self._merge(doubt.outcomes, doubt.deciders)
 
     def _begin_branch(self, implied: dict[str, bool]) -> None:
-        self.table.begin_branch()
+        self.table.begin_branch(is_vague=len(self.open) > _DEEPEST_TOLD_APART)
         for name, is_defined in implied.items():
             self.table.narrow(name, is_defined)
 
@@ -269,8 +275,8 @@ class Preprocessor(Conditionals):
             self.table.distrust(header.changed_names(), f"{os.path.basename(header.path)} is included too often")
         directives = header.directives if self._readings[header] < _MOST_READINGS else header.only_includes
         self._steps += len(directives) + _STEPS_AN_INCLUDE
-        for directive in directives:
-            self.follow(*directive)
+        for name, operand, line in directives:
+            self.follow(name, operand, line)
         self._close_all()
         self.being_read.pop()
         self.open = around

@@ -82,13 +82,18 @@ class Header:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.real_path = os.path.realpath(path)
-        directives = directives_in(text)
-        self.guard, inside = _unwrapped(directives)
+        self.guard, inside = _unwrapped(directives_in(text))
         self.directives = _without_idle_groups(inside)
         self.restored = restored_in_code(text)
-        self.macros: dict[int, Macro | None] = {
-            line: parse_macro(operand, path, line) for name, operand, line in directives if name == "define"
-        }
+
+    @cached_property
+    def macros(self) -> dict[int, Macro | None]:
+        """By their lines."""
+        return {line: parse_macro(text, self.path, line) for name, text, line in self.directives if name == "define"}
+
+    @cached_property
+    def has_computed_include(self) -> bool:
+        return any(name in INCLUDES and not text.lstrip().startswith(('"', "<")) for name, text, _ in self.directives)
 
     @cached_property
     def only_includes(self) -> list[Directive]:

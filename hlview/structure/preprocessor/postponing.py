@@ -1,5 +1,6 @@
 """Spares the reading of headers that no condition follows. Most files have few conditions, or none."""
 
+from hlview.structure.preprocessor.branches import Conditionals
 from hlview.structure.preprocessor.conditions import nothing_known
 from hlview.structure.preprocessor.finding import Missing
 from hlview.structure.preprocessor.following import Preprocessor
@@ -16,8 +17,11 @@ class PostponingPreprocessor(Preprocessor):
     _postponed: tuple[Directive, ...] = ()
 
     def follow(self, name: str, operand: str, line: int) -> None:
+        if self.being_read:
+            Conditionals.follow(self, name, operand, line)
+            return
         may_dim = self.dead_depth or name in OPENERS or name in ALTERNATIVES
-        if not (self.being_read or may_dim or len(self._postponed) >= _MOST_POSTPONED):
+        if not (may_dim or len(self._postponed) >= _MOST_POSTPONED):
             self._postponed += ((name, operand, line),)
             return
         postponed, self._postponed = self._postponed, ()

@@ -46,6 +46,7 @@ class MacroTable:
         self._ever: dict[str, dict[Choice, None]] = defaultdict(dict)
         # For each open branch that is in doubt, the entries that it has replaced.
         self._replaced: list[dict[str, Entry | None]] = []
+        self._vague_branches = 0
         self._history: dict[str, list[tuple[int, Entry | None]]] | None = defaultdict(list) if keeps_history else None
 
     def meaning_of(self, name: str, line: int | None = None) -> Meaning:
@@ -79,11 +80,15 @@ class MacroTable:
             self.compiler.note_definition(name)
         self._ever[name].update(dict.fromkeys(meaning.choices))
         self._tick += 1
-        self._change(name, (meaning, self._tick))
+        if self._vague_branches:
+            self.merge([{name: (meaning, self._tick)}, {}], frozenset())
+        else:
+            self._change(name, (meaning, self._tick))
 
     def narrow(self, name: str, is_defined: bool) -> None:
-        self._tick += 1
-        self._change(name, (self.meaning_of(name).narrowed(is_defined), self._tick))
+        if not self._vague_branches:
+            self._tick += 1
+            self._change(name, (self.meaning_of(name).narrowed(is_defined), self._tick))
 
     def lose_track(self, why: str) -> None:
         """Something that cannot be read may have changed any macro."""
@@ -114,13 +119,20 @@ class MacroTable:
 
     @property
     def is_in_doubt(self) -> bool:
-        return bool(self._replaced)
+        return bool(self._replaced or self._vague_branches)
 
-    def begin_branch(self) -> None:
-        self._replaced.append({})
+    def begin_branch(self, is_vague: bool = False) -> None:
+        """What a vague branch sets is in doubt from the start, even inside it, and so needs no undoing."""
+        if is_vague or self._vague_branches:
+            self._vague_branches += 1
+        else:
+            self._replaced.append({})
 
     def end_branch(self) -> Outcome:
         """Undoes all since `begin_branch`."""
+        if self._vague_branches:
+            self._vague_branches -= 1
+            return {}
         replaced = self._replaced.pop()
         outcome = {name: self._entries[name] for name in replaced}
         for name, entry in replaced.items():

@@ -34,12 +34,14 @@ class _Finder:
         self.picker.hint = "type a few letters to search the project · enter goes there · esc goes back"
         self.picker.separator, self.picker.on_type = "::", self._note_typing
 
-    def _choice(self, symbol: Symbol) -> Choice[Result]:
+    def _choice(self, symbol: Symbol, twin_of: str = "") -> Choice[Result]:
         from hlview.project.symbol_finder import closeness
 
         _, kind, length, _ = closeness(symbol, "")
-        rank = (((symbol.name != self._name_at_cursor) * 10 + kind) * 1000 + min(length, 999)) * 10
-        label = f"{symbol.scope}/{symbol.name}".replace("::", "/").lstrip("/")
+        group = 0 if symbol.name == self._name_at_cursor else 1 if twin_of else 2
+        rank = ((group * 10 + kind) * 1000 + min(length, 999)) * 10
+        # A twin need not have the letters that were typed, and must pass the list's filter all the same.
+        label = f"{twin_of or symbol.scope}/{symbol.name}".replace("::", "/").lstrip("/")
         return choice_of(symbol_result(symbol, rank=rank + min(symbol.depth, 9))._replace(label=label))
 
     def _note_typing(self) -> None:
@@ -53,11 +55,14 @@ class _Finder:
 
     def _find(self, typed: str, found: list[Choice[Result]], job: Job[Any]) -> None:
         from hlview.project.symbol_finder import symbols_like
+        from hlview.project.twins import is_twin
 
-        query = typed or self._name_at_cursor
+        query, ending = typed or self._name_at_cursor, os.path.splitext(self._pager.path)[1]
         for symbol in self._subject.ask(symbols_like, query, job):
-            if symbol.name == query or (len(found) < _MOST_FOUND and (typed or not query)):
-                found.append(self._choice(symbol))
+            is_other = symbol.name != query and is_twin(symbol.name, query)
+            is_abroad = is_other and symbol.is_function and not symbol.file.endswith(ending)
+            if symbol.name == query or (len(found) < _MOST_FOUND and (typed or is_abroad or not query)):
+                found.append(self._choice(symbol, query if is_other else ""))
                 job.notify()
             elif not query:
                 job.cancel()
@@ -90,7 +95,7 @@ class _Finder:
 
 
 def _key(choice: Choice[Result]) -> tuple[str, int, str]:
-    return os.path.abspath(choice.value.place.path), choice.value.place.line, choice.label
+    return os.path.abspath(choice.value.place.path), choice.value.place.line, choice.label.rpartition("/")[2]
 
 
 def find_symbol(pager: Pager, _: int) -> None:
