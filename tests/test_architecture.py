@@ -22,6 +22,7 @@ GOES_ROUND_A_LIBRARY = {
     "hlview.base.cache",
     "hlview.base.core_modules",
     "hlview.base.patterns",
+    "hlview.base.library_patterns",
     "hlview.base.light_imports",
     "hlview.base.pattern_starts",
     "hlview.base.stored_code",

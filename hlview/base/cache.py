@@ -102,6 +102,7 @@ class Shelf:
                 os.remove(draft)
 
 
+_shelves: dict[str, Shelf] = {}
 _package_stamp: list[int] = []
 
 
@@ -123,7 +124,13 @@ def remember(key: object, compute: "Callable[[], T]", made_from: "Iterable[str] 
 
 def save() -> None:
     """For a process that will not leave in the usual way."""
-    SHELF.save()
+    for each in _shelves.values():
+        each.save()
+
+
+def shelf(name: str) -> Shelf:
+    """Each is a file apart, so that what few runs need does not lengthen the index of all."""
+    return _shelves.get(name) or _shelves.setdefault(name, Shelf(name))
 
 
 def _digest(text: str) -> bytes:
@@ -179,4 +186,4 @@ def _remove_leftovers() -> None:
             os.remove(entry.path)
 
 
-SHELF = Shelf("")  # For what most runs need.
+SHELF = shelf("")  # For what most runs need.

@@ -7,14 +7,12 @@ from _thread import get_ident
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from hlview.base.cache import PACKAGE, remember
-from hlview.base.patterns import CAN_STORE, loaded, program_of
+from hlview.base.cache import shelf
+from hlview.base.patterns import CAN_STORE, stored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-_MAKERS = [f"{PACKAGE}/base/patterns.py"]
 
 
 @contextmanager
@@ -25,8 +23,7 @@ def stored_patterns() -> Iterator[None]:
     def compile(pattern: Any, flags: int = 0) -> Any:
         if get_ident() not in threads or not isinstance(pattern, str):
             return usual(pattern, flags)
-        key = "re", pattern, int(flags)
-        return loaded(pattern, remember(key, lambda: program_of(pattern, int(flags)), made_from=_MAKERS))
+        return stored(pattern, int(flags), shelf("libraries"))
 
     re.compile = compile
     try:

@@ -9,9 +9,11 @@ import _sre  # type: ignore[import-not-found,unused-ignore]
 import sys
 from functools import cache
 
-from hlview.base.cache import SHELF, change_time
+from hlview.base.cache import SHELF, Shelf, change_time
 
-__all__ = ["CAN_STORE", "Match", "Pattern", "Program", "as_written", "escaped", "loaded", "pattern", "program_of"]
+__all__ = [
+    "CAN_STORE", "Match", "Pattern", "Program", "as_written", "escaped", "loaded", "pattern", "program_of", "stored",
+]  # fmt: skip
 
 # `re` has no public way to store a compiled pattern; its private one is the same in these releases.
 CAN_STORE = sys.implementation.name == "cpython" and sys.version_info < (3, 15)
@@ -28,9 +30,13 @@ def pattern(source: str, flags: int = _VERBOSE_ASCII) -> Pattern[str]:
         import re
 
         return re.compile(source, flags)
-    key = source if flags == _VERBOSE_ASCII else f"{flags} {source}"
-    if not (program := SHELF.recall(key, _STAMP)):
-        SHELF.keep(key, _STAMP, program := program_of(source, flags))
+    return stored(source, flags, SHELF)
+
+
+def stored(source: str, flags: int, shelf: Shelf) -> Pattern[str]:
+    key = f"{flags} {source}"
+    if not (program := shelf.recall(key, _STAMP)):
+        shelf.keep(key, _STAMP, program := program_of(source, flags))
     return loaded(source, program)
 
 

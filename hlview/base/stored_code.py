@@ -8,7 +8,7 @@ import builtins
 import os
 import sys
 
-from hlview.base.cache import SHELF, Shelf, change_time
+from hlview.base.cache import SHELF, Shelf, change_time, shelf
 from hlview.base.core_modules import core_of
 
 TYPE_CHECKING = False
@@ -34,8 +34,8 @@ _IS_PROFILED = "importtime" in sys._xoptions or "PYTHONPROFILEIMPORTTIME" in os.
 class _StoredCode:
     """Both the finder and the loader, in the terms of Python's import system."""
 
-    def __init__(self, prefixes: tuple[str, ...], shelf: Shelf) -> None:
-        self._prefixes, self._shelf = prefixes, shelf
+    def __init__(self, prefixes: tuple[str, ...], kept_on: Shelf) -> None:
+        self._prefixes, self._shelf = prefixes, kept_on
         # The first place on the path is the script's or the working folder, and nothing from there may be kept.
         self._search_path = sys.path[1:]
         self._search_stamp = sum(map(change_time, self._search_path))  # A new package may hide the one that was found.
@@ -159,4 +159,4 @@ def use_stored_code() -> None:
 
 def use_stored_libraries() -> None:
     """From now on, for all others that Python has not built in. Call it before Rich or Textual is imported."""
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), _StoredCode(("",), Shelf("libraries")))
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _StoredCode(("",), shelf("libraries")))

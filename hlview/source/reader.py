@@ -16,7 +16,7 @@ from hlview.source.compiled import SIGNATURES
 
 LONGEST_LINE = 1 << 24
 _READ_SIZE = 1 << 16
-_FIRST_PIPE_READ = 1 << 14  # The first screen waits while all of it is cleaned.
+_FIRST_READ = 1 << 14  # The first screen waits while all of it is cleaned.
 _BINARY_PROBE = 8000
 # A pipe counts as slow once it has kept us waiting this long for fewer than this many bytes.
 _STALL_SECONDS, _STALL_BYTES = 0.15, 1 << 12
@@ -147,9 +147,11 @@ class Input:
         yield b""
 
     def _file_reads(self, descriptor: int) -> Iterator[bytes | None]:
+        size = _FIRST_READ
         while True:
-            if data := os.read(descriptor, _READ_SIZE):
+            if data := os.read(descriptor, size):
                 yield data
+                size = _READ_SIZE
             elif self.keep_waiting():
                 yield None
                 time.sleep(_FOLLOW_SECONDS)
@@ -246,7 +248,7 @@ def _after_lone_return(piece: str) -> int:
 
 
 def _pipe_reads(descriptor: int) -> Iterator[bytes | None]:
-    waited, received, size = 0.0, 0, _FIRST_PIPE_READ
+    waited, received, size = 0.0, 0, _FIRST_READ
     while True:
         start = time.monotonic()
         is_ready = terminal.is_readable(descriptor, _STALL_SECONDS - waited)

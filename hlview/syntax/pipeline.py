@@ -7,8 +7,6 @@ from itertools import chain
 
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import has_controls
-from hlview.syntax.engine.controls import with_controls_marked
-from hlview.syntax.engine.dimmed import keeping_dead
 from hlview.syntax.engine.long_lines import LongLines
 from hlview.syntax.engine.spans import Spans, after_line
 from hlview.syntax.languages.detection import head_size, is_final, language_by_name, language_of
@@ -51,7 +49,7 @@ class Highlighter:
         for block in self._scan(chunks) if self._settings.language else self._detect_and_scan(chunks):
             count = block.line_count()
             if not self.language.is_diff:  # A diff weighs the input's colours against its own, line by line.
-                block = keeping_dead(block, with_controls_marked(block)) if self._has_controls else block
+                block = _with_controls_marked(block) if self._has_controls else block
                 block = self._annotations.laid_over(block, index) if self._annotations else block
             index += count
             yield block
@@ -123,3 +121,10 @@ class Highlighter:
                 self._is_blame = bool(getattr(chunk, "margins", None))
                 self._by_name = DIFF if getattr(chunk, "is_diff", False) else self._by_name
             yield chunk
+
+
+def _with_controls_marked(block: Spans) -> Spans:
+    from hlview.syntax.engine.controls import with_controls_marked
+    from hlview.syntax.engine.dimmed import keeping_dead
+
+    return keeping_dead(block, with_controls_marked(block))

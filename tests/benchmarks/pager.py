@@ -83,9 +83,9 @@ def warm_up(inputs, command):
 
 
 def first_screen_times(inputs, path, runs):
-    """Ours and bat's, whose first screen is there when its fortieth line is."""
+    """Ours and bat's, each until the line at the bottom: our status line, and the prompt of less."""
     bat = ["bat", "-l", "cpp", "--paging=always", path]
-    pairs = [(time_to(inputs, ["hlview", path], COLOURED), time_to(inputs, bat, rb"m  40\x1b")) for _ in range(runs)]
+    pairs = [(time_to(inputs, ["hlview", path], COLOURED), time_to(inputs, bat, rb"\n:\x1b\[K")) for _ in range(runs)]
     return map(min, zip(*pairs, strict=True))
 
 

@@ -67,7 +67,7 @@ class WordKinds(dict[str, str]):
         if self._room < 0:
             self.clear()
             self._room = _MOST_REMEMBERED
-        if section := self._vocabulary.get(word):
+        if word[0] not in "/#" and (section := self._vocabulary.get(word)):  # Comments alone do not load it.
             kind = SECTION_KINDS[section]
         elif word.isidentifier():
             kind = _name_kind(word, self._swizzles)

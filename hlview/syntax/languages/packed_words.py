@@ -19,12 +19,17 @@ class PackedWords(Mapping[str, str]):
     """Each word of the named lists, with its section."""
 
     def __init__(self, word_lists: tuple[str, ...]) -> None:
-        sources = ["__init__.py", *(name + ".txt" for name in word_lists)]
+        self._word_lists = word_lists
+        self._parts: dict[str, Any] = {}  # By the words' start: a dictionary, or its bytes.
+
+    def _load(self) -> dict[str, Any]:
+        sources = ["__init__.py", *(name + ".txt" for name in self._word_lists)]
         made_from = [__file__, *(f"{_FOLDER}/{name}" for name in sources)]
-        self._parts: dict[str, Any] = remember(word_lists, lambda: _packed(word_lists), made_from)
+        self._parts = remember(self._word_lists, lambda: _packed(self._word_lists), made_from)
+        return self._parts
 
     def get(self, word: str, default: Any = None) -> Any:
-        part = self._parts.get(word[:_START])
+        part = (self._parts or self._load()).get(word[:_START])
         if type(part) is bytes:
             part = self._parts[word[:_START]] = marshal.loads(part)
         return part.get(word, default) if part else default
@@ -43,7 +48,7 @@ class PackedWords(Mapping[str, str]):
 
     def unpacked(self) -> dict[str, str]:
         words: dict[str, str] = {}
-        for part in self._parts.values():
+        for part in (self._parts or self._load()).values():
             words |= marshal.loads(part) if type(part) is bytes else part
         return words
 

@@ -10,7 +10,6 @@ from hlview.base.settings import LineRange, Settings, in_ranges
 from hlview.render import layout
 from hlview.render.gutter import Column, Gutter
 from hlview.tui.model.annotated import Annotated
-from hlview.tui.model.context import pinned_lines
 from hlview.tui.model.folds import Folds
 from hlview.tui.model.laid_out import LaidOutLine
 from hlview.tui.model.line_map import LineMap
@@ -116,11 +115,13 @@ class Viewport:
 
     def pinned(self, top: Row | None = None) -> list[int]:
         """The lines that stay above the first row, since they head what it is in."""
-        if not self.has_context or self.only is not None or self.ranges:
-            return []
         index, scan = (top or self.top)[0], self.document.scan
+        if not index or not self.has_context or self.only is not None or self.ranges:
+            return []
         state = index, self.height, scan, scan.facts, len(scan.painted), scan.is_done, len(self.document.text)
         if state != self._pinned[0]:
+            from hlview.tui.model.context import pinned_lines
+
             self._pinned = state, pinned_lines(self.document, index, self.height)
         return self._pinned[1]
 
