@@ -115,9 +115,9 @@ class Keyboard:
 
     def _report(self, error: HlviewError) -> None:
         pager, message = self._pager, str(error)
-        pager.say(message, is_error=True)
         if len(message) > pager.width - _ROOM_BESIDE_MESSAGE and not pager.mode:  # Its end is often the advice.
-            pager.mode = LongError(message)
+            pager.mode, message = LongError(message), ""
+        pager.say(message, is_error=True)
 
     def _task_for(self, key: str) -> Task:
         pager = self._pager

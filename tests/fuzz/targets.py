@@ -9,6 +9,7 @@ from hlview.base.stand_ins import has_controls
 from hlview.cli.run import run
 from hlview.errors import HlviewError, UsageError
 from hlview.project.database import Database
+from hlview.project.locations import Locator
 from hlview.project.reading import highlighter_for
 from hlview.render.listing import Listing
 from hlview.render.look import Look
@@ -21,6 +22,8 @@ from hlview.structure.preprocessor.expander import expand
 from hlview.structure.preprocessor.macros import parse_macro
 from hlview.syntax.engine.spans import Spans
 from hlview.toolchain import gcn, ptx, sass
+from hlview.toolchain.macro_sizes import MacroSizes
+from hlview.tui.model.lines import Lines
 from tests.support.fragments import FRAGMENTS
 from tests.support.preprocessing import evaluate
 
@@ -165,6 +168,13 @@ def colours(data):
 def locations(data):
     check_spans(spelt(data, LOCATION_WORDS), "locations")
     tool_output(data, LOCATION_WORDS)
+    Path("a.cu").write_text("/*\n12\n" * 20)
+    lines, locator = Lines(), Locator([""], "utf-8")
+    lines.append(spelt(data, LOCATION_WORDS) + "\n")
+    for index in range(len(lines)):
+        with suppress(HlviewError):
+            place = locator.place_at(lines, index)
+            assert place is None or Path(place.path).is_file()
 
 
 def macros(data):
@@ -174,6 +184,7 @@ def macros(data):
     known = {macro.name: macro for macro in parsed if macro}
     with suppress(HlviewError):
         expand(use, known.get, most_tokens=2000)
+        assert not MacroSizes(known.values()).runaway_in(use)
 
 
 def database(data):
