@@ -144,6 +144,13 @@ def test_mending_the_first_error_goes_on_to_the_assembly(page, opencl, write):
     assert "s_barrier" in marked(session.pager.panes[1])
 
 
+def test_the_flag_that_was_missing_goes_on_to_the_assembly(page, opencl, write):
+    write("size.h", "")
+    session = page(opencl, size=WIDE).keys("5ga")
+    assert "undeclared identifier 'SIZE'" in session.text
+    assert "LDS 128" in session.keys("A-DSIZE=32", "<enter>").status
+
+
 def test_a_header_is_compiled_through_a_source(page, shared, write):
     write("t.cuh", "template <int N> __global__ void k(int* p) {\n    *p = N;\n}\n")
     write("all.cuh", '#include "t.cuh"\n')

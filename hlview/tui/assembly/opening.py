@@ -138,7 +138,7 @@ def _link_ptx(pager: Pager) -> None:
 
 def _compile(pager: Pager, cursor: _Cursor, through: str = "") -> None:
     """A header's templates are instantiated by some source: `through`, or else the one that was compiled last."""
-    state, settings, spot, own = pager.state(Assembly), pager.settings, pager.spot(), pager.buffer.source.path
+    state, spot, own = pager.state(Assembly), pager.spot(), pager.buffer.source.path
     is_header = own.lower().endswith(HEADERS)
     last = state.origin.path if state.origin and state.origin.build.source else ""
     paths = [through] if through else list(dict.fromkeys(filter(None, (last * is_header, own))))
@@ -155,7 +155,7 @@ def _compile(pager: Pager, cursor: _Cursor, through: str = "") -> None:
         problem: InputError = InputError(f"{short_path(paths[-1])} does not instantiate it")
         for path in paths:
             try:
-                origin = compiled(path, settings, watch)
+                origin = compiled(path, pager.settings, watch)  # After errors, it may be tried with new flags.
             except (NoKernels, CompileError) as error:
                 problem = error
                 continue
@@ -187,7 +187,7 @@ def _compile(pager: Pager, cursor: _Cursor, through: str = "") -> None:
             open_kernel(pager, origin, kernels[0], remark=f"i lists all {len(kernels)}")
         else:
             unmark_sources(state)
-            state.origin, state.settings, state.is_stale = origin, settings, state.is_stale and bool(state.shown)
+            state.origin, state.settings, state.is_stale = origin, origin.settings, state.is_stale and bool(state.shown)
             title = _title_of_list(cursor.function, bool(kernels))
             pick_kernel(pager, title, kernels or origin.build.kernels, lambda each: open_kernel(pager, origin, each))
 

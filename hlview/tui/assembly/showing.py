@@ -62,7 +62,9 @@ def in_background(pager: Pager, label: str, work: Callable[[Watch], T], then: Ca
                 pager.focus(state.source_pane)
             source = pager.buffer
             show_locations(pager, "compile errors", with_short_paths(result.messages))
-            state.failure = Failure(pager.buffer, source, lambda: in_background(pager, label, work, then))
+            state.failure = Failure(
+                pager.buffer, source, pager.settings, lambda: in_background(pager, label, work, then)
+            )
         if isinstance(result, MissingHeader) and str(result).endswith("-I"):
             raise InputError(f"{result}, which A takes")
         raise result

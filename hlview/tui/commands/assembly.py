@@ -80,6 +80,10 @@ def _keep_up(pager: Pager) -> None:
             _greet(pager, document.source)
         elif not len(document.text) and is_compiled(pager.path):
             list_kernels(pager)
+    if state.failure and not state.shown and state.failure.settings is not pager.settings:
+        state.failure = state.failure._replace(settings=pager.settings)
+        if any(pane.buffer is state.failure.errors for pane in pager.panes):
+            state.failure.try_again()
     if state.origin:
         from hlview.tui.assembly.updating import keep_up
 

@@ -35,10 +35,11 @@ class Shown(NamedTuple):
 
 
 class Failure(NamedTuple):
-    """A compilation's list of errors, the source that it took the place of, and how to try again."""
+    """A compilation's list of errors, the source that it took the place of, its settings, and how to try again."""
 
     errors: Buffer
     source: Buffer
+    settings: Settings
     try_again: Callable[[], None]
 
 
