@@ -149,6 +149,7 @@ def test_the_flag_that_was_missing_goes_on_to_the_assembly(page, opencl, write):
     session = page(opencl, size=WIDE).keys("5ga")
     assert "undeclared identifier 'SIZE'" in session.text
     assert "LDS 128" in session.keys("A-DSIZE=32", "<enter>").status
+    assert "instructions" in session.keys("A--compiler-flag -O0", "<enter>").status and "→" in session.status
 
 
 def test_a_header_is_compiled_through_a_source(page, shared, write):

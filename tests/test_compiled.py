@@ -366,3 +366,16 @@ def test_a_launch_that_an_editor_has_spaced_out_gives_its_block(hlview, write):
     require(compilers.has_cuda(), "needs NVIDIA's tools: pip install '.[cuda]'")
     source = write("k.cu", "__global__ void k() {}\nvoid run() { k << <1, 96 >> >(); }\n")
     assert hlview("--resources", source, "--format=json").objects[0]["block"] == 96
+
+
+def test_code_that_needs_the_usual_switches_is_not_dropped(hlview, write):
+    require(compilers.has_cuda(), "needs NVIDIA's tools: pip install '.[cuda]'")
+    source = """
+        constexpr int twice(int x) { return 2 * x; }
+        __host__ __device__ int both(int x) { return twice(x); }
+        __global__ void k(int* p) { *p = both(*p); }
+        template <class F> __global__ void each(F f) { f(); }
+        void run(int* p) { each<<<1, 1>>>([=] __device__() { *p = 1; }); }
+    """
+    rows = hlview("--resources", write("k.cu", source), "--format=json").objects
+    assert {row["name"]: row["global_stores"] for row in rows} == {"k": {"4": 1}, "each": {"4": 1}}

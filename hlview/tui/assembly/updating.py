@@ -13,7 +13,7 @@ from hlview.tui.assembly.showing import compiled, in_background, listed, open_ke
 from hlview.tui.model.assembly import Assembly, Origin, Shown
 from hlview.tui.pager import Pager
 
-_FLAGS = ("arch", "defines", "undefines", "include", "compile_commands")
+_FLAGS = ("arch", "defines", "undefines", "include", "compile_commands", "compiler_flags")
 
 
 def counterpart(kernel: Kernel, others: list[Kernel]) -> Kernel | None:

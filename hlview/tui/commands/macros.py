@@ -85,16 +85,16 @@ def change_flags(pager: Pager, _: int) -> None:
         for pane in pager.panes:
             pane.buffer.notes.clear()
         pager.rescan()
-        if pager.settings.defines or pager.settings.undefines or pager.settings.include:
-            pager.say(_spelt(pager.settings))  # The status line has no room for these.
+        if unseen := _unseen_flags(pager.settings):
+            pager.say(" ".join(filter(None, (pager.settings.arch, "--exact" * pager.settings.exact, *unseen))))
 
     pager.mode = Prompt("flags to add (sm_90 --exact -DN=4; none resets): ", pager.histories["arch"], accept)
 
 
-def _spelt(settings: Settings) -> str:
+def _unseen_flags(settings: Settings) -> list[str]:
+    """Those that the status line has no room for."""
     macros = [*(f"-D{each}" for each in settings.defines), *(f"-U{each}" for each in settings.undefines)]
-    folders = [f"-I{short_path(each)}" for each in settings.include]
-    return " ".join(filter(None, (settings.arch, "--exact" * settings.exact, *macros, *folders)))
+    return [*macros, *(f"-I{short_path(each)}" for each in settings.include), *settings.compiler_flags]
 
 
 def _flags_in(text: str, earlier: Settings) -> dict[str, object]:
@@ -103,8 +103,10 @@ def _flags_in(text: str, earlier: Settings) -> dict[str, object]:
     arch, exact, include = earlier.arch, earlier.exact, []
     macros: dict[str, str | None] = {name_of(define): define for define in earlier.defines}
     macros |= dict.fromkeys(earlier.undefines)
-    database = earlier.compile_commands
-    for word in words_of(re.sub(r"(?<!\S)(?:(-[DUI]|--compile-commands)[=\s]\s*|--arch[=\s]\s*)", r"\1", text)):
+    database, passed = earlier.compile_commands, list(earlier.compiler_flags)
+    for word in words_of(
+        re.sub(r"(?<!\S)(?:(-[DUI]|--compile-commands|--compiler-flag)[=\s]\s*|--arch[=\s]\s*)", r"\1", text)
+    ):
         if word.lstrip("-") in ("exact", "no-exact"):
             exact = "no" not in word
         elif word.startswith(("-D", "-U")):
@@ -118,8 +120,10 @@ def _flags_in(text: str, earlier: Settings) -> dict[str, object]:
             database = os.path.expanduser(word.removeprefix("--compile-commands"))
             if not os.path.exists(database):
                 raise UsageError(f"there is no database '{database}'")
+        elif word.startswith("--compiler-flag"):
+            passed.append(word.removeprefix("--compiler-flag"))
         elif word.startswith("-"):
-            raise UsageError(f"unknown flag '{word}'; there are -D, -U, -I, --compile-commands, --exact and --no-exact")
+            raise UsageError(f"unknown flag '{word}'; --compiler-flag before it passes it to the compiler")
         else:
             arch = check_arch(word)
     return {
@@ -127,6 +131,7 @@ def _flags_in(text: str, earlier: Settings) -> dict[str, object]:
         "archs": (arch,) if arch else (),
         "exact": exact,
         "compile_commands": database,
+        "compiler_flags": tuple(filter(None, passed)),
         "defines": tuple(define for define in macros.values() if define is not None),
         "undefines": tuple(name for name, define in macros.items() if define is None),
         "include": tuple(dict.fromkeys((*include, *earlier.include))),
