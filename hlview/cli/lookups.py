@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from hlview.base import terminal
 from hlview.base.output import complain
 from hlview.base.settings import Settings
 from hlview.base.stand_ins import one_line
@@ -24,7 +23,7 @@ Result = TypeVar("Result")
 # Pieces of a line, each with the name of its style.
 Row = list[tuple[str, str]]
 
-_QUIET_SECONDS, _SECONDS_HELD = 0.3, 0.7
+_QUIET_SECONDS, _SECONDS_HELD = 0.3, 0.5
 
 
 class Lookup:
@@ -39,7 +38,7 @@ class Lookup:
         self._markup = Markup(look)
         self._unwritten: list[str] = []
         self._release: Callable[[], None] = lambda: None
-        self._due = time.monotonic() + _SECONDS_HELD if os.isatty(terminal.STDOUT) else float("inf")
+        self._due = time.monotonic() + _SECONDS_HELD
 
     def show(
         self,
@@ -49,7 +48,7 @@ class Lookup:
         nothing: str,
         order: Callable[[Result], tuple[int | str, ...]] | None = None,
     ) -> int:
-        """Returns the exit status. An `order` holds results back, but not for long from someone who is watching."""
+        """Returns the exit status. An `order` holds results back; in a large project, only for a moment."""
         held: list[Result] = []
 
         def release() -> None:
@@ -91,7 +90,7 @@ class Lookup:
 
     def _step(self, text: str) -> None:
         """A look-up reports progress before each long step, so nothing waits unwritten."""
-        if time.monotonic() > self._due:
+        if self.codebase.is_large and time.monotonic() > self._due:
             self._release()
             self._due = time.monotonic() + _SECONDS_HELD
         self._flush()

@@ -3,6 +3,7 @@
 import gc
 import os
 from collections.abc import Generator
+from itertools import groupby
 
 from hlview.base import terminal
 from hlview.base.output import complain
@@ -20,13 +21,19 @@ from hlview.structure.symbols import Symbol
 
 _FEW_FILES = 4
 
-# A file's outline, the notices about it, and what kept it from being read.
-_Outcome = tuple[str, list[str], HlviewError | None]
+# An input's outlines, of which a diff has one for each file; notices; and what kept it from being read.
+_Outcome = tuple[list[str], list[str], HlviewError | None]
 
 
 def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: Write, several: bool) -> int:
-    markup = Markup(look)
+    markup, is_json = Markup(look), settings.format == "json"
     columns = settings.terminal_width or (terminal.size()[0] if os.isatty(terminal.STDOUT) else None)
+
+    def text_of(symbols: list[Symbol], title: str) -> str:
+        if is_json:
+            return _json_lines(symbols, {"file": title} if title else {})
+        heading = title and markup.styled("header", one_line(title)) + "\n"
+        return heading + "".join(outline_table(symbols, markup, columns))
 
     def outline(source: Input) -> _Outcome:
         notices: list[str] = []
@@ -35,12 +42,15 @@ def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: W
         try:
             symbols = outline_of_file(source, settings, not several, notices.append)
         except HlviewError as error:
-            return "", notices, error
+            return [], notices, error
         if source.had_bad_bytes:
             notices.append(f"{source.title}: {source.bad_bytes_notice()}")
-        if settings.format == "json":
-            return _json_lines(symbols, {"file": source.title} if several else {}), notices, None
-        return "".join(outline_table(symbols, markup, columns)) if symbols else "", notices, None
+        files = groupby(symbols, key=lambda symbol: symbol.file)
+        return (
+            [text_of(list(its), source.title * several if name == source.name else name) for name, its in files],
+            notices,
+            None,
+        )
 
     progress = Progress(is_wanted=several and not settings.pager)
     outcomes: Generator[_Outcome, None, None] = (outline(source) for source in inputs)
@@ -52,17 +62,17 @@ def print_outlines(inputs: list[Input], settings: Settings, look: Look, write: W
     try:
         for number, source in enumerate(inputs, 1):
             progress.show(f"{number}/{len(inputs)} {source.title[-26:]}")
-            text, notices, error = next(outcomes)
-            if notices or error or (text and os.isatty(terminal.STDOUT)):
+            texts, notices, error = next(outcomes)
+            if notices or error or (texts and os.isatty(terminal.STDOUT)):
                 progress.clear()
             if error:
                 if not isinstance(error, InputError):
                     raise error
                 notices.append(f"{source.title}: {error}")
                 status = error.status
-            if text and several and settings.format != "json":
-                text, separator = separator + markup.styled("header", one_line(source.title)) + "\n" + text, "\n"
-            write(text)
+            for text in texts:
+                write(separator + text)
+                separator = "" if is_json else "\n"
             for notice in notices:
                 complain(notice)
     finally:

@@ -84,7 +84,7 @@ class Codebase(Sifter):
         origin, here = os.path.abspath(self.origin), os.path.join(os.getcwd(), "")
         found: dict[str, str] = {}
         for path in chain(self._texts, chain.from_iterable(map(self._sources_in, self.places_searched()))):
-            absolute = os.path.abspath(path) if path.startswith(".") or "/." in path else os.path.join(here, path)
+            absolute = os.path.abspath(path) if path.startswith((".", "/")) else here + path
             if absolute not in found:
                 yield found.setdefault(absolute, self.origin if absolute == origin else path)
         self._sources = list(found.values())

@@ -2,12 +2,13 @@
 
 import os
 import stat
+from contextlib import suppress
 
 from hlview.errors import InputError
 from hlview.source.reader import Input
 
 LARGEST_FILE = 1 << 27
-_BINARY_PROBE = 8000
+_BINARY_PROBE, _READ_AHEAD = 8000, 1 << 18
 _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 
 
@@ -20,6 +21,17 @@ def content_of(path: str, encoding: str) -> bytes:
         # It may be wide text with no mark. If it then holds a name, scanning it will say why it cannot be read.
         data = data.replace(b"\0", b"")
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+
+def read_ahead(path: str) -> None:
+    """Has the system fetch the start of a file, without waiting for it."""
+    if hasattr(os, "posix_fadvise"):  # macOS lacks it.
+        with suppress(OSError):
+            descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+            try:
+                os.posix_fadvise(descriptor, 0, _READ_AHEAD, os.POSIX_FADV_WILLNEED)
+            finally:
+                os.close(descriptor)
 
 
 def looks_binary(path: str) -> bool:

@@ -1,28 +1,42 @@
 """Finds and reads `compile_commands.json`."""
 
+from __future__ import annotations
+
 import json
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
+from io import BytesIO
 
 from hlview.errors import InputError
 from hlview.project.commands import read_command, words_of
 from hlview.project.compile_flags import Flags
 from hlview.project.roots import DATABASE
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
+
 LARGEST_DATABASE = 1 << 28
+_CHUNK = 1 << 20
+_OPENER, _BETWEEN = re.compile(r"(?:\xef\xbb\xbf)?\s*+\["), re.compile(r"[\s,]*+")
 # No path or argument holds these, and the system's calls refuse them.
 _IMPOSSIBLE = re.compile("[\0\ud800-\udc7f\udd00-\udfff]")
 
 
 class Database:
+    """It keeps only where each entry is, since their commands take three times the file's size in memory."""
+
     def __init__(self, path: str) -> None:
         self.path = path
         # Of several entries for one file the first counts, as it does for clangd.
-        self._entries: dict[str, dict[str, object]] = {}
-        for entry in _list_in(path):
-            if isinstance(entry, dict) and (file := _text(entry.get("file"))):
-                self._entries.setdefault(os.path.normpath(os.path.join(self._folder(entry), file)), entry)
+        self._entries: dict[str, tuple[int, int]] = {}
+        with _opened(path) as file:
+            for entry, extent in _entries_in(file):
+                if isinstance(entry, dict) and (name := _text(entry.get("file"))):
+                    self._entries.setdefault(os.path.normpath(os.path.join(self._folder(entry), name)), extent)
 
     @property
     def sources(self) -> list[str]:
@@ -37,7 +51,10 @@ class Database:
         return next((each for each in self._entries if each.endswith(endings) and os.path.realpath(each) == real), None)
 
     def command_for(self, source: str) -> Flags:
-        entry = self._entries[source]
+        start, size = self._entries[source]
+        with _opened(self.path) as file:
+            file.seek(start)
+            entry = dict(json.loads(file.read(size)))
         arguments = entry.get("arguments")
         words = list(map(_text, arguments)) if isinstance(arguments, list) else words_of(_text(entry.get("command")))
         return read_command([word for word in words if word], self._folder(entry), source)
@@ -50,17 +67,39 @@ def _text(value: object) -> str:
     return value if isinstance(value, str) and not _IMPOSSIBLE.search(value) else ""
 
 
-def _list_in(path: str) -> list[object]:
+@contextmanager
+def _opened(path: str) -> Iterator[BinaryIO]:
+    """As UTF-8."""
     try:
         with open(path, "rb") as file:
-            entries = json.load(file)
+            encoding = json.detect_encoding(file.peek(4)[:4])
+            yield file if encoding.startswith("utf-8") else BytesIO(file.read().decode(encoding).encode())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
+    except InputError as error:
+        raise InputError(f"{path} {error}") from None
+    except (ValueError, TypeError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON: {error}") from None
-    if not isinstance(entries, list):
-        raise InputError(f"{path} is not a compilation database, which is a list of commands")
-    return entries
+
+
+def _entries_in(file: BinaryIO) -> Iterator[tuple[object, tuple[int, int]]]:
+    """Each with its offset and its size. Read as Latin-1, characters count as bytes do."""
+    text, passed = file.read(_CHUNK).decode("latin-1"), 0
+    if not (opener := _OPENER.match(text)):
+        json.loads(text.encode("latin-1") + file.read())
+        raise InputError("is not a compilation database, which is a list of commands")
+    decode, end = json.JSONDecoder().raw_decode, opener.end()
+    while not text.startswith("]", start := _BETWEEN.match(text, end).end()):  # type: ignore[union-attr]
+        try:
+            entry, end = decode(text, start)
+        except json.JSONDecodeError as error:
+            if not (more := file.read(max(_CHUNK, len(text) - start))):
+                raise ValueError(f"{error.msg.removesuffix(' at')} at byte {passed + error.pos + 1:,}") from None
+            text, passed, end = text[start:] + more.decode("latin-1"), passed + start, 0
+            continue
+        if not text.isascii():
+            entry = json.loads(text[start:end].encode("latin-1"))
+        yield entry, (passed + start, end - start)
 
 
 def database_at(path: str) -> Database:

@@ -3,6 +3,7 @@
 import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
@@ -22,16 +23,24 @@ _SMALLEST_ALONE, _LARGEST = 1 << 16, 1 << 23
 def outline_of_file(
     source: Input, settings: Settings, is_alone: bool = False, report: Callable[[str], None] | None = None
 ) -> list[Symbol]:
+    """The symbols of a diff are those of the files that it changes."""
     headers = included_macros(source.path, settings)
     own = settings_for(source.name, settings)
     size = os.path.getsize(source.path) if source.is_regular_file else -1
-    if _SMALLEST_ALONE * is_alone <= size <= _LARGEST and not has_flags(own):
-        outline, highlighter = _HollowOutline(source.name, headers, own), highlighter_for(source.name, own)
-        highlighter.shorten = outline.hollowed
-        symbols = outline.of(highlighter.spans(source.chunks()))
-        if outline.is_whole(symbols):
+    may_hollow = _SMALLEST_ALONE * is_alone <= size <= _LARGEST and not has_flags(own)
+    highlighter, hollow = highlighter_for(source.name, own, report=report), _HollowOutline(source.name, headers, own)
+    highlighter.shorten = hollow.hollowed if may_hollow else None
+    blocks = highlighter.spans(filter(None, source.chunks()))
+    blocks = chain(list(islice(blocks, 1)), blocks)  # That settles the language.
+    if highlighter.language.is_diff:
+        from hlview.project.diff_outlines import outline_of_diff
+
+        return outline_of_diff(blocks, source.path, own)
+    if may_hollow:
+        if hollow.is_whole(symbols := hollow.of(blocks)):
             return symbols
-    return Outline(source.name, headers).of(spans_of(source, settings, whole_statements=True, report=report))
+        blocks = spans_of(source, settings, whole_statements=True)
+    return Outline(source.name, headers).of(blocks)
 
 
 class _HollowOutline(Outline):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import resource
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +11,7 @@ from typing import TypeVar
 
 from hlview.base.settings import Settings
 from hlview.errors import InputError
-from hlview.project.contents import content_of
+from hlview.project.contents import content_of, read_ahead
 from hlview.project.mentions import distinct_words, holds
 from hlview.project.parallel import from_workers
 
@@ -46,11 +47,12 @@ class Sifter:
     ) -> None:
         self.settings = settings
         self.progress = progress
+        self.is_large = False  # Whether a sweep has taken more than one round.
         self._texts = texts or {}
         self._warn = warn
         self._skipped: set[str] = set()
         self._contents: dict[str, bytes] = {}
-        self._held_bytes = 0
+        self._held_bytes, self._blocks_read = 0, -1
         self._passed: dict[tuple[object, bytes, str], bool] = {}
         self._searches: Counter[str] = Counter()
         # The numbers of the files that have a word, by its hash: the words themselves would take ten times the room.
@@ -97,6 +99,7 @@ class Sifter:
 
         def look_at_all(batch: list[str]) -> tuple[dict[str, Result], dict[str, str]]:
             found, faults = {}, {}
+            self._read_ahead(batch)
             for path in batch:
                 try:
                     if result := look(path):
@@ -114,12 +117,20 @@ class Sifter:
             yield found
             self.progress(f"searching file {number * _BATCH + 1:,}")
 
+    def _read_ahead(self, batch: list[str]) -> None:
+        """While files come from the disk, asking for many at once is three times as quick as waiting for each."""
+        before, self._blocks_read = self._blocks_read, resource.getrusage(resource.RUSAGE_SELF).ru_inblock
+        if 0 <= before < self._blocks_read:
+            for path in batch:
+                read_ahead(path)
+
     def rounds(self, test: Callable[[bytes], object], paths: Iterable[str]) -> Iterator[list[str]]:
         """The files whose bytes pass a test, some at a time."""
         passed: list[str] = []
         for number, found in enumerate(self.sweep(lambda path: test(self.read(path)) and self.counts(path), paths), 1):
             passed += found
             if not number % (_ROUND // _BATCH):
+                self.is_large = True
                 yield passed
                 passed = []
         yield passed

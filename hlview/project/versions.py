@@ -16,7 +16,7 @@ from hlview.source.reader import text_of
 from hlview.structure.facts import facts_of
 from hlview.structure.symbols import Symbol
 from hlview.syntax.languages.detection import head_size, language_by_name, language_of
-from hlview.syntax.notes import NO_FILE, REMOVED, File
+from hlview.syntax.notes import ADDED, CONTEXT, NO_FILE, REMARK, REMOVED, File, Hunk
 
 
 class Quote:
@@ -32,6 +32,16 @@ class Quote:
         """A diff may pass over white space."""
         there = lines[self.number - 1 : self.number - 1 + len(self.lines)]
         return "".join("".join(there).split()) == "".join("".join(self.lines).split())
+
+
+def quote_of(hunk: Hunk, lines: list[str], side: str) -> Quote:
+    """`lines` are the hunk's, as the diff has them."""
+    absent = (REMARK, ADDED if side == REMOVED else REMOVED)
+    # A word diff's lines are of both sides, so only its unchanged first lines can vouch for a version.
+    signs = hunk.signs if hunk.sign_width else hunk.signs[: len(hunk.signs) - len(hunk.signs.lstrip(CONTEXT))]
+    margin = hunk.graph_width + hunk.sign_width
+    quoted = [line[margin:] for line, sign in zip(lines, signs, strict=False) if sign not in absent]
+    return Quote(hunk.file, side, hunk.old_start if side == REMOVED else hunk.new_start, quoted)
 
 
 class Version:
