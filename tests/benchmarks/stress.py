@@ -8,6 +8,7 @@ import subprocess
 import time
 from contextlib import suppress
 
+from tests.benchmarks.inputs import CACHE
 from tests.benchmarks.shapes import KERNEL, SHAPES
 from tests.benchmarks.timing import header, milliseconds, row
 
@@ -42,7 +43,7 @@ class Run:
 
 def project(inputs, name, files):
     """`files` is called only if the folder is not there yet."""
-    folder = inputs.folder / "stress" / name
+    folder = CACHE / "stress" / name  # Apart from the other inputs, whose project it would join.
     if not (folder / ".git").exists():
         shutil.rmtree(folder, ignore_errors=True)
         for path, text in files().items():
