@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import groupby
 
 from hlview.base.memo import Memo
@@ -21,6 +22,7 @@ from hlview.syntax.languages.registry import PLAIN, Language, ScannedLanguage
 from hlview.syntax.notes import ADDED, NO_FILE, REMOVED, File
 
 _STRETCH = 1 << 13
+_language_of_stretch = lru_cache(1024)(language_of)
 
 
 class Colouring:
@@ -33,7 +35,6 @@ class Colouring:
         self._blobs, self._spare_blobs = Blobs(repository), Blobs(repository)
         self.originals: Mapping[str, str] = {}
         self._by_name = Memo(lambda path: language_by_name(path, settings.languages))
-        self._by_text: dict[str, Language] = {}
         # The file that the last batch ended in.
         self._file_index = -1
         self._sides = Sides(PLAIN, None, REMOVED, False)
@@ -81,11 +82,7 @@ class Colouring:
             if stored is None:
                 stored, side = self._stored_text(self._spare_blobs, file.new_hash), ADDED
         by_name = self._by_name[file.path]
-        language = self._by_text.get(file.path) or (by_name if changed is None else None)
-        if language is None:
-            language = _language_of(by_name, stored or "", changed or "")
-            if (stored or is_final(language)) and len(self._by_text) < 10_000:
-                self._by_text[file.path] = language
+        language = by_name if by_name and changed is None else _language_of(by_name, stored or "", changed or "")
         settings = self._settings
         follows_macros = bool(settings.defines or settings.undefines or settings.arch)
         return Sides(PLAIN if language.is_diff else language, stored, side, follows_macros)
@@ -110,9 +107,11 @@ def _language_of(by_name: Language | None, stored: str, changed: str) -> Languag
     start, resumer = 0, resumer_for(by_name)
     while start < min(size, len(stored)):
         stretch = stored[start : start + _STRETCH]
-        end = resumer.last_place(stretch) if len(stretch) == _STRETCH else len(stretch)
+        end = len(stretch)
+        if end == _STRETCH:  # Cut near a function's end, most stretches are the same in the file's next version.
+            end = resumer.last_place(stretch.rpartition("\n}")[0]) or resumer.last_place(stretch)
         stretch = stretch[:end] if end else stored[start:size]
-        if is_final(language := language_of(by_name, stretch)):
+        if is_final(language := _language_of_stretch(by_name, stretch)):
             return language
         start += len(stretch)
     return language_of(by_name, changed[:size])
