@@ -48,7 +48,7 @@ def test_no_match_begins_with_another_character(source):
 
 
 def test_few_characters_begin_a_keyword():
-    assert starts_of(r"\b(?:if|else)\b", 0) == "EIei"
+    assert starts_of(r"\b(?:if|else)\b", 0) == "ei"
 
 
 @pytest.mark.parametrize(
