@@ -65,6 +65,7 @@ def in_background(pager: Pager, label: str, work: Callable[[Watch], T], then: Ca
             state.failure = Failure(
                 pager.buffer, source, pager.settings, lambda: in_background(pager, label, work, then)
             )
+            raise InputError(f"{result} · v edits · A adds flags")
         if isinstance(result, MissingHeader) and str(result).endswith("-I"):
             raise InputError(f"{result}, which A takes")
         raise result

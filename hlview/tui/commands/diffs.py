@@ -10,7 +10,7 @@ from hlview.errors import InputError
 from hlview.source.comparison import Comparison
 from hlview.source.places import Place
 from hlview.syntax.languages.detection import head_size, language_by_name, language_of
-from hlview.syntax.notes import ADDED, CONTEXT, NO_FILE, REMARK, REMOVED, File, Hunk
+from hlview.syntax.notes import ADDED, CONTEXT, NO_FILE, REMOVED, File, Hunk
 from hlview.tui.commands import assembly
 from hlview.tui.commands.results import jump
 from hlview.tui.features import Feature, bind
@@ -43,17 +43,9 @@ def versions_for(pager: Pager, diff: Buffer) -> Versions:
 
 
 def quote_of(diff: Buffer, hunk: Hunk, side: str) -> Quote:
-    from hlview.project.versions import Quote
+    from hlview.project import versions
 
-    lines = [
-        line[hunk.graph_width + hunk.sign_width :]
-        for line in diff.document.text.between(hunk.index, hunk.end).split("\n")
-    ]
-    absent = (REMARK, ADDED if side == REMOVED else REMOVED)
-    # A word diff's lines are of both sides, so only its unchanged first lines can vouch for a version.
-    signs = hunk.signs if hunk.sign_width else hunk.signs[: len(hunk.signs) - len(hunk.signs.lstrip(CONTEXT))]
-    quoted = [line for line, sign in zip(lines, signs, strict=False) if sign not in absent]
-    return Quote(hunk.file, side, hunk.old_start if side == REMOVED else hunk.new_start, quoted)
+    return versions.quote_of(hunk, diff.document.text.between(hunk.index, hunk.end).split("\n"), side)
 
 
 def read_functions(versions: Versions, diff: Buffer, hunk: Hunk, side: str) -> None:
