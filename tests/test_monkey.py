@@ -135,3 +135,9 @@ def test_source_beside_its_assembly(page, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_kernels_in_python(page, write, seed):
     run(page(write("kernels.py", PYTHON), "."), seed, [*"{}oDUCKTLX", "ctrl+t", "ctrl+o"])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_list_that_is_sifted_in_steps(page, write, seed):
+    session = page(write("many.cu", "".join(f"void sum_{number}() {{}}\n" for number in range(7000))))
+    run(session, seed, [*"oos_1", "backspace", "pagedown"])
