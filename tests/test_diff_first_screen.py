@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 import test_first_screen
 from test_first_screen import KERNEL, cells
 
@@ -34,3 +35,24 @@ def test_a_diff_imports_nothing_heavy(shell, write):
     modules = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert "hlview.syntax.diff.reader" in modules
     assert not modules & {"re", "enum", "typing", "subprocess", "pygments"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.metal", "kernel void f(device float* p) {}"),
+        ("a.comp", "layout(local_size_x = 1) in;"),
+        ("a.cpp", "void f(sycl::nd_item<1> it) {}"),
+        ("a.sass", "/*0000*/ MOV R1, R2 ;"),
+        ("a.log", "a.cu:1:2: error: wrong"),
+        ("a.cu", "// \u8ba1\u7b97 \u221a"),
+    ],
+)
+def test_nor_do_other_languages_and_wide_letters(shell, write, name, text):
+    write(name, text + "\n")
+    command = f"python -c 'from hlview.__main__ import main; main()' -n --wrap=character {name}"
+    for _ in range(2):
+        report = shell(f"export XDG_CACHE_HOME=$PWD/cache PYTHONPROFILEIMPORTTIME=1; {command}").err
+    modules = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    assert "hlview.render.rows" in modules
+    assert not modules & {"re", "typing", "rich", "pygments"}

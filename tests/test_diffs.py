@@ -94,3 +94,14 @@ def test_changes_in_the_gutter_run_nothing_from_the_repository(hlview, shell, wr
     marks = {int(line[:6]): line[6] for line in hlview("--style=numbers,changes", "blur.cl").plain.splitlines()}
     assert {number: mark for number, mark in marks.items() if mark != " "} == {2: "+", 6: "~", 12: "_"}
     assert not Path("ran").exists()
+
+
+def test_a_commit_has_the_same_colours_in_a_log_as_alone(shell, write):
+    """Only the later versions of the header show that it is CUDA."""
+    commit = "git add a.h && git -c user.name=a -c user.email=a@example.invalid commit -qm change"
+    shell("git init -q")
+    for text in ("int a;", "int a = warpSize;", "__global__ void k() {}", "__global__ void k(int n) {}"):
+        write("a.h", text + "\n")
+        shell(commit)
+    in_log, alone = (shell(f"git log -p {start} | hlview -f").out for start in ("HEAD", "HEAD~2"))
+    assert "warpSize" in alone and in_log.endswith(alone)

@@ -208,6 +208,14 @@ def test_a_stretch_of_lines_across_chunks():
     assert all(lines.between(first, stop) == "\n".join(plain[first:stop]) for first in range(7) for stop in range(8))
 
 
+def test_rich_agrees_on_widths():
+    generator = random.Random(1)
+    codes = [*range(0x20, 0x7F), *range(0xA0, 0x3100), 0x8BA1, *range(0x1F600, 0x1F650), *[0x200D, 0xFE0F] * 500]
+    for _ in range(2000):
+        text = "".join(map(chr, generator.choices(codes, k=4)))
+        assert layout.width_of(text) == cell_len(text), ascii(text)
+
+
 def test_rich_agrees_on_what_is_narrow():
     narrow = [each for each in map(chr, range(0x3000)) if each.isprintable() and layout.is_narrow(each)]
     assert {"é", "·", "⋯", "│"} <= set(narrow)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from hlview.base import terminal
 from hlview.base.background import background
 from hlview.base.output import complain, write
 from hlview.base.settings import Settings
 from hlview.cli.destination import Write, deliver
 from hlview.cli.print_files import print_inputs
+from hlview.cli.print_or_page import fits_the_screen
 from hlview.config.files import settings_for
 from hlview.errors import InputError, UsageError
 from hlview.project.reading import highlighter_for
@@ -61,20 +61,13 @@ def run(subject: str, paths: list[str], settings: Settings) -> int:
         return print_inputs([printed], settings, look, write, several=False)
 
     def page() -> int:
-        if not settings.interactive and _fits(printed, settings):
+        if not settings.interactive and settings.paging == "auto" and fits_the_screen(printed.text, settings):
             return print_to(look_for(settings, background), write)
         from hlview.tui.launch import run_pager
 
         return run_pager([Place(printed.name)], [comparison(None)], settings.but(side_by_side=True))
 
     return deliver(settings, print_to, page)
-
-
-def _fits(comparison: Comparison, settings: Settings) -> bool:
-    columns, rows = terminal.size()
-    width = max(1, columns // (1 + settings.side_by_side) - 10)
-    lines = comparison.text.split("\n", rows)
-    return settings.paging == "auto" and sum(1 + len(line.expandtabs()) // width for line in lines) < rows
 
 
 def _read(path: str, settings: Settings) -> _Side:

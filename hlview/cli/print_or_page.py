@@ -74,6 +74,15 @@ class _Measured(Rewindable):
         yield from held
 
 
+def fits_the_screen(text: str, settings: Settings) -> bool:
+    screen = _Screen(settings, 1)
+    try:
+        screen.take(text.removesuffix("\n").split("\n", screen.rows_left + 1))
+    except _TooLong:
+        return False
+    return True
+
+
 def print_or_page(places: list[Place], settings: Settings) -> int:
     inputs = [_Measured(place.path, settings) for place in places]
     has_place = any(place.line or place.pattern or os.path.isdir(place.path) for place in places)

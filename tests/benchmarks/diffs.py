@@ -6,7 +6,9 @@ import sys
 import tempfile
 import time
 from contextlib import closing
+from operator import truediv
 from pathlib import Path
+from statistics import median
 
 from tests.benchmarks.inputs import CACHE, SOURCE_ARCHIVE
 from tests.benchmarks.timing import best_times, header, milliseconds, row
@@ -68,27 +70,23 @@ def history(inputs, name, releases):
     return repository
 
 
-def first_screen(repository, env, pager, last_word):
+def first_screen(repository, env, pager, start_at):
+    """Until the line at the bottom: our status line, or the prompt of less."""
+    last_line = b"\x1b[50H" if pager == "hlview" else b":\x1b[K"
     start = time.perf_counter()
-    command = ["git", "-c", f"core.pager={pager}", "log", "-p"]
+    command = ["git", "-c", f"core.pager={pager}", "log", "-p", start_at]
     with closing(Terminal(command, env, cwd=repository, size=(WIDTH, 50), background="0/0/0")) as terminal:
-        while last_word not in terminal.output:
+        while last_line not in terminal.output:
             assert terminal.read(30), pager
         seconds = time.perf_counter() - start
         terminal.send("q").exit_status()  # So that each keeps what it would for its next run.
         return seconds
 
 
-def word_on_first_screen(repository, env):
-    """One that no earlier line has, from the code of a hunk near the screen's end."""
-    lines = git(repository, env, "log", "-p", "-3").split(b"\n")[:36]
-    words = (
-        (word, index)
-        for index, line in enumerate(lines)
-        for word in line[1:].split()
-        if word.isalpha() and line[:1] in b"+- "
-    )
-    return [word for word, index in words if word not in b"\n".join(lines[:index])][-1]
+def first_screen_times(repository, env, start_at):
+    pagers = "hlview", "delta --dark"
+    rounds = [[first_screen(repository, env, pager, start_at) for pager in pagers] for _ in range(7)]
+    return map(min, zip(*rounds, strict=True))
 
 
 def compare(inputs, repository, name, *arguments, prefix="", for_delta=""):
@@ -119,7 +117,7 @@ def run(inputs):
     compare(inputs, ggml, "ggml's CUDA, which delta leaves plain", *only_cuda)
     compare(inputs, ggml, "the same, with delta told to colour it", *only_cuda, for_delta="--default-language cpp")
     for name, repository in (("CUTLASS", cutlass), ("ggml", ggml)):
-        word, pagers = word_on_first_screen(repository, inputs.env), ("hlview", "delta --dark")
-        rounds = [[first_screen(repository, inputs.env, pager, word) for pager in pagers] for _ in range(10)]
-        ours, theirs = map(min, zip(*rounds, strict=True))
-        row(f"{name}, first screen of git log -p", f"{milliseconds(ours)}, {ours / theirs:.1f}x delta's time", "")
+        ours, theirs = first_screen_times(repository, inputs.env, "HEAD")
+        row(f"{name}, first screen of git log -p", f"{milliseconds(ours)}, {ours / theirs:.2f}x delta's time", "")
+        ratios = sorted(truediv(*first_screen_times(repository, inputs.env, f"HEAD~{3 * n}")) for n in range(1, 10))
+        row("the same from nine other commits", f"{median(ratios):.2f}x, from {ratios[0]:.2f} to {ratios[-1]:.2f}", "")
