@@ -105,3 +105,17 @@ def test_the_file_finder_knows_the_project_of_a_single_file(page, write):
     session = page(write("src/k.cu", "int k;\n")).keys("<ctrl+t>")
     assert session.lines[13].strip() == "src/k.cu"
     assert "int common;" in session.keys("<escape>", "<ctrl+t>", "common", "<enter>").text
+
+
+def test_a_use_is_in_view_however_much_comes_before_it(page, write):
+    body = "void a_function_with_a_long_name() { float a_long_name_for_a_variable = 1 + wanted(2); }\n"
+    session = page(write("a_file_with_a_long_name.cu", "int wanted(int);\n" + body)).keys("/wanted", "<enter>", "U")
+    assert any(" call " in line and "wanted(2)" in line for line in session.lines)
+
+
+def test_help_begins_with_the_keys_for_here_and_turns_by_screens(page, write):
+    session = page(write("a.diff", "--- a/x.cu\n+++ b/x.cu\n@@ -7 +7 @@\n-a;\n+b;\n")).keys("h")
+    assert session.lines[2] == " Here" and "side by side" in session.text and "To begin with" in session.text
+    last = session.lines[-2]
+    assert session.keys(" ").lines[1] == last
+    assert page("n.cu").keys("h").lines[2] == " To begin with"

@@ -48,7 +48,8 @@ def test_the_list_of_changes(history, page):
     session.keys("k.cu:35", "<enter>")
     assert "a[30]" in session.pager.document.text[session.cursor - 1]
     assert session.keys("<ctrl+o>").cursor == 1
-    assert "k.cu:35" in session.keys("]]o").pager.mode.chosen.label
+    session.keys("]]").until(lambda: "kernel scale" in session.status)
+    assert "k.cu:35" in session.keys("o").pager.mode.chosen.label
 
 
 @pytest.mark.parametrize("options", ["", "--graph", "--graph --oneline --stat", "--word-diff", "-U0", "--color"])

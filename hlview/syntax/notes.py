@@ -69,6 +69,11 @@ class Hunk(Note):
     def end(self) -> int:
         return self.index + len(self.signs)
 
+    @property
+    def first_change(self) -> int:
+        """The index of its first line that is not context."""
+        return self.end - len(self.signs.lstrip(CONTEXT))
+
     def changes(self, apart: int) -> list[tuple[int, int]]:
         """The offsets at which each stretch of changes starts and ends. So many unchanged lines part two."""
         return [found.span() for found in pattern(rf"[^ ] (?: [ ]{{0,{apart - 1}}} [^ ] )*+").finditer(self.signs)]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from itertools import zip_longest
 
@@ -17,7 +17,7 @@ _KEY_COLUMN, _COLUMN = 22, 78
 _ESSENTIALS = {
     "arrows space b": "move, as in less; / searches and q quits",
     "w": "move the cursor along the line, or click",
-    "o": "the outline; ] goes to the next function",
+    "o": "the outline; ] goes to the next function or hunk",
     "T": "find a kernel, type or macro in the project",
     "K": "what is the word under the cursor?",
     "D": "where is it defined? ctrl+o comes back",
@@ -58,18 +58,18 @@ def _section(topic: str, entries: Iterable[tuple[str, str]]) -> list[Styled]:
     return [[], [("header", topic)], *rows]
 
 
-def _keys_that_fit(binding: Binding) -> str:
+def _entry(binding: Binding) -> tuple[str, str]:
+    """As many of its keys as fit, and its help."""
     keys = " ".join("space" if key == " " else key for key in binding.keys)
     while len(keys) >= _KEY_COLUMN:
         keys = keys.rpartition(" ")[0]
-    return keys
+    return keys, binding.help
 
 
-def _help_lines(width: int) -> list[Styled]:
-    sections = [_section("To begin with", _ESSENTIALS.items())]
-    sections += [
-        _section(topic, ((_keys_that_fit(each), each.help) for each in ours)) for topic, ours in topics().items()
-    ]
+def _help_lines(here: list[Binding], width: int) -> list[Styled]:
+    """`here` are the keys that have a meaning of their own where the cursor is, such as in a diff."""
+    sections = [_section("Here", map(_entry, here))] * bool(here) + [_section("To begin with", _ESSENTIALS.items())]
+    sections += [_section(topic, map(_entry, ours)) for topic, ours in topics().items()]
     if width < 2 * _COLUMN:
         return [row for section in sections for row in section]
     left: list[Styled] = []
@@ -80,7 +80,8 @@ def _help_lines(width: int) -> list[Styled]:
 
 
 def show_help(pager: Pager, _: int) -> None:
-    pager.mode = Reading("Keys (type a number first to repeat one)", _help_lines, fills_screen=True)
+    here = [each for bindings in topics().values() for each in bindings if each.when and each.when(pager)]
+    pager.mode = Reading("Keys (type a number first to repeat one)", partial(_help_lines, here), fills_screen=True)
 
 
 FEATURE = Feature(

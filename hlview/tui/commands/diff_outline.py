@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import Any
 
 from hlview.errors import InputError
-from hlview.syntax.notes import ADDED, CONTEXT, REMOVED, Hunk, Note
+from hlview.syntax.notes import ADDED, REMOVED, Hunk, Note
 from hlview.tui.commands.diffs import is_diff, read_functions, versions_for
 from hlview.tui.features import Feature, bind
 from hlview.tui.model.buffer import Buffer
@@ -51,12 +51,6 @@ def _around(notes: list[Note], index: int) -> list[Note]:
     first = max(0, place - _FIRST_ENTRIES // 2) if len(notes) > _FIRST_ENTRIES else 0
     first = next((at for at in range(first, place) if not isinstance(notes[at], Hunk)), first)
     return notes[first : first + _FIRST_ENTRIES]
-
-
-def _first_change_at(diff: Buffer, index: int) -> int:
-    """A hunk is listed at its first change, but begins at its header."""
-    hunk = diff.state(Review).hunk_at(index + 1)
-    return max(index, hunk.index + len(hunk.signs) - len(hunk.signs.lstrip(CONTEXT))) if hunk else index
 
 
 def show_outline(pager: Pager, _: int) -> Iterator[None]:
@@ -114,7 +108,9 @@ def show_outline(pager: Pager, _: int) -> Iterator[None]:
         picker.is_filling = False
 
     picker = Picker("Changes" if document.scan.is_done else "Changes read so far", choices, accept)
-    picker.index = max(0, bisect_right(choices, _first_change_at(diff, index), key=lambda choice: choice.value) - 1)
+    # A hunk is listed at its first change, but begins at its header.
+    here = max(index, hunk.first_change) if (hunk := diff.state(Review).hunk_at(index + 1)) else index
+    picker.index = max(0, bisect_right(choices, here, key=lambda choice: choice.value) - 1)
     picker.on_move, picker.on_cancel = show, restore
     picker.hint = "type to filter, as by barrier · enter goes there · esc goes back"
     pager.mode = picker

@@ -10,7 +10,7 @@ from hlview.errors import InputError
 from hlview.source.comparison import Comparison
 from hlview.source.places import Place
 from hlview.syntax.languages.detection import head_size, language_by_name, language_of
-from hlview.syntax.notes import ADDED, CONTEXT, NO_FILE, REMOVED, File, Hunk
+from hlview.syntax.notes import ADDED, NO_FILE, REMOVED, File, Hunk
 from hlview.tui.commands import assembly
 from hlview.tui.commands.results import jump
 from hlview.tui.features import Feature, bind
@@ -67,7 +67,9 @@ def _follow(pager: Pager) -> None:
                 pane.buffer.place_of = partial(_working_place, pager, pane.buffer)
     diff, index, side = in_diff(pager.buffer, pager.view.cursor[0])
     review, reading = diff.state(Review), pager.state(_Reading)
-    hunk = review.hunk_at(index) or review.hunk_at(index + 1)
+    hunk = review.hunk_at(index)
+    if not hunk and (hunk := review.hunk_at(index + 1)):  # The status names the function of its first change.
+        side = review.side_at(hunk.first_change)
     if hunk and (hunk.file.index, side) not in review.functions and (not reading.is_done or reading.is_done()):
         reading.is_done = pager.in_thread(lambda: read_functions(versions_for(pager, diff), diff, hunk, side))
 
@@ -97,7 +99,7 @@ class _Target:
         )
         quote = quote_of(diff, hunk, side) if hunk else Quote(file, side, 1, [])
         if hunk and not is_on_line:
-            index = hunk.index + len(hunk.signs) - len(hunk.signs.lstrip(CONTEXT))
+            index = hunk.first_change
         self.number = max(1, hunk.numbers_at(index)[side == ADDED]) if hunk else 1
         self.column = max(0, position[1] - hunk.graph_width - hunk.sign_width) + 1 if hunk and is_on_line else 1
         self.version, working = versions.quoted(quote), versions.working(file, side)

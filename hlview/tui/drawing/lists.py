@@ -8,13 +8,14 @@ from typing import Any
 from hlview.base.stand_ins import one_line
 from hlview.render import layout
 from hlview.render.layout import without_middle, without_start
-from hlview.tui.drawing.pieces import fitted, shrunk
+from hlview.tui.drawing.pieces import fitted, shrunk, total_width
 from hlview.tui.model.modes import Reading
 from hlview.tui.model.picker import Choice, Picker
 from hlview.tui.model.text import Styled
 from hlview.tui.model.tree import Entry, FileTree
 
 _SHORT_LIST = 12
+_AFTER_A_MATCH = 8
 
 
 def width_beside(picker: Picker[Any], width: int) -> int:
@@ -54,7 +55,16 @@ def choice_row(picker: Picker[Any], choice: Choice[Any], is_chosen: bool, width:
     where = [("header", without_middle(choice.where, room).ljust(room) + "  ")] if choice.where else []
     least = 12 if picker.beside else max(12, width * 2 // 5)
     pieces = [("", " "), *where, *shrunk(choice.styled, choice.shrinks, width - 2, least)]
-    return fitted(pieces, width, "panel", "panel.selected" * is_chosen)
+    return fitted(_with_match_in_view(pieces, width), width, "panel", "panel.selected" * is_chosen)
+
+
+def _with_match_in_view(pieces: Styled, width: int) -> Styled:
+    """What leads up to a match loses its start."""
+    at = next((at for at, (name, _) in enumerate(pieces) if name == "match"), 0)
+    if not at or (excess := total_width(pieces[: at + 1]) + _AFTER_A_MATCH - width) <= 0:
+        return pieces
+    name, text = pieces[at - 1]
+    return [*pieces[: at - 1], (name, without_start(text, max(2, layout.width_of(text) - excess))), *pieces[at:]]
 
 
 def reading_rows(reading: Reading, width: int, height: int) -> list[Styled]:

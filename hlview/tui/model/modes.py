@@ -94,7 +94,9 @@ class Reading(Mode):
 
     def press(self, key: str) -> Task:
         if key in SCROLL_STEPS and self.hidden_rows:
-            self.top = max(0, min(self.top + SCROLL_STEPS[key], self.hidden_rows))
+            step, shown = SCROLL_STEPS[key], len(self.rows) - self.hidden_rows
+            step = step // PAGE * max(1, shown - 1) if abs(step) == PAGE else step
+            self.top = max(0, min(self.top + step, self.hidden_rows))
         else:
             self.is_open = False
         return None

@@ -110,6 +110,8 @@ class Review:
 
     def described(self, index: int, side: str = "") -> Styled:
         commit, file, hunk = self.commit_at(index), self.file_at(index), self.hunk_at(index)
+        if not hunk and (hunk := self.hunk_at(index + 1)):  # `]` stops on its header.
+            index = hunk.first_change
         pieces: Styled = [("", commit.hash[:7] + "  ")] if commit else []
         side = side or self.side_at(index)
         if file:
