@@ -170,9 +170,10 @@ def test_a_slow_compiler_goes_on_where_no_large_macro_is_expanded(rocm, hlview, 
         "M4 // M40", '(void)"M40";', "#if 0", "M40", "#endif", "#if defined(M40) && defined M39", "#endif",
         "#define UNUSED \\", "M40", "#define DROP(a)", "#define ALIAS DROP", "#define TEXT(a) (void)#a;",
         "DROP(M40) ALIAS(M40) TEXT(M40)", "#ifndef __AMDGCN__", "M40", "#endif",
+        "#ifndef N", "#define N 40", "#endif", "#define JOIN(n) M##n", "#define TIMES(n) JOIN(n)", "TIMES(N)",
     ]  # fmt: skip
     source = RUNAWAY_MACROS["by name"].replace("KERNEL", "kernel").replace("\nM40", "\n" + "\n".join(unexpanded))
-    result = hlview("--resources", write("k.cl", source), "--format=json", ROCM_PATH=str(folder / "rocm"))
+    result = hlview("--resources", write("k.cl", source), "-DN=2", "--format=json", ROCM_PATH=str(folder / "rocm"))
     assert (result.err, result.objects[0]["name"]) == ("", "k")
 
 

@@ -64,10 +64,10 @@ def _run_and_check(request: Request, settings: Settings, watch: Watch, run: Comp
 
         refuse_special_files(request, settings)
 
-    def check_macros(is_running: Callable[[], bool]) -> None:
-        from hlview.toolchain.macro_sizes import refuse_runaway_macros
+    def check_macros(is_running: Callable[[], bool]) -> str:
+        from hlview.toolchain.macro_sizes import runaway_macro
 
-        refuse_runaway_macros(request, settings, is_running)
+        return runaway_macro(request, settings, is_running)
 
     watch.meanwhile(check_includes)
     return run(request, watch, check_macros)

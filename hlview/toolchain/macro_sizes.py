@@ -1,6 +1,6 @@
-"""Reckons what macros would grow to, without expanding them, and refuses a file that no compiler could take.
+"""Reckons what macros would grow to, without expanding them, to find one that no compiler could take.
 
-The count errs low: whatever depends on pasting, or on a macro that is passed as an argument, counts as nothing.
+The count errs low: the arguments of a macro whose name is pasted together, or passed in, count as nothing.
 """
 
 import os
@@ -10,21 +10,23 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import takewhile
+from typing import TypeVar
 
 from hlview.base.settings import Settings
-from hlview.errors import InputError
+from hlview.errors import HlviewError
 from hlview.project.contents import content_of
 from hlview.project.expansion import DIRECTIVE
 from hlview.project.include_graph import files_reached
 from hlview.project.macro_view import MacroView
 from hlview.project.preprocessing import Build
-from hlview.structure.preprocessor.expander import Expander, ExpansionError
+from hlview.structure.preprocessor.expander import Expander, ExpansionError, Lookup
 from hlview.structure.preprocessor.headers import Header, without_comments
 from hlview.structure.preprocessor.macros import Macro
 from hlview.structure.preprocessor.tokens import tokens_of
 from hlview.toolchain.request import Request
 
-# clang fills 2 GB with half as many.
+T = TypeVar("T")
+# The largest macros of hashcat, CCCL and Boost.Preprocessor count a few thousand.
 MOST_TOKENS = 100_000_000
 # How many times each argument is copied, by its position; and under `_OWN`, how many other tokens there are.
 Size = Counter[int]
@@ -33,41 +35,29 @@ _MOST_TRIED = 1000
 
 
 class MacroSizes:
-    """A name with several definitions has the least of their sizes."""
-
-    def __init__(self, macros: Iterable[Macro]) -> None:
-        self._definitions: dict[str, list[Macro]] = {}
-        for macro in macros:
-            self._definitions.setdefault(macro.name, []).append(macro)
-        self.names = self._definitions.keys()
+    def __init__(self, lookup: Lookup) -> None:
+        self._lookup = lookup
         self._sizes: dict[str, Size] = {}
 
-    def greatest_count(self, name: str) -> int:
-        return max(self._of_macro(name).values(), default=0)
+    def greatest_count(self, macro: Macro) -> int:
+        return max(self._of_macro(macro).values(), default=0)
 
-    def runaway_in(self, line: str) -> str:
-        """The name of a macro that makes this line too large, if any does."""
-        tokens, expander = tokens_of(line), Expander(self._only_definition, _MOST_TRIED)
+    def runaway_in(self, line: str) -> Macro | None:
+        """One that makes this line too large."""
+        tokens, expander = tokens_of(line), Expander(self._lookup, _MOST_TRIED)
         names = [token.text for token in tokens]
         if self._of_tokens(names, [])[_OWN] >= MOST_TOKENS:
-            return max((name for name in names if name in self.names), key=self.greatest_count)
+            return max(filter(None, map(self._lookup, names)), key=self.greatest_count)
         # Pasting may spell its name, as in `CAT(REPEAT_, N)`.
         with suppress(ExpansionError):
             expander.expanded([] if "defined" in names else tokens)
-        return next((name for name in expander.used if self.greatest_count(name) >= MOST_TOKENS), "")
+        return next((each for each in expander.used.values() if self.greatest_count(each) >= MOST_TOKENS), None)
 
-    def _only_definition(self, name: str) -> Macro | None:
-        return found[0] if len(found := self._definitions.get(name, [])) == 1 else None
-
-    def _of_macro(self, name: str) -> Size:
-        if name not in self._sizes:
-            self._sizes[name] = Size()  # It does not expand inside itself.
-            definitions = self._definitions[name]
-            least, *others = (self._of_tokens([each.text for each in one.body], one.parameters) for one in definitions)
-            for other in others:
-                least &= other
-            self._sizes[name] = least
-        return self._sizes[name]
+    def _of_macro(self, macro: Macro) -> Size:
+        if macro.name not in self._sizes:
+            self._sizes[macro.name] = Size()  # It does not expand inside itself.
+            self._sizes[macro.name] = self._of_tokens([token.text for token in macro.body], macro.parameters)
+        return self._sizes[macro.name]
 
     def _of_tokens(self, tokens: list[str], parameters: list[str]) -> Size:
         total, index = Size(), 0
@@ -79,13 +69,13 @@ class MacroSizes:
                 pass
             elif name in parameters:
                 total[parameters.index(name)] += 1
-            elif name not in self._definitions:
+            elif (macro := self._lookup(name)) is None:
                 total[_OWN] += 1
                 continue
-            elif not self._definitions[name][0].takes_arguments:
-                total[_OWN] += self._of_macro(name)[_OWN]
+            elif not macro.takes_arguments:
+                total[_OWN] += self._of_macro(macro)[_OWN]
             elif is_call:
-                size, (arguments, index) = self._of_macro(name), _arguments_at(tokens, index)
+                size, (arguments, index) = self._of_macro(macro), _arguments_at(tokens, index)
                 total[_OWN] += size[_OWN]
                 for position, argument in enumerate(arguments):
                     for part, count in self._of_tokens(argument, parameters).items() if size[position] else ():
@@ -111,24 +101,41 @@ def _arguments_at(tokens: list[str], opener: int) -> tuple[list[list[str]], int]
     return arguments, len(tokens)
 
 
-def refuse_runaway_macros(request: Request, settings: Settings, is_wanted: Callable[[], bool]) -> None:
-    """It gives up once it is no longer wanted."""
+def runaway_macro(request: Request, settings: Settings, is_wanted: Callable[[], bool]) -> str:
+    """Says which one the file uses, if any. It gives up once it is no longer wanted."""
     settings = settings.but(arch=request.arch, archs=(request.arch,))
-    files = Build(request.path, settings).header_files()
-    reached = files_reached([request.path, *request.forced], files, request.defines)
-    headers = [each for each in map(files.read, takewhile(lambda _: is_wanted(), reached)) if isinstance(each, Header)]
-    sizes = MacroSizes(macro for header in headers for macro in header.macros.values() if macro)
     view_of = cache(lambda path: MacroView(path, settings))
-    with suppress(RecursionError):  # The compiler's limits are left to act.
-        counts = {name: sizes.greatest_count(name) for name in takewhile(lambda _: is_wanted(), sizes.names)}
-        # Any macro that doubles can be nested in itself, but searching every header for that would take seconds.
-        has_giant = MOST_TOKENS in counts.values()
-        suspects = {name for name, count in counts.items() if has_giant or count > 1}
-        for header in headers if has_giant else headers[:1]:
-            for number, line in takewhile(lambda _: is_wanted(), _lines_with(suspects, header.path)):
-                if (name := sizes.runaway_in(line)) and not view_of(header.path).trace.is_dead(number):
-                    place = f"{os.path.basename(header.path)}:{number}"
-                    raise InputError(f"{name} at {place} expands to over {MOST_TOKENS:,} tokens, too many to compile")
+    with suppress(HlviewError, OSError, RecursionError):  # The compiler's limits are left to act.
+        for path, number, line in _suspect_lines(request, settings, is_wanted):
+            view = view_of(path)
+            if not view.trace.is_dead(number) and (macro := MacroSizes(view.lookup_at(number)).runaway_in(line)):
+                place = f"{os.path.basename(path)}:{number}"
+                return f"{macro.name} at {place} expands to over {MOST_TOKENS:,} tokens, too many to compile"
+    return ""
+
+
+def _suspect_lines(
+    request: Request, settings: Settings, is_wanted: Callable[[], bool]
+) -> Iterator[tuple[str, int, str]]:
+    """Real code has none, and is spared the preprocessor: here each name simply has its longest definition."""
+
+    def while_wanted(items: Iterable[T]) -> Iterator[T]:
+        return takewhile(lambda _: is_wanted(), items)
+
+    files = Build(request.path, settings).header_files()
+    reached = while_wanted(files_reached([request.path, *request.forced], files, request.defines))
+    headers = [each for each in map(files.read, reached) if isinstance(each, Header)]
+    defined = [macro for header in headers for macro in header.macros.values() if macro]
+    longest = {macro.name: macro for macro in sorted(defined, key=lambda macro: len(macro.text))}
+    sizes = MacroSizes(longest.get)
+    counts = {macro.name: sizes.greatest_count(longest[macro.name]) for macro in while_wanted(defined)}
+    # Any macro that doubles can be nested in itself, but searching every header for that would take seconds.
+    has_giant = MOST_TOKENS in counts.values()
+    names = {name for name, count in counts.items() if has_giant or count > 1}
+    for header in headers if has_giant else headers[:1]:
+        for number, line in while_wanted(_lines_with(names, header.path)):
+            if has_giant or sizes.runaway_in(line):
+                yield header.path, number, line
 
 
 def _lines_with(names: set[str], path: str) -> Iterator[tuple[int, str]]:

@@ -30,8 +30,8 @@ _SECONDS_UNQUESTIONED = 0.5
 # As gcc, LLVM and the C++ library say it. A line of source that is quoted starts with a blank or has a semicolon.
 _OUT_OF_MEMORY = r"(?:^|\n) (?! [ ] | .*; ) .* (?: out[ ]of[ ]memory | memory[ ]exhausted | bad_alloc )"
 
-# Raises an InputError if a tool can never finish. It is given the means to ask whether the tool still runs.
-Suspicion = Callable[[Callable[[], bool]], None]
+# Says why a tool can never finish, or nothing. It is given the means to ask whether the tool still runs.
+Suspicion = Callable[[Callable[[], bool]], str]
 
 
 class Outcome(NamedTuple):
@@ -169,7 +169,7 @@ class _Process:
         self._pid, self._name, self._guard, self._watch, self._if_slow = pid, name, guard, watch, if_slow
         self._start = time.monotonic()
         self._status: int | None = None
-        self._why_stopped: InputError | None = None
+        self._why_stopped = ""
 
     def wait(self) -> int:
         """Returns the exit status."""
@@ -181,7 +181,7 @@ class _Process:
                 os.waitpid(self._pid, 0)
         self._watch.check()
         if self._why_stopped:
-            raise self._why_stopped
+            raise InputError(self._why_stopped)
         return status
 
     def _supervised(self) -> int:
@@ -189,11 +189,10 @@ class _Process:
         from threading import Event, Thread
 
         def keep_watch() -> None:
-            try:
-                while not has_ended.wait(_TICK_SECONDS):
-                    self._look(lambda: not has_ended.is_set())
-            except InputError as error:
-                self._why_stopped = error
+            while not (self._why_stopped or has_ended.wait(_TICK_SECONDS)):
+                self._watch.tick()
+                self._why_stopped = self._why_to_stop(lambda: not has_ended.is_set())
+            if self._why_stopped:
                 self._guard.kill_group()
 
         self._watch.check()
@@ -210,19 +209,18 @@ class _Process:
             has_ended.set()
             watcher.join()
 
-    def _look(self, is_running: Callable[[], bool]) -> None:
-        """Raises the reason, if the tool should be stopped."""
+    def _why_to_stop(self, is_running: Callable[[], bool]) -> str:
         from hlview.toolchain.special_files import waits_on_a_pipe
 
-        self._watch.tick()
         seconds, limit = time.monotonic() - self._start, self._watch.time_limit
         if seconds > limit:
-            raise InputError(f"{self._name} was stopped after {limit:g} s; --compile-timeout allows it longer")
+            return f"{self._name} was stopped after {limit:g} s; --compile-timeout allows it longer"
         if waits_on_a_pipe(self._pid):
-            raise InputError(f"{self._name} was stopped: an #include names a pipe or a terminal, not a file")
+            return f"{self._name} was stopped: an #include names a pipe or a terminal, not a file"
         if self._if_slow and seconds > _SECONDS_UNQUESTIONED:
             suspicion, self._if_slow = self._if_slow, None
-            suspicion(is_running)
+            return suspicion(is_running)
+        return ""
 
 
 def _limits(seconds: float, memory: int) -> str:

@@ -184,7 +184,7 @@ def macros(data):
     known = {macro.name: macro for macro in parsed if macro}
     with suppress(HlviewError):
         expand(use, known.get, most_tokens=2000)
-        assert not MacroSizes(known.values()).runaway_in(use)
+        assert not MacroSizes(known.get).runaway_in(use)
 
 
 def database(data):
