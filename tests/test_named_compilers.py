@@ -46,6 +46,14 @@ def test_a_host_compiler_and_its_standard(undecided, name):
     assert undecided([shutil.which(name), "-std=c++20", "-fopenmp"], ["_OPENMP", "__cpp_concepts"]) != []
 
 
+def test_what_only_other_compilers_and_libraries_define(undecided):
+    require(shutil.which("g++"), "needs the compiler")
+    names = "_M_X64 _MSVC_STL_VERSION _CPPRTTI _NVHPC_STDPAR_OPENMP _DEBUG _GLIBCXX_DEBUG _LIBCPP_VERSION".split()
+    conditions, head = [f"defined({name})" for name in names], "#include <vector>\n#include <cassert>\n"
+    assert undecided([shutil.which("g++")], conditions, head=head) == []
+    assert undecided([shutil.which("g++"), "-D_DEBUG", "-D_GLIBCXX_DEBUG"], conditions, head=head) == []
+
+
 def test_options_that_turn_a_feature_on_leave_it_open(undecided):
     require(shutil.which("g++"), "needs the compiler")
     assert undecided(["g++", "-std=c++17", "-fconcepts"], BEFORE_20[:2]) == ["defined(__cpp_concepts)"]

@@ -5,7 +5,7 @@ import stat
 from contextlib import suppress
 
 from hlview.errors import InputError
-from hlview.source.reader import Input
+from hlview.source.reader import Input, text_of
 
 LARGEST_FILE = 1 << 27
 _BINARY_PROBE, _READ_AHEAD = 8000, 1 << 18
@@ -21,6 +21,12 @@ def content_of(path: str, encoding: str) -> bytes:
         # It may be wide text with no mark. If it then holds a name, scanning it will say why it cannot be read.
         data = data.replace(b"\0", b"")
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+
+def text_in(path: str, encoding: str) -> str:
+    """A regular file's. The kernel's own claim to be empty, and count as such: reading some of them waits for ever."""
+    data = _bytes_of(path)
+    return "".join(Input(path, encoding).chunks()) if b"\0" in data else text_of(data, encoding)
 
 
 def read_ahead(path: str) -> None:

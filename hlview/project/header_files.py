@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import islice
 
 from hlview.errors import InputError
+from hlview.project.contents import text_in
 from hlview.project.libraries import library_of
 from hlview.project.roots import folders_up_from, project_root, shown_path
-from hlview.source.reader import Input
 from hlview.structure.preprocessor.finding import Library, Missing
 from hlview.structure.preprocessor.header_names import HeaderName
 from hlview.structure.preprocessor.headers import Header
@@ -162,9 +162,8 @@ def _first_in(folders: Iterable[str], name: str) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _header(path: str, encoding: str, _time: int, size: int) -> Header:
-    # The kernel's own files claim to be empty, and reading some of them waits for ever.
-    return Header(path, "".join(Input(path, encoding).chunks()) if size else "")
+def _header(path: str, encoding: str, _time: int, _size: int) -> Header:
+    return Header(path, text_in(path, encoding))
 
 
 @lru_cache(maxsize=2)

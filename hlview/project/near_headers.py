@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from hlview.base.patterns import pattern
 from hlview.base.settings import Settings
 from hlview.errors import InputError
-from hlview.project.contents import content_of
+from hlview.project.contents import text_in
 from hlview.project.flags import flags_for
 from hlview.project.header_files import HeaderFiles
 from hlview.structure.preprocessor.header_names import HeaderName
@@ -57,7 +57,7 @@ def _added(matches: list[str], reached: list[str]) -> list[str]:
 def _names_in(path: str, encoding: str) -> Iterator[HeaderName | None]:
     """None stands for a name that macros make."""
     try:
-        text = content_of(path, encoding).decode(errors="replace").removeprefix("\ufeff")
+        text = text_in(path, encoding)
     except InputError:
         return
     for include in _INCLUDE.finditer(text):

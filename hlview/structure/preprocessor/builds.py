@@ -9,9 +9,17 @@ from hlview.structure.records import NamedTuple
 # A replacement text, None for undefined, or what is known of a value.
 Values = dict[str, str | Meaning | None]
 
-_WINDOWS = "_WIN32 _WIN64 _MSC_VER _MSC_FULL_VER _MSVC_LANG __MINGW32__ __MINGW64__ __CYGWIN__ __EMSCRIPTEN__"
+_WINDOWS = """
+    _WIN32 _WIN64 _MSC_VER _MSC_FULL_VER _MSVC_LANG _MSVC_TRADITIONAL _MSVC_STL_VERSION _CPPRTTI _CPPUNWIND _MANAGED
+    _M_X64 _M_AMD64 _M_IX86 _M_ARM _M_ARM64 _M_ARM64EC __MINGW32__ __MINGW64__ __CYGWIN__ __EMSCRIPTEN__
+"""
 _EDITORS = "__INTELLISENSE__ __CLION_IDE__ __JETBRAINS_IDE__ __CDT_PARSER__"
-_NEITHER_GCC_NOR_CLANG = "__INTEL_COMPILER __ICC __NVCOMPILER __PGI __NVCOMPILER_CUDA__ __IBMCPP__ __ibmxl__ _NVHPC_RDC"
+_NEITHER_GCC_NOR_CLANG = """
+    __INTEL_COMPILER __ICC __NVCOMPILER __PGI __NVCOMPILER_CUDA__ __IBMCPP__ __ibmxl__ _NVHPC_RDC _NVHPC_STDPAR_OPENMP
+    _CRAYC
+"""
+# They are reserved, but with gcc and clang only a build defines them.
+_SWITCHES_OF_A_BUILD = "_DEBUG _GLIBCXX_DEBUG"
 _OF_CLANG = (
     "__clang__ __clang_major__ __clang_minor__ __clang_patchlevel__ __llvm__ __INTEL_LLVM_COMPILER __CLANG_RDC__"
 )
@@ -67,11 +75,14 @@ def of_system(compiler: NamedCompiler, is_apples: bool) -> Values:
 def of_host_compiler(compiler: NamedCompiler) -> Values:
     if not compiler.host or compiler.is_for_another_system:
         return {}
-    values = undefined(_NEITHER_GCC_NOR_CLANG, "" if "openmp" in compiler.other_options else "_OPENMP")
+    values = undefined(
+        _NEITHER_GCC_NOR_CLANG, _SWITCHES_OF_A_BUILD, "" if "openmp" in compiler.other_options else "_OPENMP"
+    )
     if "-fgnuc-version" not in compiler.other_options:
         values |= {name: _release(name, least=0) for name in _OF_GNU_C}
     if compiler.host == "gcc":
         values |= undefined(_OF_CLANG) | {"__GNUC__": _release("__GNUC__", 4, compiler.host_release)}
+        values |= undefined("" if pattern("-stdlib | -nostdinc").search(compiler.other_options) else "_LIBCPP_VERSION")
     else:
         values |= {"__clang__": "1", "__clang_major__": _release("__clang_major__", 3, compiler.host_release)}
     return values

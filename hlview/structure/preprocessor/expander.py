@@ -11,6 +11,7 @@ MOST_TOKENS = 250_000
 DEEPEST = 100
 _CHARACTERS_A_TOKEN = 16
 _PASTE, _QUOTE = ("##", "%:%:"), ("#", "%:")
+_OPTIONAL = "__VA_OPT__", "("
 # Stands for an empty argument next to `##`.
 _PLACEMARKER = Token("")
 
@@ -188,7 +189,7 @@ def _is_operand(macro: Macro, body: list[Token], index: int) -> bool:
     """Whether a parameter or a `__VA_OPT__(` stands at `index`."""
     if index < len(body) and body[index].text in macro.parameter_set:
         return True
-    return macro.is_variadic and [token.text for token in body[index : index + 2]] == ["__VA_OPT__", "("]
+    return macro.is_variadic and index + 1 < len(body) and (body[index].text, body[index + 1].text) == _OPTIONAL
 
 
 def _closer(tokens: list[Token], opener: int) -> int:

@@ -28,6 +28,8 @@ _TO_NEXT_DIRECTIVE = pattern(rf"""
         (?: [ \t]*+ include [ \t]*+ <[^>\n]*+> )?
         (?> (?: [^\n/"'\\]++ | {_SPLICE} | {_HIDING.replace("DELIMITER", "inner")} | [/'\\] )* ) ) | \Z )
 """)
+# Most of a library's text comes after this, and going back from the end is ten times as quick as reading up to it.
+_TO_LAST_DEED = pattern(r"(?s:.*) \# (?! [ \t]*+ (?: if | el | endif | error | pragma [ ] unroll ) )")
 _HEAD = pattern(r"(?: \# | %: ) (?: \s++ | /\* (?s:.*?) \*/ )*+ (\w*+)")
 _VISIBLE = pattern(r"[^\n\\] | \\(?!\n)")
 _DIGRAPH = pattern(r"(?m: ^ ([ \t]*+) %: )")
@@ -47,10 +49,11 @@ def name_and_operand(directive: str) -> tuple[str, str]:
     return (head[1], directive[head.end() :]) if head else ("", "")
 
 
-def directives_in(text: str) -> list[Directive]:
-    """Those that bear on macros."""
-    text = _DIGRAPH.sub(r"\1#", text) if "%:" in text else text
-    directives = []
+def directives_in(text: str, is_header: bool = False) -> list[Directive]:
+    """Those that bear on macros. Of a header with no guard, the conditionals after all others are left out."""
+    text = _DIGRAPH.sub(r"\1#", text) if "%" in text and "%:" in text else text
+    last = deed.end() if is_header and (deed := _TO_LAST_DEED.match(text)) else 0 if is_header else len(text)
+    directives: list[Directive] = []
     line, counted = 1, 0
     for match in _TO_NEXT_DIRECTIVE.finditer(text):
         start = match.start("directive")
@@ -63,6 +66,8 @@ def directives_in(text: str) -> list[Directive]:
         if name in _FOLLOWED or (name == "pragma" and _PRAGMA.search(operand)):
             line, counted = line + text.count("\n", counted, start), start
             directives.append((name, operand, line))
+        if match.end() >= last and not any(name_tested_for_absence(*each[:2]) for each in directives[:2]):
+            break
     return directives
 
 
@@ -82,7 +87,7 @@ class Header:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.real_path = os.path.realpath(path)
-        self.guard, inside = _unwrapped(directives_in(text))
+        self.guard, inside = _unwrapped(directives_in(text, is_header=True))
         self.directives = _without_idle_groups(inside)
         self.restored = restored_in_code(text)
 

@@ -73,11 +73,11 @@ class Macro(Choice):
     def parameter_set(self) -> frozenset[str]:
         return frozenset(self.parameters)
 
-    @property
+    @cached_property
     def is_variadic(self) -> bool:
         return bool(self._parts[0]) and self._parts[0][-1].endswith("...")
 
-    @property
+    @cached_property
     def body(self) -> list[Token]:
         return self._parts[1]
 
