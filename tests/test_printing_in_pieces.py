@@ -24,6 +24,7 @@ def test_what_follows_a_seam_reads_as_it_did_in_the_whole(language):
         "#if 0\n", "#if 1\n", "#else\n", "#endif\n", "#define K __global__\n", "#define K 1\n", "K void f();\n",
         "#define F(a) __global__ a;\n", "F(x) g();\n", "/* a;\n", "*/\n", "x; #if 0\n", 'R"(;\n', ')";\n',
         "a;\n", "a;\n", "s = STR(kernel void f() {\n", "});\n", "k<<<a,\n", "b>>>();\n", "1'0", "R", "u8",
+        "}", "\ufeff", "__global__ void g() {\n", 's += "kernel void f() {";\n', 's += "}";\n',
     ]  # fmt: skip
     found = 0
     for _ in range(200):
@@ -36,6 +37,12 @@ def test_what_follows_a_seam_reads_as_it_did_in_the_whole(language):
                 assert rest == whole[text.count("\n", 0, start + offset) :], text
                 found += 1
     assert found > 50
+
+
+@pytest.mark.parametrize("line", ["}#include <a>", "}#ifndef A", "/**/#define A", "__global__ void f();"])
+def test_seams_are_found_past_joined_files_and_kernels(line):
+    text = f"a;\n{line}\nb;\n"
+    assert language_named("cpp").scanner({}).seams().last_in(text) == len(text)
 
 
 @pytest.fixture

@@ -17,6 +17,7 @@ _NOTABLE = pattern(rf""" \# | %: | /\* | " (?<=R") | {lexer.SPLICE} """)
 _USUAL_DIRECTIVE = pattern(r"\# [ \t]*+ ( \w++ (?!\\) | \Z )")
 # A macro that holds a statement is never learnt as a qualifier.
 _HOLDS_STATEMENT = pattern(r"""\# [ ]*+ define [ ]++ \w++ \( \w [^"'/;]*+ ;""")
+_CONDITIONALS = (*OPENERS, *ALTERNATIVES, "endif")
 _STEP_BACK, _MOST_HELD = 1 << 13, 3 << 16
 
 
@@ -80,10 +81,11 @@ def _directives_in(text: str) -> list[tuple[str, str]] | None:
             continue
         done = word.end()
         if word[0][0] in "#%":
-            head = _USUAL_DIRECTIVE.match(word[0])
-            if not head or text[line_start:place].strip(" \t"):
+            head, before = _USUAL_DIRECTIVE.match(word[0]), text[line_start:place].rstrip(" \t\ufeff")
+            if head and not (before and head[1] in _CONDITIONALS):
+                directives.append((head[1], word[0]))
+            elif not head or not before.endswith((";", "}")):  # Joined files have `}#ifndef`, which opens no branch.
                 return None
-            directives.append((head[1], word[0]))
         elif word[0][0] == "<" and "#" in word[0]:
             return None
     return None

@@ -7,13 +7,14 @@ Such an argument becomes one word, parentheses and all, so that its semicolons e
 from collections.abc import Callable, Iterator
 from itertools import accumulate, chain
 
-from hlview.base.patterns import pattern
+from hlview.base.patterns import escaped, pattern
 from hlview.syntax.c import lexer
 
 Extent = tuple[int, int]
 
 _DEEPEST = 12
 _HEADERS = ("kernel void", "__global__ void")
+_HEADER_IN_STRING = rf'" (?: {lexer.SPLICE} | [^"\n] )*? (?: {"|".join(map(escaped, _HEADERS))} )'
 # These patterns are also tried from inside comments, so none may read on to the end of a long one.
 _COMMENT = r"/\* (?> (?: [^*/]++ | \*(?!/) | /(?!\*) )* ) \*/ | // .{0,400}+ (?!.)"
 _BLANK = rf"(?> (?: \s++ | \\ (?:n|(?=\s)) | {_COMMENT} )* )"
@@ -59,8 +60,8 @@ def _chains(text: str) -> Iterator[tuple[int, list[Extent], bool]]:
 
 def first_call(text: str) -> int:
     """Where the first such call, or a kernel that statements append to, may start, or the end of the text."""
-    headers = (text.find(header) for header in _HEADERS if header in text)
-    return min((next((start for start, _, _ in _chains(text)), len(text)), *headers))
+    header = pattern(_HEADER_IN_STRING).search(text) if any(map(text.__contains__, _HEADERS)) else None
+    return min(next((start for start, _, _ in _chains(text)), len(text)), header.start() if header else len(text))
 
 
 def without_stringified(code: str) -> str:
