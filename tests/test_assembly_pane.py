@@ -170,6 +170,13 @@ def test_a_missing_package_is_named_before_any_source_is_offered(page, opencl, w
     assert "for up/all.h:1; get it with" in text and "Compile it through" not in text
 
 
+def test_a_long_list_of_kernels_fills_between_keys(page, opencl, write):
+    write(opencl, "".join(f"kernel void k{number}() {{}}\n" for number in range(450)))
+    session = page(opencl, size=WIDE).keys("a").keys("ik449", "<enter>")
+    assert "k449 · gfx90a GCN" in session.lines[0]
+    assert "the same instructions" in session.keys("~k448", "<enter>").status
+
+
 def test_a_ptx_file_links_to_its_source(page, kernels):
     session = page("kernels.ptx", size=WIDE).keys("/div.rn", "<enter>", "a")
     assert marked(session.pager.panes[1]) == ["return kept[i] / p[3];"]

@@ -79,20 +79,22 @@ class Keyboard:
                 self._task, self._started = _as_task(self._queue.popleft()[0]), time.monotonic()
             pager.is_typed_ahead = bool(self._queue) and self._queue[0][2] not in CANCEL
             pager.begin_turn()
-            self._advance_background()
-            known = len(pager.background)
+            advanced: set[Task] = set()
+            self._advance_background(advanced)
             self._task = self._advanced(self._task)
             if not self._task:
                 pager.update()
                 pager.follow_up = self._advanced(pager.follow_up)
-            self._advance_background(after=known)
+            self._advance_background(advanced)
             self._tell_features()
             if self._task or not self._queue:
                 break
         pager.is_busy = self._task is not None
 
-    def _advance_background(self, after: int = 0) -> None:
-        for task in self._pager.background[after:]:
+    def _advance_background(self, advanced: set[Task]) -> None:
+        """Each task that has not had this turn, with those that they start."""
+        while task := next((each for each in self._pager.background if each not in advanced), None):
+            advanced.add(task)
             if not self._advanced(task):
                 self._pager.background.remove(task)
 

@@ -8,7 +8,7 @@ from hlview.structure.demangling import plain_name, short_name
 from hlview.toolchain.code import FORMS, Kernel
 from hlview.toolchain.comparing import essence
 from hlview.toolchain.watch import Watch
-from hlview.tui.assembly.lists import kernel_choices, namesakes_first
+from hlview.tui.assembly.lists import add_kernels, namesakes_first
 from hlview.tui.assembly.showing import assembly_pane, compiled, in_background, listed, name_of, text_of
 from hlview.tui.assembly.updating import counterpart, describe_changes
 from hlview.tui.model.assembly import Assembly, Shown
@@ -53,13 +53,10 @@ def pick_comparison(pager: Pager) -> None:
         choices += [Choice(arch, with_arch(arch), [("", arch)]) for arch in usable]
     name = plain_name(kernel.symbol)
     others = namesakes_first([each for each in origin.build.kernels if each != kernel], name)
-    choices += [
-        Choice(each.label, with_kernel(each.value), each.styled, each.shrinks)
-        for each in kernel_choices(others, pager.settings.block)
-    ]
-    if not choices:
+    if not (choices or others):
         raise InputError("there is nothing to compare it with")
-    pager.mode = Picker(f"Compare {name} with", choices, lambda pair: _compare(pager, pair))
+    picker = pager.mode = Picker(f"Compare {name} with", choices, lambda pair: _compare(pager, pair))
+    add_kernels(pager, picker, others, with_kernel)
 
 
 def _labels(old: Shown, new: Shown) -> tuple[str, ...]:

@@ -209,7 +209,7 @@ def pick_another(pager: Pager) -> Task:
         pick_kernel(pager, "Kernels", list(source.builds), lambda kernel: _open_from_table(pager, source, kernel))
         return None
     origin = state.origin
-    if origin is None or state.is_stale or not any(each.registers for each in origin.build.kernels):
+    if origin is None or state.is_stale or all(each.registers is None for each in origin.build.kernels):
         return open_or_switch(pager)
     current = state.shown.kernel if state.shown else None
     name = plain_name(current.symbol) if current else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -21,6 +22,8 @@ MOST_RESULTS = 200_000
 # A look-up that ends within this time opens no list if it found nothing, or one sure answer.
 _QUIET_SECONDS = 0.4
 _MOST_SECONDS_AWAITED = 2.5
+# Taken at full speed, a flood of results keeps every core busy, and a key takes twice as long.
+_FLOOD, _BETWEEN_RESTS, _SECONDS_OF_REST = 5000, 100, 0.002
 
 
 class Result(NamedTuple):
@@ -76,6 +79,8 @@ def list_results(
             job.notify()
             if job.is_cancelled or len(found) >= MOST_RESULTS:
                 return
+            if len(found) > _FLOOD and len(found) % _BETWEEN_RESTS == 0:
+                time.sleep(_SECONDS_OF_REST)
 
     last = pager.state(_LastList)
     if last.picker and last.picker.job:
