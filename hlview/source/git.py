@@ -24,6 +24,7 @@ _SECONDS_FOR_A_RUN, _SECONDS_FOR_A_BLOB = 20, 5
 _MOST_ASKED = 60
 _HEADER_SIZE = 100
 _ROOM_IN_PIPE = 1 << 20
+_BLOBS_ON_A_SCREEN = 4  # For so few, making room costs more than it saves.
 
 
 def run_git(folder: str, *arguments: str) -> CompletedProcess[bytes]:
@@ -63,6 +64,7 @@ class _CatFile:
     """A running `git cat-file --batch`. Importing `subprocess` would add a tenth to the wait for the first screen."""
 
     def __init__(self, repository: str) -> None:
+        self._count = 0
         (its_input, self.input), (self.output, its_output) = os.pipe(), os.pipe()
         streams = [(os.POSIX_SPAWN_DUP2, its_input, 0), (os.POSIX_SPAWN_DUP2, its_output, 1)]
         try:
@@ -79,7 +81,13 @@ class _CatFile:
             os.close(its_input)
             os.close(its_output)
 
-    def make_room(self) -> None:
+    def ask(self, names: list[str]) -> None:
+        if self._count <= _BLOBS_ON_A_SCREEN < self._count + len(names):
+            self._make_room()
+        self._count += len(names)
+        os.write(self.input, "".join(name + "\n" for name in names).encode())
+
+    def _make_room(self) -> None:
         """A blob then arrives in one piece, and not in dozens, each with a switch between the two processes."""
         import fcntl
 
@@ -143,10 +151,8 @@ class Blobs:
         if not names:
             return
         try:
-            if not self._git:
-                self._git = _CatFile(self._repository)
-                self._git.make_room()
-            os.write(self._git.input, "".join(name + "\n" for name in names).encode())
+            self._git = self._git or _CatFile(self._repository)
+            self._git.ask(names)
             self._asked += names
         except OSError:
             self._give_up()

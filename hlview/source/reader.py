@@ -16,7 +16,7 @@ from hlview.source.compiled import SIGNATURES
 
 LONGEST_LINE = 1 << 24
 _READ_SIZE = 1 << 16
-_FIRST_READ = 1 << 14  # The first screen waits while all of it is cleaned.
+_FIRST_READ = 1 << 13  # The first screen waits while all of it is cleaned.
 _BINARY_PROBE = 8000
 # A pipe counts as slow once it has kept us waiting this long for fewer than this many bytes.
 _STALL_SECONDS, _STALL_BYTES = 0.15, 1 << 12

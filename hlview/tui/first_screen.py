@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 # Up to this size an input is read to its end, so that the gutter and the status line know its length.
 _READ_WHOLE, _SECONDS_FOR_A_PIPE = 1 << 18, 0.002
 # A diff's gutter does not depend on its length, so past this size the end of one that is still coming is not awaited.
-_LONG_DIFF = 1 << 13
+_LONG_DIFF = 1 << 12
 _MOST_OF_A_FILE, _MOST_OF_A_PIPE = 1 << 28, 1 << 26
 DIGITS_FOR_A_PIPE, _SHORT_LINE = 6, 25
 _SECONDS_TO_SEARCH = 0.1
