@@ -63,6 +63,38 @@ template <class T> int any(T t) { return t.⟦r,o⟧run(); }
 struct Own { int «x»x; Own(int «y»x) : ⟦x⟧x(⟦y⟧x) {} int get() { return this->⟦x⟧x + ⟦l⟧later; } int «l»later; };
 """,
     },
+    "containers": {
+        "box.h": """\
+template <class T> struct Row { int «rs»size(); T& operator[](int); };
+struct Cell { int «cs»size(); void /* unused */ «cw»wait(); };
+using Cells = Row<Cell>;
+ALIGNED(class)
+«wr»Wrapped : public Cell { int «ww»weight; };
+typedef struct __attribute__((packed)) {
+    int «pw»weight;
+    struct { int «in»count; } inner;
+} packed_t;
+struct Rival { int count, weight; };
+""",
+        "k.cu": """\
+#include "box.h"
+void f(Row<Cell> row, Cells cells, Row<Cell*> pointers, ⟦wr⟧Wrapped w, packed_t p) {
+    row.⟦rs⟧size(); row[0].⟦cs⟧size(); cells[0].⟦cs⟧size(); pointers[0]->⟦cs⟧size();
+    Row<Cell>* rows = other->next;
+    rows[0].⟦rs⟧size(); rows->⟦rs⟧size();
+    for (auto& each : row)
+        each.⟦cs⟧size();
+    auto& first = row[0];
+    first.⟦cs⟧size(); w.⟦ww⟧weight; w.⟦cw⟧wait(); p.⟦pw⟧weight; p.inner.⟦in⟧count;
+}
+""",
+    },
+    "headers of one name": {
+        "a/core.h": "int «a»step() { return 0; }\n",
+        "b/core.h": "",
+        "c/else.h": "int step() { return 1; }\n",
+        "k.cu": '#include "core.h"\nint f() { return ⟦a⟧step(); }\n',
+    },
     "scopes": {
         "lib/a.h": "namespace a { int «af»f(int); inline int «a2»g(int, int) { return 0; } enum E { «e»One }; }\n",
         "lib/a.cc": '#include "a.h"\nnamespace a {\nint «ad»f(int x) { return x + ⟦e⟧One; } }\n',

@@ -9,6 +9,7 @@ from hlview.cli.print_files import format_for
 from hlview.errors import InputError
 from hlview.project import call_totals
 from hlview.project.calls import Call, callees
+from hlview.project.fit import is_member
 from hlview.render.outline_table import styles_of
 from hlview.structure.excerpts import LinePicker
 from hlview.structure.symbols import Symbol
@@ -31,7 +32,7 @@ def run(subject: str, paths: list[str], settings: Settings) -> int:
 
 def call_row(call: Call, file: str, line: int) -> Row:
     symbol = call.symbol
-    owner = symbol.scope.rpartition("::")[2] + "::" if symbol.depth and symbol.scope else ""
+    owner = symbol.scope.rpartition("::")[2] + "::" if symbol.scope and is_member(symbol) else ""
     return [
         ("text", "  " * call.depth),
         (styles_of(symbol.kind)[1], owner + symbol.name),

@@ -28,6 +28,8 @@ Subject = TypeVar("Subject")
 Result = TypeVar("Result")
 
 _SECONDS_BETWEEN = 0.03
+# The pager cannot take a key while it unpickles one of these.
+_BATCH = 500
 
 
 def apart(
@@ -87,7 +89,9 @@ def main() -> None:
     def send(subject: str, detail: object) -> None:
         """Results go out before anything else, and a look-up reports progress before each long step."""
         if os.getpid() == leader:
-            messages = [("results", results)] * bool(results) + [(subject, detail)]
+            messages: list[tuple[str, object]]
+            messages = [("results", results[at : at + _BATCH]) for at in range(0, len(results), _BATCH)]
+            messages.append((subject, detail))
             sys.stdout.buffer.write(b"".join(map(pickle.dumps, messages)))
             sys.stdout.buffer.flush()
             results.clear()

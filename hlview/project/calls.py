@@ -178,14 +178,15 @@ def _has_facts(symbol: Symbol) -> bool:
 
 
 def _choices(found: list[Definition]) -> Iterator[tuple[Symbol, str, bool]]:
-    """Overloads are all followed, since any may be meant. Members of unknown types are not."""
+    """Overloads are all followed, since any may be meant. Members of types that are not known are not."""
     symbols = [each.symbol for each in found if each.symbol.is_function or each.symbol.kind == "macro"]
+    are_overloads = len({each.scope for each in symbols}) == 1 or all(each.is_sure for each in found)
     if len(symbols) == 1:
         yield symbols[0], "" if found[0].is_sure else "probably", True
-    elif len({each.scope for each in symbols}) == 1 and len(symbols) <= _MOST_OVERLOADS:
+    elif are_overloads and len(symbols) <= _MOST_OVERLOADS:
         yield from ((each, f"one of {len(symbols)}", True) for each in symbols)
     elif symbols:
-        yield symbols[0], f"or one of {len(symbols) - 1} more; not followed", False
+        yield symbols[0], f"one of {len(symbols)}; not followed", False
 
 
 def _guesses(symbols: list[Symbol]) -> Iterator[tuple[Symbol, str, bool]]:

@@ -40,6 +40,7 @@ class HeaderFiles:
         self.included: dict[str, list[str]] = {}  # What `include_graph` has found each header to include.
         self.compilers_folders: tuple[str, ...] = ()
         self.lists_project = True
+        self.most_matches = 1  # How many files that fit one name `include_graph` goes into.
         self._viewed = viewed
         self._folders = folders
         self._root = project_root(viewed)

@@ -35,7 +35,7 @@ def files_reached(
                 macros[macro.name] = macro
             elif name in INCLUDES:
                 paths = files.matches(header_names(name, operand, meaning_of)[0], header.path)
-                yield from paths if len(paths) == 1 else ()
+                yield from paths if len(paths) <= files.most_matches else ()
 
     waiting = deque(dict.fromkeys(filter(os.path.isfile, starts)))
     queued = set(waiting)

@@ -15,6 +15,8 @@ from hlview.structure.preprocessor.header_names import header_names
 from hlview.structure.preprocessor.headers import INCLUDES, directives_in
 from hlview.syntax.languages.detection import language_by_name
 
+# For a look-up, a spare header does less harm than a missing one.
+_MOST_MATCHES = 4
 # Files with the same include folders and project can share what has been found.
 Finders = dict[tuple[tuple[str, ...], str], HeaderFiles]
 
@@ -52,6 +54,7 @@ def files_included(path: str, settings: Settings, finders: Finders | None = None
     """All that the file includes, under any flags, directly or not; the nearest first."""
     build = Build(path, settings)
     files = build.header_files()
+    files.most_matches = _MOST_MATCHES
     if finders is not None:
         files = finders.setdefault((build.flags.include, project_root(path)), files)
     starts = [build.path, *filter(os.path.isabs, build.flags.forced)]

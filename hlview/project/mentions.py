@@ -14,7 +14,9 @@ _BEFORE_A_BODY = re.compile(rb"\)?" + _ARGUMENTS + rb"(?:[^;,/]|/[/*])")
 _DECLARES_ANOTHER = re.compile(rb"[ \t]*+[*&]|[ \t]++(?!asm|final|try)[a-z]")
 _COMMENT_OR_INCLUDE = re.compile(rb'[^"]*//|\s*+(?:\* +\S|#\s*include)')
 _INTRODUCERS = frozenset(b"struct class union enum define using concept def".split())
-_BEFORE_A_RECORD = re.compile(rb"(?s:.*)(?:(?:struct|class|union|buffer|uniform)\s[^;{},<>]*+|>::|\}[^;{}\n]*+\s*+)\Z")
+_BEFORE_A_RECORD = re.compile(
+    rb"(?s:.*)(?:(?:struct|class|union|buffer|uniform)\)?\s[^;{},<>]*+|>::|\}[^;{}\n]*+\s*+)\Z"
+)
 _INTRODUCES_TYPE = re.compile(rb"(?:(?:struct|class|union|enum|define|using)\s++(?:[A-Z_]\S*+\s++)?|\} *+)\Z")
 INCLUDE = re.compile(rb"#[ \t]*+include\w*+([^\n]*+)")
 _NAMESPACE = re.compile(rb"namespace\s++([\w:]++)")
@@ -111,7 +113,7 @@ def may_define_at(data: bytes, start: int, end: int) -> bool:
     line = data[data.rfind(b"\n", max(0, start - 300), start) + 1 or max(0, start - 300) : start]
     if _COMMENT_OR_INCLUDE.match(line):
         return False
-    lead = _QUALIFIERS.match(line[::-1])
+    lead = _QUALIFIERS.match((line.rpartition(b"/*")[0] if line.rstrip().endswith(b"*/") else line)[::-1])
     before = lead[1][::-1] if lead else b""
     if before in _INTRODUCERS or line.lstrip().startswith(b"typedef"):
         return True

@@ -13,6 +13,7 @@ from hlview.syntax.engine import kinds as k
 
 _TAG = re.compile(r"\btypedef\s+(?:const\s+)?(?:struct|union|class|enum)\s+(\w+)")
 _FORWARD = re.compile(r"\b(?:struct|union|class) [\w:]+$")
+_POINTS = re.compile(r"[*[](?![^<>=;(]*>)|= *(?:&|new\b)")  # A star among template arguments does not.
 _DEEPEST = 12
 _MOST_CANDIDATES = 6
 
@@ -29,7 +30,7 @@ class Owners:
         self._codebase = codebase
         self._resolve = resolve
         self._type_by_macro = type_by_macro
-        self._known: dict[Symbol, list[str] | None] = {}
+        self._known: dict[tuple[Symbol, bool], list[str] | None] = {}
         self._depth = 0
 
     def for_usage(self, word: Word, usage: Usage) -> list[str] | None:
@@ -42,7 +43,10 @@ class Owners:
             line, _ = word.passage.place_of(other)
             around = word.file.around(line)
             return self.around(word, around[-1].qualified if around else "") or None
-        return self._of_word(word.other(other)) if other >= 0 else [] if not usage.is_member else None
+        if other < 0:
+            return None if usage.is_member else []
+        is_cast = word.passage.spans.kinds[other] in k.kinds_of("type")
+        return self._of_word(word.other(other), usage.is_indirect and not is_cast)
 
     def around(self, word: Word, scope: str) -> list[str] | None:
         """Those whose members need no qualifier here."""
@@ -59,20 +63,24 @@ class Owners:
                 found += self._of_word(name.other(usage.qualifier)) or [symbol.scope] if usage.qualifiers else []
         return found
 
-    def of_symbol(self, symbol: Symbol) -> list[str] | None:
-        """For a type, itself or what it stands for. For a variable or a function, its type."""
-        if symbol not in self._known:
+    def of_symbol(self, symbol: Symbol, is_indirect: bool = False) -> list[str] | None:
+        """For a type, itself or what it stands for. For a variable or a function, its type.
+
+        If the way there `is_indirect`, and it is no pointer or array, that is the type of what it holds.
+        """
+        key = symbol, is_indirect and not _POINTS.search(symbol.signature)
+        if key not in self._known:
             if self._depth > _DEEPEST:
                 return None
-            self._known[symbol] = None
+            self._known[key] = None
             self._depth += 1
             try:
-                self._known[symbol] = self._work_out(symbol)
+                self._known[key] = self._work_out(*key)
             finally:
                 self._depth -= 1
-        return self._known[symbol]
+        return self._known[key]
 
-    def _work_out(self, symbol: Symbol) -> list[str] | None:
+    def _work_out(self, symbol: Symbol, is_indirect: bool) -> list[str] | None:
         if symbol.kind == "namespace" or (symbol.kind == "prototype" and _FORWARD.search(symbol.signature)):
             return [symbol.qualified]
         if symbol.stamped_by:
@@ -88,22 +96,25 @@ class Owners:
         if symbol.kind not in ("type", "alias"):
             if tag := re.search(r"\b(?:struct|union|class) (\w+)[^{]*\{…\}", symbol.signature):
                 return [tag[1]]
-            return self._of_type(word, type_names.type_of(passage, index, symbol.kind == "parameter"))
+            if symbol.kind == "field" and passage.at(passage.offsets[index] - 1) == "}":
+                return [symbol.scope]  # The members of a record with no name count as those of the one around it.
+            named = type_names.type_of(passage, index, symbol.kind == "parameter")
+            return self._of_type(word, named, is_indirect or type_names.is_element_of(passage, index, named))
         if tag := _TAG.search(symbol.signature):
             return [symbol.qualified, tag[1]]
         is_alias = passage.at(passage.offsets[index] + 1) == "=" or re.search(r"\btypedef\b", symbol.signature)
         if is_alias and passage.at(passage.offsets[index] - 1) != "}":
-            return self._of_type(word, type_names.target_of(passage, index))
+            return self._of_type(word, type_names.target_of(passage, index), is_indirect)
         bases = [self._of_word(word.other(base)) or [] for base in type_names.bases_of(passage, index)]
         return [symbol.qualified, *(name for names in bases for name in names)]
 
-    def _of_type(self, word: Word, index: int) -> list[str] | None:
+    def _of_type(self, word: Word, index: int, is_indirect: bool) -> list[str] | None:
         if index < 0 or word.passage.spans.kinds[index] == k.DECLTYPE:
             return None
-        held = type_names.held_by(word.passage, index)
-        return self._of_word(word.other(held if held >= 0 else index))
+        held = type_names.held_by(word.passage, index, is_indirect)
+        return self._of_word(word.other(held)) if held >= 0 else self._of_word(word.other(index), is_indirect)
 
-    def _of_word(self, word: Word) -> list[str] | None:
+    def _of_word(self, word: Word, is_indirect: bool = False) -> list[str] | None:
         kind = word.passage.spans.kinds[word.number]
         if kind in k.VOID + k.BUILTIN_TYPE and word.text != "auto":
             return [word.text]
@@ -120,10 +131,10 @@ class Owners:
             # A type in a template parameter, as in `typename T::Base`, may be anything.
             is_dependent = usage.qualifiers and self.for_usage(word, usage) is None
             return [word.text] if is_type and not is_dependent else None
-        return self._of_any(symbols)
+        return self._of_any(symbols, is_indirect)
 
-    def _of_any(self, symbols: list[Symbol]) -> list[str] | None:
-        found = [self.of_symbol(symbol) for symbol in symbols[:_MOST_CANDIDATES]]
+    def _of_any(self, symbols: list[Symbol], is_indirect: bool = False) -> list[str] | None:
+        found = [self.of_symbol(symbol, is_indirect) for symbol in symbols[:_MOST_CANDIDATES]]
         if any(names is None for names in found):
             return None
         return list(dict.fromkeys(name for names in found for name in names or ()))

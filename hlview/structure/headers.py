@@ -12,6 +12,8 @@ _BEFORE_INITIALISER = k.NAME + k.CAPITALISED + k.TYPE + k.ENDS_IN_T + k.BUILTIN_
 _NAMES = k.NAME + k.CAPITALISED + k.ALL_CAPS + k.PARAMETER + k.TYPE
 _OLD_STYLE = pattern(rf". \( [{_NAMES}\n{COMMENTS}]++ \) (?= [^;{{}}=]{{2}} )")
 _IN_TEMPLATE_ARGUMENTS = pattern(r"\s*+ (?: [>),.(] | \|\| | && )")
+_WRAPPED_RECORD = pattern(rf"{k.MACRO_CALL} \( {k.RECORD} \) \n*+ ([^\n(){{}};:=]) \n*+ (?: : [^(){{}};=]*+ )? \Z")
+_LONGEST_BASES = 30
 _SPACE_NAMES = {
     k.KERNEL_QUALIFIER: "kernel", k.DEVICE_QUALIFIER: "device", k.HOST_QUALIFIER: "host",
     k.HOST_DEVICE_QUALIFIER: "host-device", None: "host",
@@ -80,7 +82,11 @@ def space_of(skeleton: Skeleton, start: int, name: int) -> str:
 
 
 def header_of_macro(skeleton: Skeleton, offset: int, scope: Scope) -> Header | None:
-    """If the brace follows a statement such as `TEST(a, b)`."""
+    """If the brace follows a statement such as `TEST(a, b)` or `ALIGNED(struct) name`."""
+    if wrapped := _WRAPPED_RECORD.search(skeleton.text, max(0, offset - _LONGEST_BASES), offset):
+        symbol = names.draft("type", skeleton, wrapped.start(1), scope)
+        symbol.start = skeleton.number(wrapped.start())
+        return Header(symbol, wrapped.start(), wrapped.start(1), scope)
     if (name := names.macro_with_body(skeleton, offset)) < 0:
         return None
     start = statement_start(skeleton, name)

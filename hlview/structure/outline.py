@@ -17,7 +17,10 @@ from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
 _SIMPLE_ALIAS = pattern(rf"= [^{EVENTS};]*+ ;")
-_UNNAMED_RECORD = pattern(rf"{k.TYPEDEF} \n* [{k.RECORD}{k.ENUM}] [\n{COMMENTS}]*+ (?=[{{{k.DEFINED_TYPE}])")
+_ATTRIBUTE = rf"[{k.ATTRIBUTE}{k.ATTRIBUTE_LIST}{k.MACRO_CALL}] \( [^;{{}}\n]*\)"
+_UNNAMED_RECORD = pattern(
+    rf"{k.TYPEDEF} \n* [{k.RECORD}{k.ENUM}] (?: {_ATTRIBUTE} (?=\n*\{{) )? [\n{COMMENTS}]*+ (?=[{{{k.DEFINED_TYPE}])"
+)
 
 
 class Outline(Walk):

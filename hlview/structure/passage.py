@@ -42,6 +42,7 @@ class Usage(NamedTuple):
     is_qualifier: bool = False
     kind: str = ""
     is_tag: bool = False  # It follows `struct`, `enum` or the like.
+    is_indirect: bool = False  # It is a member of an element or a target, as in `a[i].m` and `a->m`.
 
 
 class Passage:
@@ -165,7 +166,8 @@ class Passage:
         if self.at(before) in k.RECORD + k.ENUM:
             return usage._replace(is_tag=True)
         if self.at(before) in "." + signs.ARROW and kind not in _TYPES_AND_NAMESPACES:
-            return usage._replace(is_member=True, receiver=self._name_that_ends_at(before - 1))
+            is_indirect = self.at(before) == signs.ARROW or self.at(before - 1) == "]"
+            return usage._replace(is_member=True, receiver=self._name_that_ends_at(before - 1), is_indirect=is_indirect)
         if self.at(before) == signs.SCOPE and (qualifier := self._name_that_ends_at(before - 1)) >= 0:
             if self.spans.kinds[qualifier] in _KEYWORDS and self.spans.kinds[qualifier] != k.DECLTYPE:
                 return usage

@@ -36,12 +36,23 @@ def type_of(passage: Passage, index: int, is_parameter: bool = False) -> int:
     return word
 
 
-def held_by(passage: Passage, index: int) -> int:
-    """`T` for the word `vector` in `vector<T>` and its like, whose members are reached through it; or else -1."""
+def held_by(passage: Passage, index: int, is_indirect: bool) -> int:
+    """`T` for the word `vector` in `vector<T>` and its like, whose members are reached through it; or else -1.
+
+    A template of any name is taken to hold its first argument, if it is subscripted or followed as a pointer.
+    """
     offset = passage.offsets[index]
-    if passage.spans.words[index] not in _HOLDERS or passage.at(offset + 1) != "<":
+    is_holder = passage.spans.words[index] in _HOLDERS or (is_indirect and passage.at(offset) in _TYPES)
+    if not is_holder or passage.at(offset + 1) != "<":
         return -1
     return next(iter(_last_words(passage, offset + 2, ">")), -1)
+
+
+def is_element_of(passage: Passage, index: int, value: int) -> bool:
+    """As `a` is of `b` in `auto a = b[i]` and in `for (auto a : b)`."""
+    return value > index and (
+        passage.at(passage.offsets[index] + 1) == ":" or passage.at(passage.offsets[value] + 1) == "["
+    )
 
 
 def target_of(passage: Passage, index: int) -> int:

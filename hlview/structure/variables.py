@@ -70,6 +70,8 @@ class Variables:
         is_extern = symbol.signature.startswith("extern ")
         if is_extern and not any(mark in skeleton.text[start:end] for mark in _MAKE_A_DEFINITION):
             symbol.kind = "prototype"
+        while scope.kind == "block" and scope.outer and scope.owners:  # A record with no name, inside another.
+            scope = scope.outer
         if scope.kind == "type" and scope.symbols and scope.symbols[0].is_interface:
             symbol.kind, symbol.scope, symbol.depth = "variable", scope.symbols[0].scope, 0
         elif scope.kind == "type" and scope.symbols and scope.path == scope.symbols[0].scope:

@@ -32,7 +32,7 @@ _MOST_READINGS = 32
 # Each `#endif` goes over all that its group has set, so conditionals nested deeper than this are only roughly followed.
 _DEEPEST_TOLD_APART = 16
 _STEPS_AN_INCLUDE = 60
-_STEPS_A_MACRO = 3
+_STEPS_A_MACRO, _STEPS_A_MERGE = 3, 4
 _TOKENS_A_STEP = 3
 _ORDINARY_EFFORT = 200
 _TOO_MUCH = "there are too many directives to follow"
@@ -180,7 +180,7 @@ class Preprocessor(Conditionals):
             self.table.narrow(name, is_defined)
 
     def _merge(self, outcomes: list[Outcome], deciders: frozenset[str]) -> None:
-        self._steps += sum(map(len, outcomes)) * len(outcomes) * 2
+        self._steps += sum(map(len, outcomes)) * _STEPS_A_MERGE
         if self._steps < MOST_STEPS:
             self.table.merge(outcomes, deciders)
 

@@ -141,8 +141,15 @@ class MacroTable:
 
     def merge(self, outcomes: list[Outcome], deciders: frozenset[str]) -> None:
         """One of the `outcomes` has happened, most likely the first."""
-        for name in {name: None for outcome in outcomes for name in outcome}:
-            entries = [outcome.get(name) or self._entry_or_default(name) for outcome in outcomes]
+        changed: dict[str, dict[int, Entry]] = defaultdict(dict)
+        for place, outcome in enumerate(outcomes):
+            for name, entry in outcome.items():
+                changed[name][place] = entry
+        for name, by_place in changed.items():
+            entries = list(by_place.values())
+            if len(entries) < len(outcomes):  # The first outcome that leaves it alone stands for all that do.
+                place = next(place for place in range(len(outcomes)) if place not in by_place)
+                entries.insert(place, self._entry_or_default(name))
             if name in (_LOST, _LIBRARY):
                 self._change(name, max(entries, key=itemgetter(1)))
                 continue
