@@ -195,6 +195,14 @@ def test_an_error_is_found_after_an_edit_above_it(page, shell, write):
     assert (session.pager.path, session.pager.view.cursor) == ("e.cpp", (6, 11))
 
 
+def test_an_error_is_followed_through_an_edit_though_its_quote_is_preprocessed(page, write):
+    write("k.cu", "int a = one;\nint b = SIZE + two;\n")
+    log = "k.cu(1): error: one\n  int a = one;\n          ^\nk.cu(2): error: two\n  int b = 4 + two;\n              ^\n"
+    session = page(write("build.log", log)).keys("<enter>")
+    write("k.cu", "int one;\n\nint a = one;\nint b = SIZE + two;\n")
+    assert session.keys("R", ")").cursor == 4
+
+
 def test_hits_under_a_heading_are_listed_with_their_file(page, write):
     session = page(write("hits", "n.cu\n10:int line10;\n20:int line20;\n"), language="locations").keys("o")
     assert ["n.cu:20", "int", "line20;"] in [line.split() for line in session.lines]

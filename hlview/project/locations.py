@@ -20,7 +20,7 @@ from hlview.syntax.locations.mentions import CARET, MARGIN, Mention, is_headed_h
 # How far a message's quoted source may run on, and how many hits a file may have under its heading.
 _LONGEST_MESSAGE, _MOST_HITS = 12, 20_000
 _MOST_FILES, _DEEPEST_MAKE = 200_000, 100
-_FARTHEST_MOVE = 50
+_FARTHEST_MOVE, _MOST_REMEMBERED = 50, 100
 _FOLDER_CHANGE = re.compile(r"\w+(?:\[\d+\])?: (Entering|Leaving) directory ['`\u2018](.*)['\u2019]")
 
 
@@ -46,6 +46,8 @@ class Locator:
         # From each of these lines on, the folders that make or ninja was in, the innermost first.
         self._entered: list[tuple[int, list[str]]] = [(0, [])]
         self._lines_read = 0
+        # The lines of the files that messages name, to follow those through edits.
+        self._first_seen: dict[str, list[str]] = {}
 
     def place_at(self, output: Output, index: int) -> Place | None:
         """The place that this line is about, if any. It is always in a regular file."""
@@ -55,7 +57,18 @@ class Locator:
         path = self._file_named(named, output, at)
         if mention.quotes_source:
             return self._hit(path, mention, output, at)
-        line, column = self._pointed_at(path, mention.line, output, at) or (mention.line, mention.column)
+        lines = _lines_of(path, self._encoding)
+        if len(self._first_seen) < _MOST_REMEMBERED:
+            self._first_seen.setdefault(path, lines)
+        if lines == (
+            first_seen := self._first_seen.get(path, lines)
+        ):  # An edit may still have come between the tool and hlview.
+            line, reach = mention.line, _FARTHEST_MOVE
+        else:
+            from hlview.project.moved_lines import moved_line
+
+            line, reach = moved_line(first_seen, lines, mention.line)[0], 0
+        line, column = _pointed_at(lines, line, reach, output, at) or (line, mention.column)
         margin = MARGIN.match(output[index])
         if margin and (number := margin["line"] or "").isdigit() and int(number) != mention.line:
             return Place(path, max(1, int(number) + line - mention.line))
@@ -120,23 +133,23 @@ class Locator:
         earlier = sum(line[hit.quoted :] == text for line in above)
         return Place(path, same[min(earlier, len(same) - 1)] if same else 1)
 
-    def _pointed_at(self, path: str, number: int, output: Output, index: int) -> tuple[int, int] | None:
-        """The line that a message quotes, which an edit may have moved since, and the column of its caret.
 
-        Compilers count tabs and bytes each in their own way, or give no column. All of them point at it, though.
-        """
-        if index + 2 >= len(output):
-            return None
-        quoted, pointer = _without_margin(output[index + 1]), _without_margin(output[index + 2])
-        lines, wanted = _lines_of(path, self._encoding), "".join(quoted.split())
-        near = range(max(1, number - _FARTHEST_MOVE), min(len(lines), number + _FARTHEST_MOVE) + 1)
-        same = [each for each in near if "".join(lines[each - 1].split()) == wanted]
-        if not (CARET.match(pointer) and wanted and same):
-            return None
-        number = min(same, key=lambda each: abs(each - number))
-        line, signs_before = lines[number - 1], len("".join(quoted[: pointer.index("^")].split()))
-        signs = (sign.end() for sign in re.finditer(r"\S", line))
-        return number, next(islice(signs, signs_before, None), len(line) + 1)
+def _pointed_at(lines: list[str], number: int, reach: int, output: Output, index: int) -> tuple[int, int] | None:
+    """The line that a message quotes, if it is within reach of that number, and the column of its caret.
+
+    Compilers count tabs and bytes each in their own way, or give no column. All of them point at it, though.
+    """
+    if index + 2 >= len(output):
+        return None
+    quoted, pointer = _without_margin(output[index + 1]), _without_margin(output[index + 2])
+    near, wanted = range(max(1, number - reach), min(len(lines), number + reach) + 1), "".join(quoted.split())
+    same = [each for each in near if "".join(lines[each - 1].split()) == wanted]
+    if not (CARET.match(pointer) and wanted and same):
+        return None
+    number = min(same, key=lambda each: abs(each - number))
+    line, signs_before = lines[number - 1], len("".join(quoted[: pointer.index("^")].split()))
+    signs = (sign.end() for sign in re.finditer(r"\S", line))
+    return number, next(islice(signs, signs_before, None), len(line) + 1)
 
 
 def role_of_stop(output: Output, index: int) -> str:

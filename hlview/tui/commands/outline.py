@@ -107,7 +107,8 @@ def _step(forward: bool) -> Command:
             yield from pager.until(lambda: document.is_scanned or (functions and functions[-1].line > number))  # noqa: B023
             beyond = [each for each in functions if (each.line > number if forward else each.line < number)]
             if not beyond:
-                pager.say("no more functions")
+                # A build that starts with words of its own is not known for one until its first message.
+                pager.say("no more functions" if functions or document.is_loaded else "nothing to step to yet")
                 return
             show_symbol(pager, beyond[0] if forward else beyond[-1])
             yield from pager.breathe()
