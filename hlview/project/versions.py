@@ -8,9 +8,9 @@ from functools import cached_property
 
 from hlview.base.settings import Settings
 from hlview.errors import HlviewError, InputError
+from hlview.project.moved_lines import moved_line
 from hlview.project.reading import highlighter_for
 from hlview.project.roots import shown_path
-from hlview.source.comparison import changes_between
 from hlview.source.git import LARGEST_BLOB, Blobs, repository_of
 from hlview.source.reader import text_of
 from hlview.structure.facts import facts_of
@@ -116,14 +116,7 @@ def line_now(quote: Quote, number: int, version: Version | None, working: Versio
     if quote.is_from(working.lines):
         return number, True
     if version:
-        shift = 0
-        for old_start, old_end, new_start, new_end in changes_between(version.lines, working.lines):
-            if number <= old_start:
-                break
-            if number <= old_end:
-                return max(1, min(new_start + number - old_start, new_end)), False
-            shift = new_end - old_end
-        return number + shift, True
+        return moved_line(version.lines, working.lines, number)
     wanted = quote.lines[max(0, min(number - quote.number, len(quote.lines) - 1))].strip() if quote.lines else ""
     same = [place for place, line in enumerate(working.lines, 1) if wanted and line.strip() == wanted]
     return min(same, key=lambda place: abs(place - number), default=number), bool(same)
