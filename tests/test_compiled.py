@@ -379,3 +379,8 @@ def test_code_that_needs_the_usual_switches_is_not_dropped(hlview, write):
     """
     rows = hlview("--resources", write("k.cu", source), "--format=json").objects
     assert {row["name"]: row["global_stores"] for row in rows} == {"k": {"4": 1}, "each": {"4": 1}}
+
+
+def test_a_narrow_table_has_its_widths_of_loads_below(cuda):
+    lines = cuda.run("--resources", "kernels.cu", "--terminal-width", "66").stdout.splitlines()
+    assert max(map(len, lines)) <= 66 and "loads 72x4B, stores 72x4B" in map(str.strip, lines)

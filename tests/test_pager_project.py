@@ -136,7 +136,7 @@ def test_flags(session):
     assert not is_live(session.keys("A-D PLAIN", "<enter>"), "hopper")
     assert session.keys("Asm_80", "<enter>").status.startswith(" sm_80 --exact -DPLAIN")
     assert is_live(session.keys("A", "<enter>"), "hopper")
-    assert "unknown flag" in session.keys("A--fast", "<enter>").status
+    assert "passes it to the compiler" in " ".join(map(str.strip, session.keys("A--use_fast_math", "<enter>").lines))
 
 
 def test_a_database_that_knows_the_file(page, write, folder):

@@ -86,9 +86,11 @@ def _wrapped(text: str, columns: int | None) -> list[str]:
 def _table(entries: list[tuple[str, Kernel, Cells]], columns: int | None) -> Iterator[Row]:
     different = list(map(dict, dict.fromkeys(cells for _, _, cells in entries)))
     headings = {key: _SHORTER.get(key, key) for cells in different for key in cells}
-    if not any(kernel.accesses for _, kernel, _ in entries):
-        del headings["loads"], headings["stores"]
     widths = {key: max(len(text), *(len(cells.get(key, "")) for cells in different)) for key, text in headings.items()}
+    has_accesses = any(kernel.accesses for _, kernel, _ in entries)
+    accesses_go_below = has_accesses and columns and sum(widths.values()) + len(widths) > columns
+    if accesses_go_below or not has_accesses:
+        del widths["loads"], widths["stores"]
     name_width = min(columns or _WIDEST_PADDED, max(6, *(width_of(name) for name, _, _ in entries)))
     needed = sum(widths.values()) + 2 * len(widths)
     is_beside = not columns or name_width + needed <= columns
@@ -114,4 +116,6 @@ def _table(entries: list[tuple[str, Kernel, Cells]], columns: int | None) -> Ite
         if name != last and not is_beside:
             yield kernel, [("gpu.kernel", name)]
         yield kernel, start + line(cells, summaries.has_spills(kernel))
+        if accesses_go_below:
+            yield kernel, [("text", f"{gap * 2}loads {cells[-2][1]}, stores {cells[-1][1]}")]
         last = name

@@ -117,7 +117,8 @@ class Keyboard:
 
     def _report(self, error: HlviewError) -> None:
         pager, message = self._pager, str(error)
-        if len(message) > pager.width - _ROOM_BESIDE_MESSAGE and not pager.mode:  # Its end is often the advice.
+        is_free = not (pager.mode and pager.mode.is_open)
+        if len(message) > pager.width - _ROOM_BESIDE_MESSAGE and is_free:  # Its end is often the advice.
             pager.mode, message = LongError(message), ""
         pager.say(message, is_error=True)
 
