@@ -4,16 +4,18 @@ from hlview.syntax.c.rules.idioms import BUILTINS, NAMES, PARENTHESES, PLAIN, QU
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.grammar import Rule, chain, last, recast, replace, swap, within
 from hlview.syntax.engine.letters import HIDDEN, hide
-from hlview.syntax.engine.signs import BREAK, ELLIPSIS, LESS, SCOPE
+from hlview.syntax.engine.signs import BREAK, ELLIPSIS, LESS, POINTER, SCOPE, TIMES
 
 _ATTRIBUTE_LIST = rf"{k.ATTRIBUTE_LIST} {PARENTHESES} | \[\[ [^]\[;]*+ \]\]"
 # The first word of the list, or one after a comma or a scope.
 _ATTRIBUTE_NAME = rf"""
     [{NAMES}{BUILTINS}{k.CV}{k.SPECIFIER}] (?: (?<=^.\(.) | (?<=^.\(\(.) | (?<=[\[,{SCOPE}].) ) (?=[](),{SCOPE}])
 """
+# `struct Box<int>* p` only names the type.
+_BEFORE_VARIABLE = rf"< [^;(){{}}:]{{0,64}}? > [{k.CV}{POINTER}{TIMES}]{{0,4}}+ [{NAMES}] [,)=;\[]"
 _RECORD_NAME = rf"""
     [{k.RECORD}{k.ENUM}] (?: [{k.ATTRIBUTE}{NAMES}] {PARENTHESES} | [{k.ATTRIBUTE}{k.ALL_CAPS}] | [{HIDDEN}]++ ){{0,8}}?
-    {QUALIFIED} [{NAMES}{k.BUILTIN_TYPE}{k.TYPE}] (?= {k.CONTEXTUAL}? [{{:<{LESS}] )
+    {QUALIFIED} [{NAMES}{k.BUILTIN_TYPE}{k.TYPE}] (?= {k.CONTEXTUAL}? [{{:<{LESS}] ) (?! {_BEFORE_VARIABLE} )
 """
 _RECORD_NAMED_BY_MACRO = rf"( [{k.RECORD}{k.ENUM}] {k.ALL_CAPS} ) \( [{PLAIN}] \) (?=[{{:])"
 _ALIAS = (
