@@ -80,6 +80,8 @@ struct Rival { int count, weight; };
 #include "box.h"
 void f(Row<Cell> row, Cells cells, Row<Cell*> pointers, ⟦wr⟧Wrapped w, packed_t p) {
     row.⟦rs⟧size(); row[0].⟦cs⟧size(); cells[0].⟦cs⟧size(); pointers[0]->⟦cs⟧size();
+    std::map<int, Cell> named;
+    named[1].⟦cs⟧size();
     Row<Cell>* rows = other->next;
     rows[0].⟦rs⟧size(); rows->⟦rs⟧size();
     for (auto& each : row)

@@ -62,12 +62,12 @@ class _Callers:
         if symbol.name not in self._uses:
             self._uses[symbol.name] = Uses(self._codebase, symbol.name)
         uses = [use for use in self._uses[symbol.name].meaning([symbol]) if use.role in _NOTES and not use.is_dead]
-        # A function that calls it, and also names it, is a caller.
         found: dict[Identity, Call] = {}
         for use in uses:
             if not use.within:
                 continue
             known = found.get(identity_of(use.within))
+            # A function that names it, and later calls it, is a caller.
             if known and (known.note != _NOTES["use"] or use.role == "use"):
                 continue
             is_meant = self._means_member(use, symbol) if is_member(symbol) else True
@@ -86,8 +86,7 @@ class _Callers:
         if (index := passage.word_at(use.line, use.column)) < 0:
             return None
         word = word_in(file, passage, index)
-        meant = [each.symbol for each in resolver.nearby(word)]
-        if not meant or resolver.is_member_of_unknown(word):
+        if resolver.is_member_of_unknown(word) or not (meant := [each.symbol for each in resolver.nearby(word)]):
             return None
         if any(each.scope.rpartition("::")[2] == member.scope.rpartition("::")[2] for each in meant):
             return True

@@ -8,13 +8,15 @@ from hlview.project.codebase import Codebase
 from hlview.project.definitions import Definition, Resolver, definitions
 from hlview.project.local_names import word_in
 from hlview.project.scanned_file import ScannedFile
+from hlview.project.search import MOST_OVERLOADS
 from hlview.source.places import Place
 from hlview.structure.symbols import Symbol
 from hlview.syntax.engine import kinds as k
 
 MOST_FUNCTIONS = 2000
 _DEEPEST = 40
-_MOST_OVERLOADS = 64
+# More than these, from several scopes, are the specialisations of a library. Their sum would say nothing of one kernel.
+_MOST_RIVALS = 4
 _MAY_CALL = k.CALL + k.METHOD_CALL + k.MACRO_CALL + k.LAUNCHED_KERNEL + k.ALL_CAPS + k.kinds_of("function.builtin")
 
 Identity = tuple[str, int, int, str]
@@ -180,13 +182,15 @@ def _has_facts(symbol: Symbol) -> bool:
 def _choices(found: list[Definition]) -> Iterator[tuple[Symbol, str, bool]]:
     """Overloads are all followed, since any may be meant. Members of types that are not known are not."""
     symbols = [each.symbol for each in found if each.symbol.is_function or each.symbol.kind == "macro"]
-    are_overloads = len({each.scope for each in symbols}) == 1 or all(each.is_sure for each in found)
+    are_overloads = len({each.scope for each in symbols}) == 1 or (
+        len(found) <= _MOST_RIVALS and all(each.is_sure for each in found)
+    )
     if len(symbols) == 1:
         yield symbols[0], "" if found[0].is_sure else "probably", True
-    elif are_overloads and len(symbols) <= _MOST_OVERLOADS:
+    elif are_overloads and len(symbols) <= MOST_OVERLOADS:
         yield from ((each, f"one of {len(symbols)}", True) for each in symbols)
     elif symbols:
-        yield symbols[0], f"one of {len(symbols)}; not followed", False
+        yield symbols[0], f"one of {len(symbols) if len(found) <= MOST_OVERLOADS else 'many'}; not followed", False
 
 
 def _guesses(symbols: list[Symbol]) -> Iterator[tuple[Symbol, str, bool]]:
@@ -194,4 +198,4 @@ def _guesses(symbols: list[Symbol]) -> Iterator[tuple[Symbol, str, bool]]:
     if len({each.file for each in symbols}) > 1:
         yield symbols[0], f"not included, and one of {len(symbols)}; not followed", False
     else:
-        yield from ((each, "probably: its file is not included", True) for each in symbols[:_MOST_OVERLOADS])
+        yield from ((each, "probably: its file is not included", True) for each in symbols[:MOST_OVERLOADS])

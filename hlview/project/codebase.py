@@ -3,8 +3,8 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
-from itertools import chain, islice
+from functools import cached_property
+from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, TypeVar
 
 from hlview.base.memo import Memo
@@ -19,7 +19,7 @@ from hlview.project.reading import has_flags, highlighter_for
 from hlview.project.roots import project_root, shown_path
 from hlview.project.scanned_file import ScannedFile, by_name
 from hlview.project.sifting import FileGroup, Sifter
-from hlview.project.sources import is_source, source_files
+from hlview.project.source_files import is_script, source_files
 from hlview.project.stamping import included_macros
 from hlview.source.reader import Input, TextInput
 from hlview.structure.facts import facts_of
@@ -27,7 +27,6 @@ from hlview.structure.outline import outline_of
 from hlview.structure.paring import pared
 from hlview.structure.symbols import Symbol
 from hlview.syntax.engine.spans import Spans
-from hlview.syntax.languages.detection import language_by_name
 from hlview.syntax.languages.dialect import Dialect
 from hlview.syntax.languages.language import Language
 from hlview.syntax.pipeline import Highlighter
@@ -39,7 +38,7 @@ Result = TypeVar("Result")
 
 _MOST_HELD_FILES = 300
 # A file is scanned in full once as much time has gone into scanning parts of it.
-_BYTES_A_READING, _MOST_READINGS = 1 << 14, 10
+_BYTES_A_READING = 1 << 14
 # Parts of files with less text are scanned before workers would have started.
 _WORTH_WORKERS = 1 << 19
 
@@ -64,7 +63,6 @@ class Codebase(Sifter):
         self._paths = paths
         self._sources: list[str] | None = None
         self._languages: dict[str, str] = {}
-        self._counts: dict[str, bool] = {}
         self._scanned: dict[str, ScannedFile] = {}
         self._without_headers: set[str] = set()
         self._in_part: dict[tuple[str, str], list[Symbol]] = {}
@@ -97,6 +95,15 @@ class Codebase(Sifter):
         self.progress("listing the files")
         return FileGroup(self.sources())
 
+    def beside(self, path: str) -> FileGroup:
+        """The project's sources in the same folder."""
+        return self._by_folder.get(os.path.dirname(os.path.abspath(path))) or FileGroup(())
+
+    @cached_property
+    def _by_folder(self) -> dict[str, FileGroup]:
+        folders = groupby(self.project.ranks, key=os.path.dirname)
+        return {os.path.abspath(folder): FileGroup(paths) for folder, paths in folders}
+
     def with_headers(self, path: str, most: int | None = None) -> FileGroup:
         """The file, and every header that it brings in or so many of them; the nearest first."""
         if (path, most) not in self._included:
@@ -110,17 +117,13 @@ class Codebase(Sifter):
 
         if path in self._texts and not os.path.isfile(path):
             return ()
-        if _is_script(path):
+        if is_script(path):
             return files_imported(path, self.content)
         return files_included(path, self.settings, self._finders)
 
-    def counts(self, path: str) -> bool:
-        """A script does only if it has kernels."""
-        if path not in self._counts:
-            self._counts[path] = not _is_script(path) or is_source(path, self.settings)
-        return self._counts[path]
-
-    def blocks(self, path: str, headers: bool = False, wanted: Sequence[int] | None = None) -> Iterator[Spans]:
+    def blocks(
+        self, path: str, headers: bool = False, wanted: Sequence[int] | None = None, whole_bodies: bool = True
+    ) -> Iterator[Spans]:
         """`headers` says whether to read them for the macros that decide which branches are dead.
 
         If only some lines are `wanted`, declarations that have none of them may be left blank.
@@ -134,7 +137,9 @@ class Codebase(Sifter):
                 return chunks
             text = "".join(chunks)
             is_shader = language.rules and "main" in text  # What stands around its `main` is part of that.
-            return TextInput(text if is_shader else pared(text, wanted), "").chunks()
+            return TextInput(
+                text if is_shader else pared(text, wanted, whole_bodies or bool(language.rules)), ""
+            ).chunks()
 
         settings = settings_for(path, self.settings)
         settings = settings.but(language=self._languages[path]) if path in self._languages else settings
@@ -143,8 +148,11 @@ class Codebase(Sifter):
         return highlighter.spans(self._chunks(path))
 
     def outline(self, path: str, wanted: Sequence[int] | None = None) -> list[Symbol]:
+        """Of only some `wanted` lines, it may lack the counts of what a kernel does."""
         if wanted or path in self._texts or has_flags(settings_for(path, self.settings)):
-            return outline_of(self.blocks(path, wanted=wanted), path, included_macros(path, self.settings))
+            return outline_of(
+                self.blocks(path, wanted=wanted, whole_bodies=False), path, included_macros(path, self.settings)
+            )
         return outline_of_file(Input(path, self.settings.encoding), self.settings)
 
     def scanned(self, path: str, headers: bool = True) -> ScannedFile:
@@ -174,8 +182,11 @@ class Codebase(Sifter):
     def _undimmed(self, path: str) -> Iterator[Spans]:
         return Highlighter(self._name(path), settings_for(path, self.settings), iter).spans(self._chunks(path))
 
-    def symbols_named(self, name: str, paths: Sequence[str]) -> Iterator[Sequence[Symbol]]:
-        """For each file in turn, its symbols of that name."""
+    def symbols_named(self, name: str, paths: Sequence[str], may_stop: bool = False) -> Iterator[Sequence[Symbol]]:
+        """For each file in turn, its symbols of that name. If the caller `may_stop`, none is read before its turn."""
+        if may_stop:
+            yield from (found for path in paths for found in self.symbols_named(name, [path]))
+            return
 
         def read(path: str) -> list[Symbol]:
             blocks = self.blocks(path, wanted=lines_of_definitions(self.content(path), spelling(name)))
@@ -194,7 +205,7 @@ class Codebase(Sifter):
         """Asked before a file is scanned in part. One that keeps being asked for is scanned in full, and kept."""
         self._readings[path] += 1
         if self._readings[path] > 1 and path not in self._scanned and path not in self._skipped:
-            worth = min(2 + len(self.content(path)) // _BYTES_A_READING, _MOST_READINGS)
+            worth = 2 + len(self.content(path)) // _BYTES_A_READING
             if not self._readings[path] % worth:
                 self.scanned(path, headers=False)
         return path in self._scanned
@@ -229,9 +240,3 @@ class Codebase(Sifter):
         return (
             [self._texts[path]] if path in self._texts else filter(None, Input(path, self.settings.encoding).chunks())
         )
-
-
-@lru_cache(1 << 14)
-def _is_script(path: str) -> bool:
-    language = language_by_name(path, {})
-    return language is not None and language.holds_kernels

@@ -162,7 +162,7 @@ class Resolver:
 
     def is_member_of_unknown(self, word: Word) -> bool:
         """Whether it is called as a member of a template parameter, say."""
-        usage = word.passage.usage(word.number)
+        usage, self._root = word.passage.usage(word.number), self._root or word.file
         is_member = usage.is_member or bool(usage.qualifiers)
         return is_member and usage.arguments >= 0 and self._owners.for_usage(word, usage) is None
 
@@ -248,7 +248,9 @@ class Resolver:
             yield holding(*map(codebase.with_headers, dict.fromkeys((question.file, root))))
 
         yield headers()
-        if question.usage.qualifiers[:1] != ["std"] and (not nearby or search.has_prototype):
+        if question.usage.qualifiers[:1] != ["std"] and (not nearby or search.prototypes):
+            if nearby:  # A body is mostly beside its prototype, and the project may be a whole home folder.
+                yield [holding(codebase.beside(search.prototypes[0].file))]
             yield [holding(codebase.project)]
 
 

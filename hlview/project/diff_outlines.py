@@ -5,7 +5,7 @@ from itertools import groupby
 
 from hlview.base.settings import Settings
 from hlview.project.reading import highlighter_for
-from hlview.project.sources import may_be_source
+from hlview.project.source_files import may_be_source
 from hlview.project.versions import Quote, Versions, quote_of
 from hlview.structure.outline import outline_of
 from hlview.structure.symbols import Symbol

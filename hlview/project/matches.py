@@ -9,7 +9,7 @@ from hlview.errors import HlviewError
 from hlview.project.codebase import Codebase
 from hlview.project.contents import content_of, looks_binary
 from hlview.project.references import LONGEST_TEXT, Reference
-from hlview.project.sources import may_be_source
+from hlview.project.source_files import may_be_source
 from hlview.source.folders import files_under
 from hlview.source.reader import Input
 

@@ -111,8 +111,11 @@ class Owners:
     def _of_type(self, word: Word, index: int, is_indirect: bool) -> list[str] | None:
         if index < 0 or word.passage.spans.kinds[index] == k.DECLTYPE:
             return None
-        held = type_names.held_by(word.passage, index, is_indirect)
-        return self._of_word(word.other(held)) if held >= 0 else self._of_word(word.other(index), is_indirect)
+        if not (held := type_names.held_by(word.passage, index, is_indirect)):
+            return self._of_word(word.other(index), is_indirect)
+        # The others may be sizes, or a map's values.
+        first, *others = (self._of_word(word.other(each)) for each in held)
+        return first and first + [name for names in others for name in names or ()]
 
     def _of_word(self, word: Word, is_indirect: bool = False) -> list[str] | None:
         kind = word.passage.spans.kinds[word.number]

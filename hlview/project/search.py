@@ -21,6 +21,7 @@ from hlview.project.stamping_files import files_that_stamp
 from hlview.structure.symbols import Symbol
 from hlview.syntax.engine import kinds as k
 
+MOST_OVERLOADS = 64
 _SECONDARY_KINDS = ("field", "label", "namespace")
 
 
@@ -53,27 +54,35 @@ class Search:
         self._held: list[tuple[Fit, Symbol]] = []
 
     @property
-    def has_prototype(self) -> bool:
-        return any(symbol.kind == "prototype" and grade > Fit.POSSIBLE for grade, symbol in self._held)
+    def prototypes(self) -> list[Symbol]:
+        return [symbol for grade, symbol in self._held if symbol.kind == "prototype" and grade > Fit.POSSIBLE]
 
     def results(
-        self, stages: Iterable[Iterable[Sequence[str]]], own: Sequence[Symbol] = (), one_body: bool = False
+        self, stages: Iterable[Iterable[Sequence[str]]], own: Sequence[Symbol] = (), nearby: bool = False
     ) -> Iterator[Definition]:
         """A later stage of files is searched only if the earlier ones have no good answer.
 
         A stage is the files that hold the name. It comes in batches, so that the first answers need not wait for all.
-        With `one_body`, a later stage ends at the first file that has an answer.
+        If `nearby`, a later stage ends at the first file that has an answer; and of the members that any type may
+        have, only enough are sought to show that they are too many to follow.
         """
         codebase, question = self._codebase, self._question
+        is_sampling = (
+            nearby and question.owners is None and (question.usage.is_member or bool(question.usage.qualifiers))
+        )
         yield from self._take(own)
         doubtful: list[str] = []
         for stage in stages:
             for paths in stage:
                 likely, others = self.sift(paths)
                 doubtful += others
-                for symbols in codebase.symbols_named(question.usage.name, likely):
+                if is_sampling:
+                    likely.sort(key=lambda path: len(codebase.content(path)))
+                for symbols in codebase.symbols_named(question.usage.name, likely, is_sampling):
                     yield from self._take(self._under_flags(symbols))
-                    if one_body and self._is_in_later_stage and (self._given or self._rivals):
+                    if nearby and self._is_in_later_stage and (self._given or self._rivals):
+                        break
+                    if is_sampling and len(self._held) > MOST_OVERLOADS:
                         break
             yield from self._settle_rivals()
             self._is_in_later_stage = True

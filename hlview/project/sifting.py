@@ -14,6 +14,7 @@ from hlview.errors import InputError
 from hlview.project.contents import content_of, read_ahead
 from hlview.project.mentions import distinct_words, holds
 from hlview.project.parallel import from_workers
+from hlview.project.source_files import is_script, is_source
 
 Result = TypeVar("Result")
 _MOST_HELD_BYTES = 1 << 25
@@ -54,6 +55,7 @@ class Sifter:
         self._contents: dict[str, bytes] = {}
         self._held_bytes, self._blocks_read = 0, -1
         self._passed: dict[tuple[object, bytes, str], bool] = {}
+        self._counted: dict[str, bool] = {}
         self._searches: Counter[str] = Counter()
         # The numbers of the files that have a word, by its hash: the words themselves would take ten times the room.
         self._buckets: dict[int, array[int]] = defaultdict(lambda: array("I"))
@@ -115,7 +117,7 @@ class Sifter:
             for path, reason in faults.items():
                 self.skip(path, reason)
             yield found
-            self.progress(f"searching file {number * _BATCH + 1:,}")
+            self.progress(f"searching, past {number * _BATCH:,} files" if number else "searching")
 
     def _read_ahead(self, batch: list[str]) -> None:
         """While files come from the disk, asking for many at once is three times as quick as waiting for each."""
@@ -126,18 +128,25 @@ class Sifter:
 
     def rounds(self, test: Callable[[bytes], object], paths: Iterable[str]) -> Iterator[list[str]]:
         """The files whose bytes pass a test, some at a time."""
+
+        def look(path: str) -> list[bool]:
+            return [self._counts(path)] if test(self.read(path)) else []
+
         passed: list[str] = []
-        for number, found in enumerate(self.sweep(lambda path: test(self.read(path)) and self.counts(path), paths), 1):
-            passed += found
+        for number, found in enumerate(self.sweep(look, paths), 1):
+            self._counted |= {path: counts for path, (counts,) in found.items()}  # A worker may have worked it out.
+            passed += filter(self._counted.__getitem__, found)
             if not number % (_ROUND // _BATCH):
                 self.is_large = True
                 yield passed
                 passed = []
         yield passed
 
-    def counts(self, path: str) -> bool:
-        """Whether a file that has passed a test is to be scanned."""
-        return True
+    def _counts(self, path: str) -> bool:
+        """A script does only if it has kernels."""
+        if path not in self._counted:
+            self._counted[path] = not is_script(path) or is_source(path, self.settings)
+        return self._counted[path]
 
     def holding(self, word: bytes, group: FileGroup) -> list[str]:
         """A tree of calls asks the same files about hundreds of names, and then it pays to index their words."""
@@ -155,7 +164,7 @@ class Sifter:
 
     def _index(self, paths: list[str]) -> None:
         def buckets_of(path: str) -> array[int]:
-            words = distinct_words(data := self.read(path)) if self.counts(path) else ()
+            words = distinct_words(data := self.read(path)) if self._counts(path) else ()
             is_mangled = bool(words) and b"_Z" in data and any(word.startswith(b"_Z") for word in words)
             return array("i", [hash(word) % _BUCKETS for word in words] + [_MANGLED] * is_mangled)
 

@@ -13,7 +13,7 @@ from hlview.structure.symbols import Symbol, split_name
 # With fewer names that hold the query whole, those that are only like it are added.
 _ENOUGH = 20
 # With so many places to look at, a file's whole outline is as quick.
-_MOST_PLACES = 50
+_MOST_PLACES = 500
 _KINDS_IN_ORDER = ("kernel", "device", "host-device", "host", "type", "macro")
 # The places in a file's bytes at which a wanted name may stand.
 _Finder = Callable[[bytes], Iterable[int]]

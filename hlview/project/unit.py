@@ -1,9 +1,10 @@
 """A file with its headers, as the preprocessor sees it: which definitions are likely, and what macros declare."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from hlview.errors import InputError
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from hlview.project.odds import Branches
 
 _MOST_EXPANSIONS = 40
+_MACRO = re.compile(f"[{k.MACRO_CALL}{k.ALL_CAPS}]")
 
 
 class Unit:
@@ -31,6 +33,7 @@ class Unit:
     def __init__(self, codebase: Codebase, file: ScannedFile) -> None:
         self._codebase = codebase
         self._file = file
+        self._macros: dict[Passage, list[int]] = {}
         self._expansions: dict[tuple[str, bool], Passage | None] = {}
         # For what a macro declares, the name of its type.
         self.types: dict[Symbol, str] = {}
@@ -60,8 +63,15 @@ class Unit:
         if function is None or passage is not self._file.passage(line):
             return []
         first = passage.word_at(function.line, function.column)
-        uses = list(_macro_uses(passage, first, word.number))
-        for index, end, is_parameter in uses[:_MOST_EXPANSIONS] + uses[_MOST_EXPANSIONS:][-_MOST_EXPANSIONS:]:
+        if passage not in self._macros:
+            self._macros[passage] = [each.start() for each in _MACRO.finditer(passage.spans.kinds)]
+        macros = self._macros[passage]
+        places = range(bisect_right(macros, first), bisect_left(macros, word.number))
+        # The nearest, and those at the top of the function.
+        ends = (
+            _macro_uses(passage, map(macros.__getitem__, each), first, word.number) for each in (places[::-1], places)
+        )
+        for index, end, is_parameter in dict.fromkeys(use for uses in ends for use in islice(uses, _MOST_EXPANSIONS)):
             inner = self._expansion(passage, index, end, is_parameter)
             for declaration, _ in inner.declared.get(word.text, ()) if inner else ():
                 assert inner is not None
@@ -118,13 +128,13 @@ def _closing(gap: str, use: Spans) -> str:
     return gap
 
 
-def _macro_uses(passage: Passage, first: int, last: int) -> Iterator[tuple[int, int, bool]]:
-    """The macros between two words that stand for parameters or statements which are in scope at the last."""
+def _macro_uses(passage: Passage, macros: Iterable[int], first: int, last: int) -> Iterator[tuple[int, int, bool]]:
+    """Those that stand for parameters or statements of the function named at `first`, and are in scope at `last`."""
     shape, offsets = passage.shape, passage.offsets
     body = shape.find("{", offsets[first])
-    for index in range(last - 1, first, -1):
+    for index in macros:
         offset = offsets[index]
-        if passage.spans.kinds[index] not in k.MACRO_CALL + k.ALL_CAPS or passage.index_at(offset) != index:
+        if passage.index_at(offset) != index:
             continue
         after = passage.closer_of(offset + 1) + 1 if passage.at(offset + 1) == "(" else offset + 1
         if not after or after > offsets[last]:

@@ -26,11 +26,11 @@ _FIRST_WORD = pattern(r"(\w*+) \s*+ (\(?)")
 _LONGEST_HEADER = 300
 
 
-def pared(text: str, wanted: Sequence[int]) -> str:
-    """`wanted` are the numbers of lines, in order."""
+def pared(text: str, wanted: Sequence[int], whole_bodies: bool = True) -> str:
+    """`wanted` are the numbers of lines, in order. Without `whole_bodies`, a body stays only for a line of its own."""
     pieces: list[str] = []
     done = 0
-    for start, end in _Parer(text, wanted).spare():
+    for start, end in _Parer(text, wanted, whole_bodies).spare():
         lines = text.count("\n", start, end)
         margin = end - (text.rfind("\n", start, end) + 1 if lines else start)
         pieces += text[done:start], "\n" * lines, " " * margin
@@ -39,7 +39,8 @@ def pared(text: str, wanted: Sequence[int]) -> str:
 
 
 class _Parer:
-    def __init__(self, text: str, wanted: Sequence[int]) -> None:
+    def __init__(self, text: str, wanted: Sequence[int], whole_bodies: bool) -> None:
+        self._whole_bodies = whole_bodies
         self._text = text
         self._wanted = wanted
         self._offset, self._number = 0, 1
@@ -64,7 +65,7 @@ class _Parer:
                 at, is_plain = body_end(text, at)
                 is_whole &= is_plain
                 bodies += [(sign + 1, at - 1)] * is_plain
-                if not _ENDS_DECLARATION.match(text, at):
+                if not _ENDS_DECLARATION.match(text, at) and not self._is_function(start, sign, at):
                     continue
                 yield from self._spare_of(start, at, is_whole, bodies)
             elif mark == ";":
@@ -75,14 +76,21 @@ class _Parer:
     def _is_entered(self, start: int, brace: int) -> bool:
         """Whether the brace is that of a namespace, or of a record that has a wanted line."""
         text, start = self._text, max(self._code_from(start), brace - _LONGEST_HEADER)
+        if text[start:brace].rstrip().endswith(")"):
+            return False
         if _OPENS_NAMESPACE.search(text, start, brace):
             return True
         return bool(_OPENS_RECORD.search(text, start, brace)) and self._is_wanted(start, body_end(text, brace + 1)[0])
 
+    def _is_function(self, start: int, brace: int, end: int) -> bool:
+        header = self._text[max(start, brace - _LONGEST_HEADER) : brace]
+        return header.rstrip().endswith(")") and "requires" not in header and self._text.startswith("\n", end)
+
     def _spare_of(self, start: int, end: int, is_whole: bool, bodies: list[tuple[int, int]]) -> list[tuple[int, int]]:
         text, code = self._text, self._code_from(start)
         if self._is_wanted(code, end) or text[code] == "{":  # Old-style C declares parameters before a body.
-            return [(start, code)]
+            idle = (body for body in bodies if not self._is_wanted(self._code_from(body[0]), body[1]))
+            return [(start, code), *(() if self._whole_bodies else idle)]
         first = _FIRST_WORD.match(text, code)
         may_stamp = first is not None and (first[2] or first[1] in self._macros)
         is_balanced = text.count("(", code, end) == text.count(")", code, end)

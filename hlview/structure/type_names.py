@@ -36,16 +36,16 @@ def type_of(passage: Passage, index: int, is_parameter: bool = False) -> int:
     return word
 
 
-def held_by(passage: Passage, index: int, is_indirect: bool) -> int:
-    """`T` for the word `vector` in `vector<T>` and its like, whose members are reached through it; or else -1.
+def held_by(passage: Passage, index: int, is_indirect: bool) -> list[int]:
+    """`T` for the word `vector` in `vector<T>` and its like, whose members are reached through it.
 
-    A template of any name is taken to hold its first argument, if it is subscripted or followed as a pointer.
+    A template of any name is taken to hold its arguments, if it is subscripted or followed as a pointer.
     """
     offset = passage.offsets[index]
     is_holder = passage.spans.words[index] in _HOLDERS or (is_indirect and passage.at(offset) in _TYPES)
     if not is_holder or passage.at(offset + 1) != "<":
-        return -1
-    return next(iter(_last_words(passage, offset + 2, ">")), -1)
+        return []
+    return _last_words(passage, offset + 2, ">")[: None if is_indirect else 1]
 
 
 def is_element_of(passage: Passage, index: int, value: int) -> bool:

@@ -58,6 +58,16 @@ def long_function(size):
     return {"k.cu": "__device__ void f0(int) {}\n" + KERNEL.format(body)}
 
 
+def global_objects(size):
+    header = "struct S { __device__ void f0() {} };\n#define CHECK(a) a\n" + each(size, "__device__ S s{i};\n")
+    return {"s.cuh": header, "k.cu": '#include "s.cuh"\n' + KERNEL.format(each(size, "  s{i}.f0();\n  CHECK(p);\n"))}
+
+
+def python_function(size):
+    head = "import triton\n@triton.jit\ndef f0(p):\n    pass\n@triton.jit\ndef k(p):\n"
+    return {"k.py": head + each(size, "    v{i} = f0(p)\n    v{i}.g(p)\n")}
+
+
 def long_line(size):
     return {"k.cu": "__device__ void f0(int*) {}\n" + KERNEL.format(each(size, " f0(p + {i});") + "\n")}
 
@@ -127,6 +137,8 @@ SHAPES = {
     callers: (200, [CALLERS, USES]),
     callers_in_one_file: (500, [CALLERS, USES, "-k k0 k.cu"]),
     long_function: (500, [CALLS, CALLERS, "--references k.cu:2:24", "--references k.cu:3:37", "--only sync k.cu"]),
+    global_objects: (180, [CALLS]),
+    python_function: (300, [CALLS, "--references k.py:6:7"]),
     long_line: (500, [CALLS, USES, "--references k.cu:2:24", "--expand k.cu:3"]),
     long_macro: (500, [CALLS, USES, CALLERS]),
     nested_blocks: (300, [CALLS, CALLERS, OUTLINE, "--references k.cu:2:24"]),
