@@ -21,13 +21,13 @@ _LONGEST_LINE = 1000
 def files_that_stamp(sifter: Sifter, paths: Iterable[str]) -> list[str]:
     """They use a macro that leads to a kernel, and that they or their headers define."""
 
-    def survey(path: str) -> tuple[list[tuple[str, str]], set[str]]:
+    def survey(path: str) -> tuple[list[tuple[str, str]], tuple[str, ...]]:
         data = sifter.read(path)
         included = (
             _FILE_NAME.search(line) for line in INCLUDE.findall(data, 0, data.rfind(b"include") + _LONGEST_LINE)
         )
         macros = macros_in(data) if b"define" in data and (b"##" in data or b"host_name" in data) else []
-        return macros, {os.fsdecode(name[0]) if name else _ANY for name in included}
+        return macros, tuple(os.fsdecode(name[0]) if name else _ANY for name in included)
 
     surveyed = {path: facts for found in sifter.sweep(survey, paths) for path, facts in found.items()}
     users, includers = defaultdict(list), defaultdict(list)

@@ -154,6 +154,7 @@ def growth(inputs, cases):
     )
     for title, arguments, usual, tenfold in cases:
         before = min(Run(inputs, usual, f"hlview {arguments}").cpu for _ in range(2))
+        Run(inputs, tenfold, "rg -c absent_name .")  # Brings its files into the cache.
         after = Run(inputs, tenfold, f"hlview {arguments}")
         ratio = f"{(after.cpu - start) / (before - start):.1f}x"
         row(title, arguments, milliseconds(before), milliseconds(after.cpu), ratio, f"{after.megabytes:.0f} MB")
