@@ -21,7 +21,7 @@ _MOST_HELD_BYTES = 1 << 25
 # Files go to a worker in batches. The first few are done before workers would have started.
 _BATCH, _BATCHES_ALONE, _MOST_AHEAD = 64, 4, 64
 # What so many files have given is handed on, so that the first results need not wait for a home folder.
-_ROUND = 8192
+_ROUND = 4096
 # Listing a file's words takes as long as searching it so many times.
 _WORTH_INDEXING = 8
 _BUCKETS = 1 << 18
