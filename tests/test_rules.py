@@ -6,9 +6,11 @@ import pytest
 from trace_rules import loaded, ready_scanner, trace
 
 from hlview.syntax.c.rules.order import GROUPS
+from hlview.syntax.c.scanner import SETTLED_ALONE
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine import letters, signs
 from hlview.syntax.engine.grammar import Grammar, Rule
+from hlview.syntax.languages.records import CPP, GPU_DIALECTS, C
 from hlview.syntax.languages.registry import OWN_LANGUAGES
 
 
@@ -53,6 +55,15 @@ def test_deferred_rules_change_no_shape_that_lacks_their_signs():
     generator = random.Random(1)
     shape = ";" + "".join(generator.choices(alphabet, k=300_000)) + ";"
     assert [rule.name for rule in deferred.load() if rule(shape) != shape] == []
+
+
+@pytest.mark.parametrize("dialect", [C, CPP, *GPU_DIALECTS], ids=lambda dialect: dialect.name)
+def test_no_rule_changes_a_macros_lone_value(dialect):
+    scanner = dialect.scanner({})
+    words = ["1", "0x1p3f", "SOME_NAME", *filter(str.isidentifier, dialect.vocabulary({}))]
+    settled = {word: kind for word in words if (kind := scanner._kinds_of([word])) in SETTLED_ALONE}
+    assert {"1", "SOME_NAME"} <= set(settled)
+    assert {word: scanner.scan(word).kinds for word in settled} == settled
 
 
 def test_the_trace_names_each_rule_that_changes_a_shape():

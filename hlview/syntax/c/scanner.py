@@ -36,6 +36,8 @@ _IN_DIRECTIVE = str.maketrans({
 _LAUNCH = pattern(r"(?s: ( <[ ]?<[ ]?< ) (.*) ( >[ ]?>[ ]?> ) )")
 _RAW_STRING = pattern(rf'({lexer.RAW_STRING_OPENER}) ((?s:.*?)) ( \) (?P=delimiter) " \w*+ \Z | \Z )')
 _MOST_LEARNED_MACROS = 256
+# No rule changes one of these that stands alone, as the values of most macros do.
+SETTLED_ALONE = k.NUMBER + k.CONSTANT + k.MACRO + k.ALL_CAPS
 
 ScanEmbedded = Callable[[str], Spans | None]
 
@@ -154,6 +156,8 @@ class CFamilyScanner(BlockScanner):
         if not text:
             return Spans.signs("")
         gaps, words = lexer.split(text, in_directive=True)
+        if len(words) == 1 and (kind := self._kinds_of(words)) in SETTLED_ALONE and words[0] == text.strip():
+            return Spans(gaps, words, kind)
         spans = self.classify(gaps, words)
         kinds = spans.kinds.translate(_IN_DIRECTIVE) if k.KERNEL_START in spans.kinds else spans.kinds
         # A macro may paste any fragment into something valid.
