@@ -22,7 +22,7 @@ class Empty(App):
 Empty().run()
 """
 # The language shows in the status line once the first colours have come.
-COLOURED = rb"CUDA"
+COLOURED = rb"CUDA|OpenCL"
 DOWN, ESCAPE, ERASE = "\x1b[B", "\x1b", "\x15"
 MANY = 5000
 
@@ -90,15 +90,17 @@ def first_screen_times(inputs, path, runs):
 
 
 def first_screens_of_others(inputs, paths):
-    ratios = sorted(truediv(*first_screen_times(inputs, path, 5)) for path in paths)
+    for path in paths:
+        warm_up(inputs, ["hlview", path])
+    ratios = sorted(truediv(*first_screen_times(inputs, path, 10)) for path in paths)
     spread = f"{median(ratios):.2f}x bat's time, from {ratios[0]:.2f}x to {ratios[-1]:.2f}x"
-    row(f"first coloured screen, median of {len(paths)} other files of about 25 KB", "", spread)
+    row(f"first coloured screen, median of {len(paths)} files of about 25 KB, two from each package", "", spread)
 
 
 def first_screens(inputs, files):
     for size, path in files.items():
         warm_up(inputs, ["hlview", path])
-        ours, theirs = first_screen_times(inputs, path, 9)
+        ours, theirs = first_screen_times(inputs, path, 30)
         row(f"first coloured screen, {size}", milliseconds(ours), f"{ours / theirs:.2f}x bat's time")
         empty_app = ["python", "-c", EMPTY_APP]
         pairs = [
@@ -235,10 +237,18 @@ def memory_and_idling(inputs):
             row(f"CPU in 3 idle seconds, {size}", milliseconds(cpu_seconds(pid) - before), "")
 
 
+def is_medium(path, leeway=3000):
+    return abs(path.stat().st_size - 25_000) < leeway
+
+
 def run(inputs):
     header("what", "hlview", "against")
-    sized = (path for path in inputs.written_cuda if path.suffix == ".cu" and 24_000 < path.stat().st_size < 26_000)
-    medium, *others = islice(sized, 8)
+    medium = next(path for path in inputs.written_cuda if path.suffix == ".cu" and is_medium(path, 1000))
+    sized = (
+        filter(is_medium, inputs.files(".cu", ".cuh", ".cl", package=each.name))
+        for each in sorted(inputs.packages.iterdir())
+    )
+    others = [path for of_a_package in sized for path in islice(of_a_package, 2)]
     # The other 24 MB begin with comments and macros, for which bat compiles none of its patterns for C++.
     varied = inputs.write("huge-varied.cu", inputs.cuda.read_bytes() * 15)
     first_screens(inputs, {"25 KB": medium, "24 MB": inputs.huge, "24 MB of varied kernels": varied})
