@@ -30,7 +30,9 @@ def pared(text: str, wanted: Sequence[int], whole_bodies: bool = True) -> str:
     """`wanted` are the numbers of lines, in order. Without `whole_bodies`, a body stays only for a line of its own."""
     pieces: list[str] = []
     done = 0
-    for start, end in _Parer(text, wanted, whole_bodies).spare():
+    parer = _Parer(text, wanted, whole_bodies)
+    for start, end in parer.spare():
+        start = parer.past_wanted_comments(start, end)
         lines = text.count("\n", start, end)
         margin = end - (text.rfind("\n", start, end) + 1 if lines else start)
         pieces += text[done:start], "\n" * lines, " " * margin
@@ -72,6 +74,11 @@ class _Parer:
                 yield from self._spare_of(start, at, is_whole, bodies)
             # The name of a record may follow its body.
             start, bodies, is_whole = at, [], mark != "}"
+
+    def past_wanted_comments(self, start: int, end: int) -> int:
+        """A wanted line is quoted whole, so the comments that share it stay."""
+        is_shared = self._is_wanted(start, start) or self._is_wanted(end, end)
+        return min(end, self._code_from(start)) if is_shared else start
 
     def _is_entered(self, start: int, brace: int) -> bool:
         """Whether the brace is that of a namespace, or of a record that has a wanted line."""
