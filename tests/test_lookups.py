@@ -285,7 +285,7 @@ def test_finding_nothing_is_one_line(hlview, project, arguments):
 def test_a_reference_is_quoted_with_its_comments(hlview, write):
     lines = ["int a = size; // after", "/* before */ int b = size;", "void f() { size; } // last"]
     write("a.cu", "int other;\n".join(line + "\n" for line in lines))
-    assert rows(hlview("--references", "size", "a.cu", "--format=json"), "text") == sorted((line,) for line in lines)
+    assert rows(hlview("--references", "size", "a.cu", "--format=json"), "text") == [(line,) for line in lines]
 
 
 def test_references_have_roles_and_skip_comments_and_strings(hlview, project):
