@@ -26,7 +26,7 @@ _MOST_OUTPUT = 1 << 29
 _MOST_MESSAGES = 1 << 24
 _LEAST_ROOM = 1 << 20
 _TICK_SECONDS = 0.25
-_SECONDS_UNQUESTIONED = 1.0
+_SECONDS_UNQUESTIONED = 0.5
 # As gcc, LLVM and the C++ library say it. A line of source that is quoted starts with a blank or has a semicolon.
 _OUT_OF_MEMORY = r"(?:^|\n) (?! [ ] | .*; ) .* (?: out[ ]of[ ]memory | memory[ ]exhausted | bad_alloc )"
 
