@@ -12,10 +12,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     from hlview.base.stored_code import use_stored_code
 
-    use_stored_code()
-    from hlview.cli.run import run
-
-    status = run(sys.argv[1:])
+    status: int = use_stored_code("hlview.cli.run").run(sys.argv[1:])
     gc.freeze()  # Or leaving would walk every object once more.
     sys.exit(status)
 

@@ -14,7 +14,7 @@ import pytest
 from support import ROOT
 
 from hlview.base import light_imports
-from hlview.base.core_modules import CORES, core_of
+from hlview.base.core_modules import CORES, lru_cache
 from hlview.base.library_patterns import stored_patterns
 from hlview.syntax.languages.packed_words import PackedWords
 from hlview.syntax.languages.records import GPU_DIALECTS
@@ -146,7 +146,7 @@ def test_a_full_disk_leaves_no_draft(shell, hlview, folder):
     assert not stored(folder)
 
 
-@pytest.mark.parametrize("public", sorted(CORES.keys() - {"functools"}))
+@pytest.mark.parametrize("public", sorted(CORES.keys() - {"functools", "__future__"}))
 def test_a_name_from_a_core_module_is_the_public_one(public):
     core, module = import_module(CORES[public]), import_module(public)
     names = [name for name in dir(core) if not name.startswith("_") and hasattr(module, name)]
@@ -155,7 +155,7 @@ def test_a_name_from_a_core_module_is_the_public_one(public):
 
 def test_the_light_cache_works_as_that_of_functools():
     calls = []
-    doubled = core_of("functools").lru_cache(2)(lambda x: calls.append(x) or 2 * x)
+    doubled = lru_cache(2)(lambda x: calls.append(x) or 2 * x)
     assert [doubled(x) for x in (1, 1, 2, 3, 1)] == [2, 2, 4, 6, 2]
     assert calls == [1, 2, 3, 1]
 

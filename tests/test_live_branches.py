@@ -84,6 +84,7 @@ def test_with_no_flag_no_header_is_opened_and_nothing_more_is_imported(shell, wr
     assert set(re.findall(r"hlview\.(?:project|structure\.preprocessor)\.(\w+)", modules)) <= {
         "reading",
         "branches",
+        "conditional_start",
         "given",
     }
 

@@ -4,7 +4,6 @@ Compiling patterns, parsing TOML and importing Rich cost more than showing a sma
 also covers the files that it was made from, so damage, an edit or an upgrade only costs a rebuild.
 """
 
-import atexit
 import marshal
 import os
 import sys
@@ -26,11 +25,16 @@ _PREFIX = "start-up-"
 _MOST_ENTRIES = 1500
 _MOST_FILES = 8
 _WORD = 8
+_HEADER, _ENTRY = 2 * _WORD, 4 * _WORD
 _LARGEST_INDEX = 1 << 24
 
 
 class Shelf:
-    """The file is a header, an index and the values. Only the index and the values that are asked for are read."""
+    """The file is a header, an index and the values. Only the index and the values that are asked for are read.
+
+    An entry of the index is four words: the key's digest, and the value's checksum, offset and size. Searching those
+    bytes is quicker than unpacking them into a dictionary.
+    """
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -38,18 +42,18 @@ class Shelf:
         self._path = os.path.join(cache_folder(), _PREFIX + _digest(PACKAGE + sys.version + name).hex())
         # Now, so that an upgrade during this run is not credited with our results.
         self._stamp = hash(change_time(__file__) + _libraries_stamp())
-        self._index: dict[bytes, tuple[int, int, bytes]] = {}  # Each value's offset, size and checksum.
+        self._index = b""
         self._unsaved: dict[bytes, tuple[bytes, bytes]] = {}  # Each value and its checksum.
         try:
             self._file = os.open(self._path, os.O_RDONLY | os.O_NONBLOCK)
             if os.fstat(self._file).st_uid != os.geteuid():  # It holds code, so another user's must not be run.
                 return
-            header = os.read(self._file, 2 * _WORD)
+            header = os.read(self._file, _HEADER)
             index = os.read(self._file, min(int.from_bytes(header[_WORD:]), _LARGEST_INDEX))
         except (OSError, AttributeError):  # Windows, where only the Pygments plug-in runs, lacks these calls.
             return
         if header[:_WORD] == source_hash(self._stamp, index):
-            self._index, self._values_start = marshal.loads(index), len(header) + len(index)
+            self._index = index
 
     def recall(self, key: str, stamp: int) -> "Any":
         """What was kept under this key with this stamp, or None. A run asks hundreds of times."""
@@ -58,10 +62,13 @@ class Shelf:
         return marshal.loads(data) if checksum == source_hash(hash(stamp), data) else None
 
     def _read(self, digest: bytes) -> tuple[bytes, bytes]:
+        if (at := self._index.find(digest)) < 0:
+            return b"", b""
+        entry = self._index[at : at + _ENTRY]
+        offset, size = int.from_bytes(entry[2 * _WORD : 3 * _WORD]), int.from_bytes(entry[3 * _WORD :])
         try:
-            offset, size, checksum = self._index[digest]
-            return os.pread(self._file, size, self._values_start + offset), checksum
-        except (KeyError, OSError):
+            return os.pread(self._file, size, offset), entry[_WORD : 2 * _WORD]
+        except OSError:
             return b"", b""
 
     def keep(self, key: str, stamp: int, value: "Any") -> None:
@@ -70,18 +77,20 @@ class Shelf:
         except ValueError:  # Such as a date in a TOML file, which is a mistake that the caller will report.
             return
         if not self._unsaved:
+            import atexit
+
             atexit.register(self.save)
         self._unsaved[_digest(key)] = data, source_hash(hash(stamp), data)
 
     def _contents(self) -> bytes:
         now = Shelf(self._name)  # A worker, or another run, may have saved since this one started.
-        kept = now._index if len(now._index) < _MOST_ENTRIES else ()
-        values = {key: now._read(key) for key in kept} | self._unsaved
-        places, offset = {}, 0
-        for key, (data, checksum) in values.items():
-            places[key] = offset, len(data), checksum
+        digests = [now._index[at : at + _WORD] for at in range(0, len(now._index), _ENTRY)]
+        values = {digest: now._read(digest) for digest in digests if len(digests) < _MOST_ENTRIES} | self._unsaved
+        entries, offset = [], _HEADER + _ENTRY * len(values)
+        for digest, (data, checksum) in values.items():
+            entries.append(digest + checksum.ljust(_WORD) + offset.to_bytes(_WORD) + len(data).to_bytes(_WORD))
             offset += len(data)
-        index = marshal.dumps(places)
+        index = b"".join(entries)
         header = source_hash(self._stamp, index) + len(index).to_bytes(_WORD)
         return b"".join((header, index, *(data for data, _ in values.values())))
 

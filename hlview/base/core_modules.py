@@ -10,19 +10,13 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import ModuleType
     from typing import Any
 
 # These are private, and the same in these releases.
 CORES = {
     "collections.abc": "_collections_abc", "collections": "_collections", "operator": "_operator", "bisect": "_bisect",
-    "functools": __name__,
+    "functools": __name__, "__future__": __name__,
 } if sys.version_info < (3, 15) else {}  # fmt: skip
-
-
-def core_of(public: str) -> "ModuleType | None":
-    """The module that has the commonest of that one's names."""
-    return sys.modules.get(CORES[public]) or __import__(CORES[public]) if public in CORES else None
 
 
 def lru_cache(maxsize: int | None = 128) -> "Callable[[Any], Any]":
@@ -37,3 +31,4 @@ def lru_cache(maxsize: int | None = 128) -> "Callable[[Any], Any]":
 
 
 cache, partial = lru_cache(None), _functools.partial
+annotations = None  # The compiler has obeyed it.

@@ -8,7 +8,7 @@ def start_helper(module: str) -> "subprocess.Popen[bytes]":
     """Runs its `main`, with pipes for input and output. It leads a session, so the terminal's signals pass it by."""
     program = (
         "import sys; sys.path[:] = sys.argv[1:]; from hlview.base.stored_code import use_stored_code; "
-        f"use_stored_code(); from {module} import main; main()"
+        f"use_stored_code({module!r}).main()"
     )
     return subprocess.Popen(
         # -P keeps the current folder, which may be anyone's source tree, off the import path.

@@ -9,24 +9,26 @@ import os
 import sys
 
 from hlview.base.cache import SHELF, Shelf, change_time, shelf
-from hlview.base.core_modules import core_of
+from hlview.base.core_modules import CORES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+    from importlib.machinery import BuiltinImporter, ExtensionFileLoader, ModuleSpec, PathFinder, SourceFileLoader
     from types import CodeType, ModuleType
     from typing import Any
 
-    # A module that has source: its file, when that changed, its folders and its code.
-    Found = tuple[str, int, list[str] | None, CodeType]
+    # A module's file, when that changed, its folders, and its code unless it is an extension.
+    Found = tuple[str, int, list[str] | None, CodeType | None]
 else:  # The same classes. Importing their public modules would take 1 ms.
-    from _frozen_importlib_external import PathFinder, SourceFileLoader
+    from _frozen_importlib import BuiltinImporter, ModuleSpec
+    from _frozen_importlib_external import ExtensionFileLoader, PathFinder, SourceFileLoader
 
-    ModuleSpec, ModuleType = type(__spec__), type(sys)
+    ModuleType = type(sys)
 
 _OURS = "hlview."
-_FOR_EVERY_RUN = (_OURS, "webencodings", "encodings.utf_", "__future__")
+_EXTENSIONS = ("termios", "select", "_bisect")
+_FOR_EVERY_RUN = (_OURS, "webencodings", "encodings.utf_")
 # Python's profile of imports lists only what it has loaded itself.
 _IS_PROFILED = "importtime" in sys._xoptions or "PYTHONPROFILEIMPORTTIME" in os.environ
 
@@ -41,12 +43,14 @@ class _StoredCode:
         self._search_stamp = sum(map(change_time, self._search_path))  # A new package may hide the one that was found.
 
     def find_spec(self, name: str, path: "Sequence[str] | None", _: object = None) -> ModuleSpec | None:
-        if not name.startswith(self._prefixes):
-            return None
+        return self.spec_of(name, path) if name.startswith(self._prefixes) else None
+
+    def spec_of(self, name: str, path: "Sequence[str] | None") -> ModuleSpec | None:
         if not (found := self._find(name, path)):
             return PathFinder.find_spec(name, path or self._search_path)
         origin, _, folders, code = found
-        spec = ModuleSpec(name, self, origin=origin, loader_state=code)  # type: ignore[arg-type]
+        loader: Any = self if code else ExtensionFileLoader(name, origin)
+        spec = ModuleSpec(name, loader, origin=origin, loader_state=code)
         spec.submodule_search_locations = folders
         return spec
 
@@ -84,22 +88,31 @@ class _OwnImports:
 
     def _import(
         self, name: str, globals: "Any" = None, locals: "Any" = None, fromlist: "Any" = (), level: int = 0
-    ) -> object:
+    ) -> "Any":
         if fromlist and name in self._finished:
             return self._finished[name]
-        if fromlist and not level and "threading" not in sys.modules:
-            module = sys.modules.get(name) or core_of(name) or self._load(name)
-            if module and (all(map(vars(module).__contains__, fromlist)) or self._load_from(module, fromlist)):
+        if not level and "threading" not in sys.modules and (fromlist or "." not in name):
+            module = sys.modules.get(name) or (self._core_of(name) if fromlist and name in CORES else self._load(name))
+            if module and self._has_or_loads(module, fromlist or ()):
                 return module
         return __import__(name, globals, locals, fromlist, level)
 
-    def _load_from(self, package: ModuleType, names: "Sequence[str]") -> bool:
-        return all(name in vars(package) or self._load(f"{package.__name__}.{name}") for name in names)
+    def _core_of(self, public: str) -> ModuleType:
+        core = CORES[public]
+        return sys.modules.get(core) or self._load(core) or __import__(core)
+
+    def _has_or_loads(self, module: ModuleType, names: "Sequence[str]") -> bool:
+        for name in names:  # noqa: SIM110 - A generator would double the cost of some 300 imports.
+            if name not in module.__dict__ and not self._load(f"{module.__name__}.{name}"):
+                return False
+        return True
 
     def _load(self, name: str) -> ModuleType | None:
         """What it cannot load is left to Python, which has the words for it."""
-        if not name.startswith(_OURS) or _IS_PROFILED:
+        if _IS_PROFILED:
             return None
+        if not name.startswith(_OURS):
+            return _load_extension(name)
         if name in self._at_hand or self._to_store is not None or self._take_stored(name):
             return self._run(name)
         self._to_store = {}
@@ -126,6 +139,7 @@ class _OwnImports:
             self._to_store[name] = found
         module = sys.modules[name] = ModuleType(name)
         module.__file__, _, folders, code = found
+        assert code is not None
         vars(module)["__builtins__"] = self.builtins
         if folders:
             module.__path__ = folders
@@ -141,20 +155,32 @@ class _OwnImports:
 
 
 _OWN_IMPORTS = _OwnImports()
+_FINDER = _StoredCode(_FOR_EVERY_RUN, SHELF)
+
+
+def _load_extension(name: str) -> ModuleType | None:
+    """One that is built into Python, or among the few that a first screen needs."""
+    spec = BuiltinImporter.find_spec(name) or (_FINDER.spec_of(name, None) if name in _EXTENSIONS else None)
+    if not spec or not spec.loader or not (module := spec.loader.create_module(spec)):
+        return None
+    module.__spec__ = spec
+    spec.loader.exec_module(module)
+    return sys.modules.setdefault(name, module)
 
 
 def _compiled(name: str, path: "Sequence[str]") -> "Found | None":
     spec = PathFinder.find_spec(name, path)
-    if not spec or not isinstance(spec.loader, SourceFileLoader):
+    if not spec or not isinstance(spec.loader, SourceFileLoader | ExtensionFileLoader):
         return None
     changed = change_time(spec.loader.path)
     code = spec.loader.get_code(name)
-    return code and (spec.loader.path, changed, spec.submodule_search_locations, code)
+    return (spec.loader.path, changed, spec.submodule_search_locations, code)
 
 
-def use_stored_code() -> None:
-    """From now on, for our own modules and the few that every run needs."""
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), _StoredCode(_FOR_EVERY_RUN, SHELF))
+def use_stored_code(main_module: str) -> "Any":
+    """From now on, for our own modules and the few that every run needs. Returns the module of that name."""
+    sys.meta_path.insert(0, _FINDER)
+    return _OWN_IMPORTS.builtins["__import__"](main_module, fromlist=("__name__",))
 
 
 def use_stored_libraries() -> None:

@@ -1,5 +1,7 @@
 """Runs one call of the command, and turns its failures into a line and a status."""
 
+from __future__ import annotations
+
 import os
 
 from hlview.base.output import OutputError, complain

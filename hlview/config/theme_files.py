@@ -1,5 +1,7 @@
 """Which themes there are, and where their files lie."""
 
+from __future__ import annotations
+
 import os
 
 from hlview.base.user_folders import config_folder

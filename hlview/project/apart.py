@@ -18,7 +18,6 @@ from typing import TYPE_CHECKING, TypeVar
 from hlview.base import cache
 from hlview.base.helper_process import start_helper
 from hlview.base.settings import Settings
-from hlview.base.stored_code import use_stored_code
 from hlview.errors import HlviewError
 
 if TYPE_CHECKING:
@@ -77,7 +76,6 @@ def apart(
 
 
 def main() -> None:
-    use_stored_code()
     from hlview.project.codebase import Codebase
 
     gc.set_threshold(100_000)

@@ -1,14 +1,21 @@
 """A file's finished spans, under its project's settings."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from hlview.base.settings import Settings
 from hlview.config.files import settings_for
 from hlview.source.reader import Input
-from hlview.structure.preprocessor.branches import Conditionals, with_dead_branches_dimmed
+from hlview.structure.preprocessor.conditional_start import from_first_conditional
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.pipeline import Highlighter
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hlview.structure.preprocessor.branches import Conditionals
 
 
 def highlighter_for(
@@ -25,6 +32,8 @@ def highlighter_for(
     """
 
     def conditionals() -> Conditionals:
+        from hlview.structure.preprocessor.branches import Conditionals
+
         if not has_flags(settings) and not (use_database and _has_database(name)):
             return Conditionals()
         from hlview.project.preprocessing import Build
@@ -34,7 +43,13 @@ def highlighter_for(
             return Conditionals()
         return build.preprocessor(highlighter.language.name, only_dims=True)
 
-    highlighter = Highlighter(name, settings, lambda blocks: with_dead_branches_dimmed(blocks, conditionals))
+    def dim(blocks: Iterable[Spans]) -> Iterator[Spans]:
+        from hlview.structure.preprocessor.branches import with_dead_branches_dimmed
+
+        return with_dead_branches_dimmed(blocks, conditionals)
+
+    follows_macros = use_database or has_flags(settings)
+    highlighter = Highlighter(name, settings, dim if follows_macros else partial(from_first_conditional, dim=dim))
     return highlighter
 
 

@@ -10,8 +10,8 @@ from hlview.reference.explanation import Explanation
 from hlview.reference.manual import Manual
 from hlview.reference.manuals import MANUALS
 from hlview.syntax.languages.dialect import GPU_DIALECTS
-from hlview.syntax.languages.language import likeliest
 from hlview.syntax.languages.registry import language_named
+from hlview.syntax.languages.weighing import likeliest
 
 # Far above any real name, and low enough to keep fuzzy matching quick.
 _LONGEST_NAME = 300

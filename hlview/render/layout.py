@@ -3,6 +3,8 @@
 The printer and the pager both use this. `painted` is a string with the kind of each character of a text.
 """
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator, Sequence
 from functools import cache

@@ -28,7 +28,9 @@ _SIGN = f"[{''.join(TINTS)}]"
 _SIGN_STYLES = {kind: tint.removesuffix(".other") + ".sign" for kind, tint in TINTS.items()}
 _CHANGES = ("", "added.word", "removed.word")
 _WIDEST_GRAPH = 400
-_MAKERS_OF_STYLES = [f"{PACKAGE}/{name}.py" for name in ("render/look", "render/theme", "syntax/engine/kinds")]
+_MAKERS_OF_STYLES = [
+    f"{PACKAGE}/{name}.py" for name in ("render/look", "render/theme", "render/theme_check", "syntax/engine/kinds")
+]
 
 
 def tint_of(painted: str) -> str:
@@ -105,6 +107,8 @@ class Look:
         return self._specs
 
     def _all_codes(self) -> dict[str, str]:
+        from hlview.render.theme_check import check_theme
+
         assert self.theme is not None
-        self.theme.check()
+        check_theme(self.theme)
         return {name: self._rendered(name) for name in self._all_specs()}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from hlview.base import terminal
-from hlview.errors import UsageError, suggestion
 from hlview.syntax.engine.kinds import CLASSES
 
 INTERFACE = (
@@ -17,7 +16,6 @@ _NEVER_PLAIN = {
     "added.word": "reverse green", "removed.word": "reverse red", "moved.from.sign": "bold magenta",
     "moved.to.sign": "bold cyan",
 }  # fmt: skip
-_ATTRIBUTES = ("bold", "dim", "italic", "underline", "reverse", "strike", "on", "not", "none")
 
 
 class Theme:
@@ -48,33 +46,3 @@ class Theme:
         return {name: resolve(self.styles, name) for name in CLASSES}, {
             name: resolve(self.interface, name) for name in INTERFACE
         }
-
-    def check(self) -> None:
-        """Raises an error that names the first word that is neither a colour nor an attribute."""
-        from rich.color import ANSI_COLOR_NAMES, Color, ColorParseError
-        from rich.errors import StyleSyntaxError
-        from rich.style import Style
-
-        def fail(key: str, problem: str) -> UsageError:
-            return UsageError(f"{self.origins.get(key, self.name)}: '{key}': {problem}")
-
-        def check_colour(key: str, word: str) -> None:
-            try:
-                Color.parse(word)
-            except (ColorParseError, ValueError):
-                raise fail(
-                    key, f"unknown colour '{word}'{suggestion(word, (*self.palette, *_ATTRIBUTES, *ANSI_COLOR_NAMES))}"
-                ) from None
-
-        for name, colours in self.palette.items():
-            for colour in colours:
-                check_colour(f"palette.{name}", colour)
-        for section, table in (("styles", self.styles), ("interface", self.interface)):
-            for name, style in table.items():
-                for word in style.split():
-                    if word not in self.palette and word not in _ATTRIBUTES:
-                        check_colour(f"{section}.{name}", word)
-                try:
-                    Style.parse(" ".join(self.palette.get(word, (word,))[0] for word in style.split()))
-                except StyleSyntaxError as error:
-                    raise fail(f"{section}.{name}", str(error)) from None

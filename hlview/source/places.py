@@ -1,5 +1,7 @@
 """Reads the arguments that name a file and a place in it: `k.cu:26:3`, `k.cu(26)`, `+26`, `+/pattern`."""
 
+from __future__ import annotations
+
 import os
 
 from hlview.base.patterns import pattern as pattern_of

@@ -12,14 +12,11 @@ import webencodings
 
 from hlview.base import terminal
 from hlview.errors import InputError, UsageError
-from hlview.source.compiled import SIGNATURES
 
 LONGEST_LINE = 1 << 24
 _READ_SIZE = 1 << 16
 _FIRST_READ = 1 << 13  # The first screen waits while all of it is cleaned.
 _BINARY_PROBE = 8000
-# A pipe counts as slow once it has kept us waiting this long for fewer than this many bytes.
-_STALL_SECONDS, _STALL_BYTES = 0.15, 1 << 12
 _FOLLOW_SECONDS = 0.1
 _LOGS = (".log", ".out", ".err")
 _SAVED_FROM_GIT = (".diff", ".patch", ".txt", "")
@@ -133,7 +130,9 @@ class Input:
             decode = decode or _decoder(self.encoding, data)
             text = decode(data, not data)
             if size < _BINARY_PROBE and "\0" in text[: _BINARY_PROBE - size]:
-                raise InputError(_why_binary(data))
+                from hlview.source.binary import why_binary
+
+                raise InputError(why_binary(data))
             size += len(text)
             if _UNDECODED in text:
                 self.had_bad_bytes, text = True, text.replace(_UNDECODED, "\ufffd")
@@ -143,7 +142,12 @@ class Input:
         """Bytes as they come, None for a stall, and last of all empty bytes."""
         with open(self._descriptor if self.path == "-" else self.path, "rb", 0, closefd=self.path != "-") as file:
             descriptor = file.fileno()
-            yield from self._file_reads(descriptor) if terminal.is_regular_file(descriptor) else _pipe_reads(descriptor)
+            if terminal.is_regular_file(descriptor):
+                yield from self._file_reads(descriptor)
+            else:
+                from hlview.source.pipes import pipe_reads
+
+                yield from pipe_reads(descriptor, _FIRST_READ, _READ_SIZE)
         yield b""
 
     def _file_reads(self, descriptor: int) -> Iterator[bytes | None]:
@@ -203,20 +207,6 @@ def _decoder(encoding: str, head: bytes) -> Callable[[bytes, bool], str]:
     return decode
 
 
-def _why_binary(head: bytes) -> str:
-    """Advises an encoding only if that makes text of it."""
-    if head.startswith(SIGNATURES):
-        return "binary file: it is compiled code; name it alone, as `hlview FILE`, to list its kernels"
-    if head.startswith(b"PK\3\4") or head[257:262] == b"ustar":
-        return "binary file: it is an archive; unpack it first"
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        text = head[:400].decode(encoding, "replace")
-        is_text = all(character.isprintable() or character.isspace() for character in text)
-        if is_text and 2 * sum(map(str.isascii, text)) > len(text):
-            return f"binary file, unless it is {encoding[:6].upper()} text: try --encoding {encoding}"
-    return "binary file: it holds NUL bytes"
-
-
 def _with_line_feeds(chunk: str) -> str:
     return chunk.replace("\r\n", "\n").replace("\r", "\n") if "\r" in chunk else chunk
 
@@ -245,21 +235,3 @@ def _after_lone_return(piece: str) -> int:
     """A return at the very end, or before a colour, may yet turn out to be half of a CRLF."""
     end = piece.rfind("\r", 0, -1) + 1
     return 0 if piece.startswith("\x1b", end) else end
-
-
-def _pipe_reads(descriptor: int) -> Iterator[bytes | None]:
-    waited, received, size = 0.0, 0, _FIRST_READ
-    while True:
-        start = time.monotonic()
-        is_ready = terminal.is_readable(descriptor, _STALL_SECONDS - waited)
-        waited += time.monotonic() - start
-        if not is_ready:
-            yield None
-            terminal.is_readable(descriptor, 1e9)
-        if not (data := os.read(descriptor, size)):
-            return
-        yield data
-        size = _READ_SIZE
-        received += len(data)
-        if received > _STALL_BYTES or not is_ready:
-            waited, received = 0.0, 0

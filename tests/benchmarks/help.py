@@ -16,8 +16,8 @@ from hlview.reference.manuals import MANUALS
 from hlview.syntax.engine.kinds import kinds_of
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.vocabulary import read_words
+from hlview.tui.model.names import names_at
 from hlview.tui.model.text import Findings, Text
-from hlview.tui.model.words import names_at
 from tests.benchmarks.inputs import PACKAGES
 
 SUFFIXES = (".cu", ".cuh", ".cl", ".hip", ".ptx", ".metal", ".comp", ".glsl", ".h", ".hpp", ".cpp", ".c", ".py")

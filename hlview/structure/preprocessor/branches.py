@@ -1,5 +1,7 @@
 """Dims the branches of `#if` that are certainly dead."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator
 
 from hlview.base.memo import Memo
@@ -88,7 +90,7 @@ class Conditionals:
     def glance_at(self, code: str) -> None:
         """Takes the text in which the next directives stand."""
 
-    def for_kernel_in_string(self, line: int) -> "Conditionals":
+    def for_kernel_in_string(self, line: int) -> Conditionals:
         """A kernel in a string is compiled apart from the file around it."""
         return Conditionals()
 

@@ -1,12 +1,13 @@
 """Takes a preprocessor directive apart."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from itertools import compress, count
 
 from hlview.base.patterns import pattern
 from hlview.syntax.c import lexer
 from hlview.syntax.c.literals import comment_spans
-from hlview.syntax.c.rules.idioms import NAMES
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
@@ -19,16 +20,16 @@ _BLANK = rf"(?> (?: [ \t\f\v]++ | {lexer.SPLICE} | {lexer.COMMENT} )* )"
 _NAME = rf"{lexer.NAME_CHARACTER}++ (?> (?: (?:{lexer.SPLICE})++ {lexer.NAME_CHARACTER}++ )* )"
 _ANY_HEAD = rf"(\#|%:) ({_BLANK}) ( (?=[A-Za-z_]) {_NAME} | ) ({_BLANK})"
 _MACRO = pattern(rf"({_NAME}) ( (?:{lexer.SPLICE})* \( (?> (?: [^()/]++ | /\* (?s:.*?) \*/ )* ) \) )?")
-_ONLY_NAMES = pattern(r"\( (?> (?: [ ,.]++ | [A-Za-z_]\w*+ )* ) \)")
+_ONLY_NAMES = r"\( (?> (?: [ ,.]++ | [A-Za-z_]\w*+ )* ) \)"
 _HEADER = pattern(r"""(<[^>\n]*+> | "[^"\n]*+")""")
-_INCLUDE_TEST = pattern(rf"__has_include(?:_next)? [ ]*+ \( [ ]*+ {_HEADER.pattern}")
-_PRAGMA = pattern(
+_INCLUDE_TEST = rf"__has_include(?:_next)? [ ]*+ \( [ ]*+ {_HEADER.pattern}"
+_PRAGMA = (
     r"OPENCL [ \t]++ \w++ | (?:unroll|nounroll|mark|region|endregion)\b | [A-Za-z_]\w*+ (?:[ \t]++[A-Za-z_]\w*+){0,6}+"
 )
 
-_MAY_BE_PARAMETERS = NAMES + k.TYPE
+_MAY_BE_PARAMETERS = k.NAMES + k.TYPE
 _NOT_NAMES = k.kinds_of("comment", "string", "number", "invalid", "preprocessor")
-_AS_MACROS = {ord(kind): k.MACRO for kind in NAMES + k.CALL + k.TYPE + k.MEMBER}
+_AS_MACROS = {ord(kind): k.MACRO for kind in k.NAMES + k.CALL + k.TYPE + k.MEMBER}
 _IN_HEAD = k.DIRECTIVE_NAME + k.COMMENT + k.DOC_COMMENT + k.COMMENT_TAG
 _END = Spans.marker(k.DIRECTIVE_END)
 
@@ -86,7 +87,7 @@ def _definition(text: str, scan_code: ScanCode) -> Spans:
 
 
 def _parameters(text: str, scan_code: ScanCode) -> Spans:
-    if _ONLY_NAMES.fullmatch(text):
+    if pattern(_ONLY_NAMES).fullmatch(text):
         gaps, words = lexer.split(text)
         return Spans(gaps, words, k.PARAMETER * len(words))
     spans = scan_code(text)
@@ -96,7 +97,7 @@ def _parameters(text: str, scan_code: ScanCode) -> Spans:
 def _condition(text: str, scan_code: ScanCode) -> Spans:
     pieces: list[Spans] = []
     done = 0
-    for test in _INCLUDE_TEST.finditer(text) if "/*" not in text and "//" not in text else ():
+    for test in pattern(_INCLUDE_TEST).finditer(text) if "/*" not in text and "//" not in text else ():
         pieces += scan_code(text[done : test.start(1)]), Spans.of_kind(k.HEADER, test[1])
         done = test.end(1)
     spans = Spans.join((*pieces, scan_code(text[done:])))
@@ -126,7 +127,7 @@ def _message(text: str, _: ScanCode) -> Spans:
 
 
 def _pragma(text: str, scan_code: ScanCode) -> Spans:
-    name = _PRAGMA.match(text)
+    name = pattern(_PRAGMA).match(text)
     if name is None:
         return scan_code(text)
     operand = _message if name[0] in ("mark", "region", "endregion") else _code

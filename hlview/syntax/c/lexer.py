@@ -4,6 +4,8 @@ Comments, literals, whole directives and whole launches each count as one word. 
 that is never closed runs to the end of the text; any other literal ends with its line.
 """
 
+from __future__ import annotations
+
 from functools import cache
 
 from hlview.base.patterns import Pattern, pattern

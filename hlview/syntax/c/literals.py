@@ -7,7 +7,7 @@ from hlview.syntax.engine.spans import Spans
 _NOTE = r"T(?<!\wT)ODO\b | F(?<!\wF)IXME\b | X(?<!\wX)XX\b | H(?<!\wH)ACK\b"
 _DOXYGEN = r"(?: [a-z]{2,}+ (?:\[[a-z, ]++\])? | [abcepn{}](?!\w) )"
 _TAG = pattern(_NOTE)
-_DOC_TAG = pattern(rf"{_NOTE} | @(?<![\w@]@){_DOXYGEN} | \\(?<![\w\\]\\){_DOXYGEN}")
+_DOC_TAG = rf"{_NOTE} | @(?<![\w@]@){_DOXYGEN} | \\(?<![\w\\]\\){_DOXYGEN}"
 _DOC_OPENER = pattern(r"/ (?: //(?!/) | /! | \*! | \*\*(?![*/]) )")
 
 ESCAPE = r"""
@@ -17,18 +17,18 @@ _FORMAT = r"""
     % (?: % | (?:\d{1,3}\$)? [-+\#0]{0,5}+ (?:\d{1,9}+|\*)? (?:\.(?:\d{1,9}+|\*)?)? (?:v(?:2|3|4|8|16))?
               (?:hh|hl|ll|[hljztL])? [diouxXfFeEgGaAcspn] )
 """
-_IN_STRING = pattern(f"{ESCAPE} | {_FORMAT}")
+_IN_STRING = f"{ESCAPE} | {_FORMAT}"
 
 
 def comment_kind(comment: str) -> str:
     is_doc = _DOC_OPENER.match(comment)
-    if "\n" in comment or (_DOC_TAG if is_doc else _TAG).search(comment):
+    if "\n" in comment or (pattern(_DOC_TAG) if is_doc else _TAG).search(comment):
         return k.COMPOUND_COMMENT
     return k.DOC_COMMENT if is_doc else k.COMMENT
 
 
 def comment_spans(comment: str) -> Spans:
-    kind, tags = (k.DOC_COMMENT, _DOC_TAG) if _DOC_OPENER.match(comment) else (k.COMMENT, _TAG)
+    kind, tags = (k.DOC_COMMENT, pattern(_DOC_TAG)) if _DOC_OPENER.match(comment) else (k.COMMENT, _TAG)
     return _with_marks(kind, comment, tags, {}, k.COMMENT_TAG)
 
 
@@ -45,7 +45,7 @@ def name_string_spans(literal: str) -> Spans:
 
 
 def string_spans(literal: str) -> Spans:
-    return _with_marks(k.STRING, literal, _IN_STRING, {"%": k.FORMAT}, k.ESCAPE)
+    return _with_marks(k.STRING, literal, pattern(_IN_STRING), {"%": k.FORMAT}, k.ESCAPE)
 
 
 def _with_marks(kind: str, text: str, marks: Pattern[str], kinds_by_start: dict[str, str], usual: str) -> Spans:

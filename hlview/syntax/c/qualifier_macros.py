@@ -1,13 +1,14 @@
 """Recognises macros that stand for GPU qualifiers, as in `#define HD __host__ __device__`."""
 
+from __future__ import annotations
+
 from hlview.base.patterns import pattern
-from hlview.syntax.c.rules.idioms import KEYWORDS
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.spans import Spans
 
 _GPU = k.kinds_of("gpu.qualifier", "gpu.memory")
 _HAS_QUALIFIER = pattern(f"[{_GPU}]")
-_DECLARES = pattern(f"[{k.DECLARED_FUNCTION}{k.DECLARED_KERNEL}{k.NAME}{k.CALL}{KEYWORDS}]")
+_DECLARES = f"[{k.DECLARED_FUNCTION}{k.DECLARED_KERNEL}{k.NAME}{k.CALL}{k.KEYWORDS}]"
 
 
 def has_qualifier(kinds: str) -> bool:
@@ -25,7 +26,7 @@ def kind_of_macro(definition: Spans, kind_so_far: str) -> str | None:
         return None
     if k.DECLARED_KERNEL in kinds and definition.words[kinds.index(k.DECLARED_KERNEL)] == definition.words[2]:
         kind: str | None = k.KERNEL_QUALIFIER  # A kernel's whole header, with its name as the first argument.
-    elif _DECLARES.search(kinds):
+    elif pattern(_DECLARES).search(kinds):
         return None
     else:
         kind = execution_space(kinds) or _lone_address_space(kinds)

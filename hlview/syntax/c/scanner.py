@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cache
 
 from hlview.base.memo import Memo
 from hlview.base.patterns import Match, pattern
@@ -15,7 +14,6 @@ from hlview.syntax.c.traits import Traits
 from hlview.syntax.c.words import word_kinds
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.blocks import BlockScanner
-from hlview.syntax.engine.signs import shape_of_gap
 from hlview.syntax.engine.spans import Spans
 
 TYPE_CHECKING = False
@@ -27,27 +25,18 @@ _HOLDS_CODE = pattern(f"[{k.WHOLE_DIRECTIVE}{k.WHOLE_LAUNCH}]")
 _COMPOUND = pattern(
     f"[{k.COMPOUND_COMMENT}{k.WHOLE_DIRECTIVE}{k.COMPOUND_STRING}{k.ASM_STRING}{k.NAME_STRING}{k.WHOLE_LAUNCH}]"
 )
-_COMPOUND_STRING = pattern(k.COMPOUND_STRING)
 # A kernel in a macro's body keeps only its colours, since later stages take no directive to hold another.
 _IN_DIRECTIVE = str.maketrans({
     k.KERNEL_START: k.TEXT, k.KERNEL_END: k.TEXT, k.DIRECTIVE_END: k.TEXT, k.DEFINED_MACRO: k.MACRO,
     k.DIRECTIVE: k.PREPROCESSOR,
 })  # fmt: skip
-_LAUNCH = pattern(r"(?s: ( <[ ]?<[ ]?< ) (.*) ( >[ ]?>[ ]?> ) )")
-_RAW_STRING = pattern(rf'({lexer.RAW_STRING_OPENER}) ((?s:.*?)) ( \) (?P=delimiter) " \w*+ \Z | \Z )')
+_LAUNCH = r"(?s: ( <[ ]?<[ ]?< ) (.*) ( >[ ]?>[ ]?> ) )"
+_RAW_STRING = rf'({lexer.RAW_STRING_OPENER}) ((?s:.*?)) ( \) (?P=delimiter) " \w*+ \Z | \Z )'
 _MOST_LEARNED_MACROS = 256
 # No rule changes one of these that stands alone, as the values of most macros do.
 SETTLED_ALONE = k.NUMBER + k.CONSTANT + k.MACRO + k.ALL_CAPS
 
 ScanEmbedded = Callable[[str], Spans | None]
-
-
-@cache
-def _grammar(traits: Traits) -> Grammar:
-    from hlview.syntax.c.rules.order import rules_for
-    from hlview.syntax.engine.grammar import Grammar
-
-    return Grammar(rules_for(traits))
 
 
 class CFamilyScanner(BlockScanner):
@@ -93,7 +82,10 @@ class CFamilyScanner(BlockScanner):
         scanned: dict[int, Spans] = {}
         kinds = self._first_kinds(words, scanned)
         if kinds.lstrip(k.UNSEEN):
-            kinds = self._with_roles(gaps, words, kinds)
+            from hlview.syntax.c.roles import grammar_for, with_roles
+
+            self.grammar = self.grammar or grammar_for(self._traits)
+            kinds = with_roles(gaps, words, kinds, self.grammar, self._traits, self._vocabulary)
         spans = Spans(gaps, words, kinds)
         if self._traits.host_side and k.COMPOUND_STRING in kinds:
             spans = self._with_string_kernels(spans, scanned)
@@ -103,15 +95,6 @@ class CFamilyScanner(BlockScanner):
             lambda index: scanned.get(index) or self._take_apart[kinds[index]](words[index]),
         )
         return spans.broken_at_line_ends() if self._kinds.has_met_splice else spans
-
-    def _with_roles(self, gaps: list[str], words: list[str], kinds: str) -> str:
-        signs = list(map(shape_of_gap.__getitem__, gaps))
-        signs[0] = shape_of_gap["\n" + gaps[0]]  # As it would read in the middle of a block.
-        self.grammar = self.grammar or _grammar(self._traits)
-        kinds = self.grammar.refine(signs, kinds)
-        if revise := self._traits.revise:
-            kinds = revise(gaps, words, kinds, self._vocabulary)
-        return kinds if self._traits.host_side else kinds.replace(k.DECLARED_FUNCTION, k.DECLARED_DEVICE_FUNCTION)
 
     def _first_kinds(self, words: list[str], scanned: dict[int, Spans]) -> str:
         """Also scans the words that hold code, in order, since a macro counts as a qualifier from its definition on."""
@@ -141,7 +124,7 @@ class CFamilyScanner(BlockScanner):
 
         One that statements append to may not have come to its brace yet.
         """
-        strings = map(Match.start, _COMPOUND_STRING.finditer(spans.kinds))
+        strings = map(Match.start, pattern(k.COMPOUND_STRING).finditer(spans.kinds))
         words = spans.words
         if not (suspects := [at for at in strings if "{" in words[at] or (";" in words[at] and "\n" in words[at])]):
             return spans
@@ -164,15 +147,14 @@ class CFamilyScanner(BlockScanner):
         return Spans(spans.gaps, spans.words, kinds if "*/" in words else kinds.replace(k.INVALID, k.NUMBER))
 
     def _inner_spans(self, directive_or_launch: str) -> Spans:
-        parts = _LAUNCH.match(directive_or_launch)
-        if parts is None:
+        if not (parts := directive_or_launch.startswith("<") and pattern(_LAUNCH).match(directive_or_launch)):
             return directive_spans(directive_or_launch, self._scan_in_directive)
         return Spans.join((Spans.of_kind(k.LAUNCH, parts[1]), self.scan(parts[2]), Spans.of_kind(k.LAUNCH, parts[3])))
 
     def _string_spans(self, literal: str) -> Spans:
         if literal.startswith("("):  # An argument that was not yet closed, and holds no kernel so far.
             return self._scan_host(literal)
-        raw = _RAW_STRING.match(literal)
+        raw = pattern(_RAW_STRING).match(literal)
         if raw is None:
             return string_spans(literal)
         opener, _, text, closer = raw.groups()

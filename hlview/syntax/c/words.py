@@ -1,5 +1,7 @@
 """Gives a word its first kind, from the vocabulary or from how it is spelt."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 
 from hlview.base.patterns import pattern
@@ -37,8 +39,8 @@ _WELL_FORMED_NUMBER = pattern(r"""
       | \d[\d']*+ (?= [fFhHijmnsudy] ) [fF]?
     ) (?: _\w*+ | i[fl]? | j | h | min | [mun]?s | d | y )?
 """)
-_SWIZZLE = pattern(r"[xyzw]{1,4} | [rgba]{2,4} | [sS][\da-fA-F]{1,16} | lo | hi | even | odd")
-_QUOTE = pattern(r"""["']""")
+_SWIZZLE = r"[xyzw]{1,4} | [rgba]{2,4} | [sS][\da-fA-F]{1,16} | lo | hi | even | odd"
+_QUOTE = r"""["']"""
 # A parenthesis opens what a macro will turn into a string, and a star is a stray end of a comment.
 _KINDS_BY_START = {
     "#": k.WHOLE_DIRECTIVE, "%": k.WHOLE_DIRECTIVE, "<": k.WHOLE_LAUNCH, "(": k.COMPOUND_STRING, "*": k.INVALID,
@@ -85,7 +87,7 @@ class WordKinds(dict[str, str]):
         if start in "0123456789.":
             if "\n" not in word:
                 return k.NUMBER if _WELL_FORMED_NUMBER.fullmatch(word) else k.ODD_NUMBER
-        elif _QUOTE.search(word):
+        elif pattern(_QUOTE).search(word):
             return string_kind(word)
         elif "\n" not in word:
             return _name_kind(word, self._swizzles)
@@ -105,7 +107,7 @@ def word_kinds(vocabulary: Mapping[str, str], swizzles: bool) -> WordKinds:
 
 
 def _name_kind(name: str, swizzles: bool) -> str:
-    if swizzles and _SWIZZLE.fullmatch(name):
+    if swizzles and pattern(_SWIZZLE).fullmatch(name):
         return k.SWIZZLE_LIKE
     if name.islower():  # The commonest case by far.
         return k.ENDS_IN_T if name[-2:] == "_t" and len(name) > 2 else k.NAME

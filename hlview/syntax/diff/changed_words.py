@@ -99,7 +99,7 @@ def _absent_from(other: list[str], tokens: list[str]) -> list[bool]:
     return [token not in kept for token in tokens]
 
 
-def _coded(tokens: list[str], kinds: str, twins: dict[int, int], changes: list[bool]) -> str:
+def _coded(tokens: list[str], kinds: str, twins: list[int], changes: list[bool]) -> str:
     kinds = "".join(map(getitem, zip(kinds, kinds.translate(twins), strict=True), changes))
     openers = map(mul, map(_openers.__getitem__, kinds), map(ne, kinds, "\n" + kinds))  # Tokens of one kind join up.
     return "".join(map(add, openers, tokens))[1:] + MARK * bool(tokens)

@@ -15,7 +15,7 @@ Pieces = list[tuple[str, str, bool]]
 _BRACKETED = r"\[- (?! [^][]*+ (?<!-) \] (?: (?!-\]) . ){0,400}? \[- ) (.{1,4000}?) -\] | \{\+ (.{1,4000}?) \+\}"
 _MOST_CHANGES = 2000  # In one line. Each that is never closed costs a search.
 _BRACKETS = {REMOVED: ("[-", "-]"), ADDED: ("{+", "+}")}
-_TWINS = {CONTEXT: {}, REMOVED: k.AS_REMOVED, ADDED: k.AS_ADDED}
+_TWINS = {CONTEXT: [], REMOVED: k.AS_REMOVED, ADDED: k.AS_ADDED}
 
 
 def pieces_of(line: str, styles: str, colours: GitColours) -> Pieces:

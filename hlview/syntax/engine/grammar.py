@@ -8,6 +8,8 @@ No rule sees past a semicolon. So the result cannot depend on where the input wa
 shape has been met before, as most have, costs one look-up.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from itertools import accumulate, filterfalse, pairwise, starmap
 
@@ -58,7 +60,7 @@ def swap(old: str, new: str) -> Step:
 
 
 def given(run: str, inner: Step) -> Step:
-    """Spares a slow rule where the run that it needs is absent."""
+    """Spares a rule, and the loading of its patterns, where the run that it needs is absent."""
     return lambda shape: inner(shape) if run in shape else shape
 
 

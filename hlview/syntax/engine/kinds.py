@@ -9,7 +9,7 @@ from hlview.syntax.engine import letters
 
 CLASS_OF: dict[str, str] = {}
 _unseen: list[str] = []
-_in_class_or_below: dict[str, str] = {}
+_in_class: dict[str, str] = {}
 
 
 def _kind(token_class: str, grammar: bool = True) -> str:
@@ -17,9 +17,7 @@ def _kind(token_class: str, grammar: bool = True) -> str:
     CLASS_OF[letter] = token_class
     if not grammar:
         _unseen.append(letter)
-    while token_class:
-        _in_class_or_below[token_class] = _in_class_or_below.get(token_class, "") + letter
-        token_class = token_class.rpartition(".")[0]
+    _in_class[token_class] = _in_class.get(token_class, "") + letter
     return letter
 
 
@@ -168,6 +166,9 @@ HUNK_HEADER = _kind("label", grammar=False)
 FILE_HEADER = _kind("preprocessor", grammar=False)
 
 UNSEEN = "".join(_unseen)
+PLAIN_NAMES = NAME + CAPITALISED + ENDS_IN_T
+NAMES = PLAIN_NAMES + ALL_CAPS
+KEYWORDS = KEYWORD + TRY + THROW + REQUIRES  # Those that say nothing of a name beside them.
 # Among a kernel's words, but no part of its code.
 WRAPPING = WRAPPER + WRAPPER_ESCAPE + WRAPPER_SIGN + WRAPPER_OPERATOR + WRAPPER_MACRO
 WRAPPING += WRAPPER_NAME + WRAPPER_CALL + WRAPPER_KEYWORD + WRAPPER_NUMBER
@@ -188,7 +189,8 @@ def class_of(kind: str) -> str:
 
 def kinds_of(*token_classes: str) -> str:
     """Every kind in the given classes or below them."""
-    return "".join([_in_class_or_below.get(name, "") for name in token_classes])
+    above = tuple(name + "." for name in token_classes)
+    return "".join([kinds for name, kinds in _in_class.items() if name in token_classes or name.startswith(above)])
 
 
-CLASSES = sorted(set(CLASS_OF.values()))
+CLASSES = sorted(_in_class)

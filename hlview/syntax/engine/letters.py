@@ -7,6 +7,8 @@
 While rules run, variant 1 means "hidden". No shape leaves the grammar so.
 """
 
+from codecs import utf_16_le_decode, utf_16_le_encode
+
 # None is a sign, white space, or special in a verbose pattern, inside square brackets or out.
 _LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_" + "".join(
     map(chr, (*range(1, 9), *range(14, 28), *range(0xA1, 0x100), *range(0x7F, 0x85), *range(0x86, 0xA0)))
@@ -23,11 +25,13 @@ def nth(number: int) -> str:
     return _LETTERS[number]
 
 
-def variant_table(variant: int) -> dict[int, int]:
+def variant_table(variant: int) -> list[int]:
     """For `str.translate`: turns each kind into this variant of it."""
     if variant not in VARIANTS:
         raise OverflowError(f"there is room for {len(VARIANTS)} variants")
-    return dict(zip(range(0x100), range(variant << 8, (variant + 1) << 8), strict=True)) | {0x0A: 0x0A}
+    table = list(range(variant << 8, (variant + 1) << 8))
+    table[0x0A] = 0x0A
+    return table
 
 
 def variant_of(kind: str) -> int:
@@ -40,11 +44,11 @@ def base_of(kind: str) -> str:
 
 
 def hide(shape: str) -> str:
-    pairs = bytearray(shape, "utf-16-le")
+    pairs = bytearray(utf_16_le_encode(shape)[0])
     pairs[1::2] = b"\1" * len(shape)
-    return pairs.decode("utf-16-le")
+    return utf_16_le_decode(pairs)[0]
 
 
 def revealed(shape: str) -> bytes:
     """A shape with nothing hidden, as one byte for each character."""
-    return shape.encode("utf-16-le")[::2]
+    return utf_16_le_encode(shape)[0][::2]

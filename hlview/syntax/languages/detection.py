@@ -1,11 +1,12 @@
 """Picks a language from a file's name and the start of its text."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable, Mapping
 
 from hlview.syntax.languages.dialect import GPU_DIALECTS, dialect_of_string
-from hlview.syntax.languages.evidence import Signs, is_c
-from hlview.syntax.languages.language import Language, likeliest
+from hlview.syntax.languages.language import Language
 from hlview.syntax.languages.records import CPP, GRAPHICS_GLSL, PLAIN, TRIED_ON_ANY_TEXT
 from hlview.syntax.languages.registry import BY_EXTENSION, foreign_for_file, foreign_for_script, language_named
 
@@ -52,9 +53,11 @@ def is_final(language: Language) -> bool:
 def language_of(by_name: Language | None, head: str) -> Language:
     if by_name is None:
         return _language_by_text(head)
-    suspects = [
-        each for each in by_name.may_be if not isinstance(each.evidence, Signs) or each.evidence.is_mentioned(head)
-    ]
+    if not by_name.may_be:
+        return by_name
+    from hlview.syntax.languages.weighing import likeliest, signs_of
+
+    suspects = [each for each in by_name.may_be if not (signs := signs_of(each)) or signs.is_mentioned(head)]
     if not suspects:
         return by_name
     if not by_name.is_default:  # The name counts for something, so its own signs are weighed too.
@@ -65,6 +68,9 @@ def language_of(by_name: Language | None, head: str) -> Language:
 
 
 def _language_by_text(head: str) -> Language:
+    from hlview.syntax.languages.evidence import is_c
+    from hlview.syntax.languages.weighing import likeliest
+
     language = foreign_for_script(head) if head.startswith("#!") else None
     language = language or next((each for each in TRIED_ON_ANY_TEXT if likeliest([each], head)), None)
     if language:
@@ -78,6 +84,8 @@ def may_hold_kernels(path: str, patterns: Mapping[str, str], chunks: Iterable[st
     language = _recorded_language(path, patterns)
     if language is None or language.has_outline:
         return language is not None
+    from hlview.syntax.languages.weighing import signs_of
+
     suspects = [*language.may_be, *(GPU_DIALECTS if language.holds_kernels else ())]
-    signs = [each.evidence for each in suspects if each.has_outline and isinstance(each.evidence, Signs)]
+    signs = [found for each in suspects if each.has_outline and (found := signs_of(each))]
     return bool(signs) and any(each.is_mentioned(chunk) for chunk in chunks for each in signs)

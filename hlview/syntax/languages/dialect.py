@@ -7,8 +7,7 @@ from functools import cache
 from hlview.syntax.c.traits import Traits
 from hlview.syntax.engine.kinds import KERNEL_END, KERNEL_START
 from hlview.syntax.engine.spans import Spans
-from hlview.syntax.languages.evidence import has_statement
-from hlview.syntax.languages.language import NO_TOOLKIT, Language, ScannedLanguage, Toolkit, likeliest
+from hlview.syntax.languages.language import NO_TOOLKIT, Language, ScannedLanguage, Toolkit
 from hlview.syntax.languages.packed_words import PackedWords
 
 TYPE_CHECKING = False
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
 
     from hlview.syntax.c.scanner import CFamilyScanner
     from hlview.syntax.engine.blocks import BlockScanner
-    from hlview.syntax.languages.language import Evidence
 
 # Every dialect that has evidence, in the order of the records. A string or a header may be in any of them.
 GPU_DIALECTS: list[Dialect] = []
@@ -44,7 +42,7 @@ class Dialect(ScannedLanguage):
         traits: Traits,
         toolkit: Toolkit = NO_TOOLKIT,
         rules: str = "",
-        evidence: Evidence | None = None,
+        evidence: str = "",
         may_be: Iterable[Language] = (),
         is_default: bool = False,
         wraps_itself: bool = False,
@@ -80,7 +78,7 @@ def _with_rules(traits: Traits, rules: str) -> tuple[type[CFamilyScanner], Trait
 
     if not rules:
         return CFamilyScanner, traits
-    own = vars(__import__("hlview.syntax.languages.dialects." + rules, None, None, ["RULES"]))  # importlib takes 1 ms.
+    own = vars(__import__("hlview.syntax.languages.dialects." + rules, None, None, ("RULES",)))  # importlib takes 1 ms.
     traits.extra_rules, traits.revise = lambda: own.get("RULES", {}), own.get("revise", traits.revise)
     return own.get("Scanner", CFamilyScanner), traits
 
@@ -92,6 +90,9 @@ def _vocabulary(*word_lists: str) -> PackedWords:
 
 def dialect_of_string(text: str) -> Language | None:
     """The dialect of a string's text, if that is a kernel and not prose that mentions one."""
+    from hlview.syntax.languages.evidence import has_statement
+    from hlview.syntax.languages.weighing import likeliest
+
     for dialect in GPU_DIALECTS:
         if dialect.string_marker and text.startswith(dialect.string_marker):
             return dialect

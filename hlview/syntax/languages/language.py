@@ -7,12 +7,9 @@ from hlview.syntax.engine.spans import Spans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
 
     from hlview.syntax.engine.blocks import BlockScanner
-
-    # How strongly a text speaks for a language. Zero is not at all.
-    Evidence = Callable[[str], int]
 
 
 class Toolkit:
@@ -66,7 +63,7 @@ class Language:
     """A record. This class itself shows text plain. Other code asks for its traits, and never tests its name.
 
     `words`: the lists in `vocabulary/`, a later one overriding an earlier.
-    `evidence`: what in a text shows this language.
+    `evidence`: the name in `signs.py` of what in a text shows this language.
     `may_be`: the languages that a file named like this one may really be in. The strongest evidence wins.
     `is_default`: the name says little, so text that is still to come may yet show one of `may_be`.
     `has_outline`: a folder's outline takes in every file of this language.
@@ -90,7 +87,7 @@ class Language:
         aliases: str = "",
         *,
         words: str = "",
-        evidence: Evidence | None = None,
+        evidence: str = "",
         may_be: Iterable[Language] = (),
         is_default: bool = False,
         has_outline: bool = False,
@@ -140,12 +137,3 @@ class ScannedLanguage(Language):
 
     def stream(self, chunks: Iterable[str], extra_words: Mapping[str, str]) -> Iterator[Spans]:
         return self.scanner(extra_words).stream(chunks)
-
-
-def likeliest(languages: Iterable[Language], text: str) -> Language | None:
-    """The one with the strongest evidence in `text`, or the first of several; None if there is none."""
-    best, most = None, 0
-    for language in languages:
-        if language.evidence and (strength := language.evidence(text)) > most:
-            best, most = language, strength
-    return best

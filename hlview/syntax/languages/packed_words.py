@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 from collections.abc import Iterator, Mapping
+from functools import cache
 
 from hlview.base.cache import PACKAGE, remember
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 _FOLDER = PACKAGE + "/syntax/languages/vocabulary"
 _START = 3
+_ALL = ""
+_LARGEST_PACKED = 2500  # In bytes. A few parts, such as that of `cud`, are two thirds of the whole.
 
 
 class PackedWords(Mapping[str, str]):
@@ -20,18 +23,26 @@ class PackedWords(Mapping[str, str]):
 
     def __init__(self, word_lists: tuple[str, ...]) -> None:
         self._word_lists = word_lists
-        self._parts: dict[str, Any] = {}  # By the words' start: a dictionary, or its bytes.
+        self._parts: dict[
+            str, Any
+        ] = {}  # By the words' start: a dictionary, its bytes, or no bytes if it is kept apart.
 
-    def _load(self) -> dict[str, Any]:
+    def _remembered(self, start: str) -> Any:
         sources = ["__init__.py", *(name + ".txt" for name in self._word_lists)]
         made_from = [__file__, *(f"{_FOLDER}/{name}" for name in sources)]
-        self._parts = remember(self._word_lists, lambda: _packed(self._word_lists), made_from)
-        return self._parts
+        return remember((self._word_lists, start), lambda: _packed(self._word_lists)[start], made_from)
+
+    def _part(self, start: str) -> dict[str, str] | None:
+        self._parts = self._parts or self._remembered(_ALL)
+        part = self._parts.get(start)
+        if type(part) is bytes:
+            part = self._parts[start] = marshal.loads(part) if part else self._remembered(start)
+        return part
 
     def get(self, word: str, default: Any = None) -> Any:
-        part = (self._parts or self._load()).get(word[:_START])
+        part: Any = self._parts.get(word[:_START]) if self._parts else b""
         if type(part) is bytes:
-            part = self._parts[word[:_START]] = marshal.loads(part)
+            part = self._part(word[:_START])
         return part.get(word, default) if part else default
 
     def __getitem__(self, word: str) -> str:
@@ -48,15 +59,19 @@ class PackedWords(Mapping[str, str]):
 
     def unpacked(self) -> dict[str, str]:
         words: dict[str, str] = {}
-        for part in (self._parts or self._load()).values():
-            words |= marshal.loads(part) if type(part) is bytes else part
+        self._parts = self._parts or self._remembered(_ALL)
+        for start in self._parts:
+            words |= self._part(start) or {}
         return words
 
 
-def _packed(word_lists: tuple[str, ...]) -> dict[str, bytes]:
+@cache
+def _packed(word_lists: tuple[str, ...]) -> dict[str, dict[str, Any]]:
+    """The words of each part, and under `_ALL` the parts' bytes."""
     from hlview.syntax.languages.vocabulary import read_words
 
-    parts: dict[str, dict[str, str]] = {}
+    parts: dict[str, dict[str, Any]] = {}
     for word, section in read_words(*word_lists).items():
         parts.setdefault(word[:_START], {})[word] = section
-    return {start: marshal.dumps(part) for start, part in parts.items()}
+    packed = {start: marshal.dumps(part) for start, part in parts.items()}
+    return parts | {_ALL: {start: data * (len(data) <= _LARGEST_PACKED) for start, data in packed.items()}}

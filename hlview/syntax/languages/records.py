@@ -5,28 +5,23 @@ loaded when a text needs them.
 """
 
 from hlview.syntax.c.traits import Traits
-from hlview.syntax.languages import signs
 from hlview.syntax.languages.dialect import GPU_DIALECTS, Dialect
-from hlview.syntax.languages.evidence import DECISIVE, is_diff, is_lisp, is_python
 from hlview.syntax.languages.language import Diff, Language, Plain, Toolkit, ToolOutput
-from hlview.syntax.languages.library_words import with_library_words
 from hlview.syntax.languages.other_scanners import Assembly, DevicePython, Lexed, Ptx, Python
 
 # Languages that Pygments lexes, and that need more said of them than its table does.
 
-LISP = Lexed(
-    "common-lisp", "Common Lisp", lexer="common-lisp", evidence=lambda text: DECISIVE * is_lisp(text, signs.OPENCL)
-)
+LISP = Lexed("common-lisp", "Common Lisp", lexer="common-lisp", evidence="LISP")
 
 GRAPHICS_GLSL = Lexed(
     "glsl-graphics",
     "GLSL, graphics stages",
     "vert frag geom tesc tese mesh task rgen rint rahit rchit rmiss rcall",
     lexer="glsl",
-    evidence=signs.GRAPHICS_GLSL,
+    evidence="GRAPHICS_GLSL",
 )
-HLSL = Lexed("hlsl", "HLSL", "hlsl hlsli fx fxh", lexer="hlsl", evidence=signs.HLSL)
-WGSL = Lexed("wgsl", "WebGPU Shading Language", "wgsl", lexer="wgsl", evidence=signs.WGSL)
+HLSL = Lexed("hlsl", "HLSL", "hlsl hlsli fx fxh", lexer="hlsl", evidence="HLSL")
+WGSL = Lexed("wgsl", "WebGPU Shading Language", "wgsl", lexer="wgsl", evidence="WGSL")
 
 # C and its dialects
 
@@ -35,8 +30,8 @@ _HIP_HOST = "hip-host-headers hip-host"
 _OPENCL_HOST = "opencl-host-headers opencl-host"
 _HOSTS = f"{_CUDA_HOST} {_HIP_HOST} {_OPENCL_HOST}"
 _CUDA = "c cpp cuda-headers cuda libraries barriers"
-_PLAIN_TRAITS = Traits(revise=with_library_words)
-_HOST_TRAITS = Traits(revise=with_library_words, stringifies=True)
+_PLAIN_TRAITS = Traits(has_library_words=True)
+_HOST_TRAITS = Traits(has_library_words=True, stringifies=True)
 
 
 def _like_hip(forms: str) -> Toolkit:
@@ -59,7 +54,7 @@ CUDA = Dialect(
     words=f"{_CUDA_HOST} {_CUDA}",
     traits=_PLAIN_TRAITS,
     toolkit=_like_hip("sass ptx gcn"),
-    evidence=signs.CUDA,
+    evidence="CUDA",
 )
 OPENCL = Dialect(
     "opencl",
@@ -67,7 +62,7 @@ OPENCL = Dialect(
     "cl clh opencl",
     "opencl-c",
     words=f"{_OPENCL_HOST} c opencl-headers opencl libraries opencl-libraries",
-    traits=Traits(swizzles=True, host_side=False, revise=with_library_words),
+    traits=Traits(swizzles=True, host_side=False, has_library_words=True),
     toolkit=Toolkit(
         forms="gcn",
         clang_flags="-x cl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu={arch}",
@@ -77,7 +72,7 @@ OPENCL = Dialect(
         has_cl_macros=True,
         has_extensions=True,
     ),
-    evidence=signs.OPENCL,
+    evidence="OPENCL",
     may_be=[LISP],
     wraps_itself=True,
     string_marker="//CL//",  # PyOpenCL's.
@@ -89,7 +84,7 @@ HIP = Dialect(
     words=f"{_CUDA_HOST} {_HIP_HOST} {_CUDA} hip",
     traits=_PLAIN_TRAITS,
     toolkit=_like_hip("gcn"),
-    evidence=signs.HIP,
+    evidence="HIP",
 )
 METAL = Dialect(
     "metal",
@@ -97,10 +92,10 @@ METAL = Dialect(
     "metal",
     "msl",
     words="c cpp metal",
-    traits=Traits(swizzles=True, host_side=False),
+    traits=Traits(swizzles=True, host_side=False, has_library_words=True),
     toolkit=Toolkit(is_apples=True, has_cl_macros=True, macro_prefixes="METAL_ HALF_ TARGET_OS_"),
     rules="metal",
-    evidence=signs.METAL,
+    evidence="METAL",
 )
 GLSL = Dialect(
     "glsl",
@@ -110,7 +105,7 @@ GLSL = Dialect(
     traits=Traits(swizzles=True, host_side=False),
     toolkit=Toolkit(macro_prefixes="GL_ VULKAN"),
     rules="glsl",
-    evidence=signs.GLSL,
+    evidence="GLSL",
     may_be=[GRAPHICS_GLSL, HLSL],
 )
 SYCL = Dialect(
@@ -118,10 +113,10 @@ SYCL = Dialect(
     "SYCL",
     "sycl",
     words=f"{_HOSTS} c cpp libraries sycl",
-    traits=Traits(),
+    traits=Traits(has_library_words=True),
     toolkit=Toolkit(macro_prefixes="SYCL_ CL_SYCL_"),
     rules="sycl",
-    evidence=signs.SYCL,
+    evidence="SYCL",
 )
 C = Dialect(
     "c",
@@ -152,32 +147,25 @@ PTX = Ptx(
     "ptx",
     words="ptx",
     toolkit=Toolkit(forms="ptx sass", is_assembly=True),
-    evidence=signs.PTX,
+    evidence="PTX",
     has_outline=True,
 )
-SASS = Assembly("sass", "SASS", "sass", words="sass", evidence=signs.SASS, has_outline=True)
-AMDGCN = Assembly("amdgcn", "AMD GCN", "amdgcn gcn isa", words="amdgcn", evidence=signs.AMDGCN, has_outline=True)
+SASS = Assembly("sass", "SASS", "sass", words="sass", evidence="SASS", has_outline=True)
+AMDGCN = Assembly("amdgcn", "AMD GCN", "amdgcn gcn isa", words="amdgcn", evidence="AMDGCN", has_outline=True)
 # These two have the extension first, so a listing must show what it is.
 SASS_CSS = Lexed("sass-css", "Sass style sheet", "sass", lexer="sass", may_be=[SASS], is_default=True)
 GAS = Lexed("gas", "GAS", "s", lexer="gas", may_be=[AMDGCN, SASS, PTX], is_default=True)
 
 # Python
 
-TRITON = DevicePython("triton", "Triton", lexer="python", words="triton", evidence=signs.TRITON, has_outline=True)
-NUMBA = DevicePython("numba", "Numba CUDA", lexer="python", words="numba", evidence=signs.NUMBA, has_outline=True)
-PYTHON = Python("python", "Python", "py", lexer="python", evidence=is_python, may_be=[TRITON, NUMBA], is_default=True)
+TRITON = DevicePython("triton", "Triton", lexer="python", words="triton", evidence="TRITON", has_outline=True)
+NUMBA = DevicePython("numba", "Numba CUDA", lexer="python", words="numba", evidence="NUMBA", has_outline=True)
+PYTHON = Python("python", "Python", "py", lexer="python", evidence="PYTHON", may_be=[TRITON, NUMBA], is_default=True)
 
 # The rest
 
-
-def _is_tool_output(text: str) -> bool:
-    from hlview.syntax.locations.evidence import is_tool_output
-
-    return is_tool_output(text)
-
-
-DIFF: Language = Diff("diff", "Diff", "diff patch", evidence=is_diff)
-LOCATIONS: Language = ToolOutput("locations", "Locations", evidence=_is_tool_output)
+DIFF: Language = Diff("diff", "Diff", "diff patch", evidence="DIFF")
+LOCATIONS: Language = ToolOutput("locations", "Locations", evidence="LOCATIONS")
 PLAIN: Language = Plain("text", "Plain text", "", "plain txt", is_default=True)
 
 # In the order that `--list-languages` shows them.

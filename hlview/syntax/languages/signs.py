@@ -3,7 +3,7 @@
 A branch of a pattern starts with one fixed character and looks behind from there, so that the search can skip ahead.
 """
 
-from hlview.syntax.languages.evidence import DECISIVE, PythonSigns, Signs
+from hlview.syntax.languages.evidence import DECISIVE, PythonSigns, Signs, is_diff, is_lisp, is_python
 
 
 class _DeviceSigns(PythonSigns):
@@ -17,6 +17,17 @@ class _DeviceSigns(PythonSigns):
         return strength * shows_device_code(text)
 
 
+def _is_tool_output(text: str) -> bool:
+    from hlview.syntax.locations.evidence import is_tool_output
+
+    return is_tool_output(text)
+
+
+def _lisp(text: str) -> int:
+    return DECISIVE * is_lisp(text, OPENCL)
+
+
+DIFF, LOCATIONS, PYTHON, LISP = is_diff, _is_tool_output, is_python, _lisp
 CUDA = Signs(
     "__global__|__device__|__shared__|__sync|Idx|<<<|<< <|_DEVICE|_CCCL_",
     r"""  _ (?<!\w_) (?: _(?:global|device|shared)__ \b | _sync(?:threads|warp) \(

@@ -19,6 +19,7 @@ from hlview.tui.features import Feature, bind
 from hlview.tui.model import words
 from hlview.tui.model.jobs import Job
 from hlview.tui.model.modes import Reading
+from hlview.tui.model.names import names_at, next_of_kinds
 from hlview.tui.model.subject import Subject
 from hlview.tui.model.text import Position, Styled
 from hlview.tui.pager import Pager
@@ -51,7 +52,7 @@ def explain_word(pager: Pager, _: int) -> Iterator[None]:
     line = document.text[cursor[0]]
     here = _built_in_at(pager, [cursor])
     # The cursor rests on a line's first word, so go on to the line's next built-in.
-    later = _built_in_at(pager, words.next_of_kinds(document, cursor, _BUILT_IN))
+    later = _built_in_at(pager, next_of_kinds(document, cursor, _BUILT_IN))
     is_resting = not any(character.isalnum() for character in line[: cursor[1]])
     position, underlined = name_from(document, cursor), (words.word_span(line, cursor[1]) or (cursor[1], 0))[0]
     is_directive = line.lstrip(" +-\t").startswith("#") and document.scan.traits.has_directives
@@ -81,7 +82,7 @@ def _built_in_at(pager: Pager, positions: list[Position]) -> tuple[Position, _An
     document = pager.document
     for position in positions:
         index, offset = position
-        names = words.names_at(document, position)
+        names = names_at(document, position)
         span = words.word_span(document.text[index], offset)
         if span and k.unchanged(document.painted(index)[span[0]]) in _OF_THE_LANGUAGE:
             near = range(max(0, index - _LINES_AROUND), min(len(document.text), index + _LINES_AROUND))

@@ -14,6 +14,7 @@ from hlview.syntax.engine import kinds as k
 from hlview.tui.commands.results import Result, list_results
 from hlview.tui.model import words
 from hlview.tui.model.jobs import Job
+from hlview.tui.model.names import next_of_kinds
 from hlview.tui.model.subject import Answer, Question, Subject
 from hlview.tui.model.text import Position, Text
 from hlview.tui.pager import Pager
@@ -87,7 +88,7 @@ def name_from(document: Text, position: Position) -> Position:
     kind, word = k.unchanged(document.painted(index)[span[0]]), document.text[index][slice(*span)]
     if kind not in _NEVER_DEFINED and word not in _KEYWORD_TYPES:
         return start
-    later = words.next_of_kinds(document, start, _CALLS) or words.next_of_kinds(document, start, _NAMES)
+    later = next_of_kinds(document, start, _CALLS) or next_of_kinds(document, start, _NAMES)
     return later[0] if later else start
 
 

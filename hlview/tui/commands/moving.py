@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from hlview.tui.features import Command, Feature, bind
 from hlview.tui.model import words
+from hlview.tui.model.brackets import partner_of
 from hlview.tui.model.document import EVERYTHING, Document
 from hlview.tui.model.modes import NextKey, Task
 from hlview.tui.model.viewport import Viewport
@@ -79,7 +80,7 @@ def percent_or_bracket(pager: Pager, count: int) -> Iterator[None]:
         view.show((min(directive, len(document.text)) - 1, 0))
         return
     brackets = (start for start, _ in words.stops(text, offset, offset + 1000) if text[start] in "()[]{}")
-    if partner := words.partner(document, (index, next(brackets, offset)), _FARTHEST_BRACKET):
+    if partner := partner_of(document, (index, next(brackets, offset)), _FARTHEST_BRACKET):
         view.show(partner)
     else:
         pager.say("no matching bracket")

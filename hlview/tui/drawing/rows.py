@@ -63,7 +63,7 @@ def _tinted(pieces: Styled, tint: str) -> tuple[tuple[str, str], ...]:
 
 def _tint(view: Viewport, index: int, line: LaidOutLine) -> str:
     buffer = view.buffer
-    if in_ranges(index + 1, buffer.marked) or any(index in lines for lines in buffer.tints.values()):
+    if in_ranges(index + 1, buffer.marked) or (buffer.tints and any(index in each for each in buffer.tints.values())):
         return "highlight"
     return tint_of(line.kinds)
 
@@ -74,7 +74,11 @@ def _cursor_marks(view: Viewport) -> dict[int, list[Mark]]:
     if span is None:
         return {}
     marks = {index: [(*span, "cursor")]}
-    if partner := words.partner(document, (index, span[0]), _FARTHEST_BRACKET):
+    if document.text[index][span[0]] not in "([{)]}":
+        return marks
+    from hlview.tui.model.brackets import partner_of
+
+    if partner := partner_of(document, (index, span[0]), _FARTHEST_BRACKET):
         marks[index].insert(0, (*span, "bracket"))
         marks.setdefault(partner[0], []).append((partner[1], partner[1] + 1, "bracket"))
     return marks

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 
 from hlview.base.settings import LineRange
@@ -58,6 +58,13 @@ class LineMap:
         """The place of that line, or else of the next that shows, or else the length."""
         run = bisect_right(self._firsts, index, hi=len(self._places) - 1) - 1
         return min(self._places[run] + index - self._firsts[run], self._places[run + 1]) if run >= 0 else 0
+
+    def onwards_from(self, index: int) -> Iterator[int]:
+        """That line if it shows, and those after it."""
+        runs = len(self._places) - 1
+        for run in range(max(0, bisect_right(self._firsts, index, hi=runs) - 1), runs):
+            first = self._firsts[run]
+            yield from range(max(first, index), first + self._places[run + 1] - self._places[run])
 
     def nearest(self, index: int) -> int:
         """That line, or else the next that shows, or else the last. Some line must show."""

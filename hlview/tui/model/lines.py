@@ -17,6 +17,7 @@ class Lines:
         self.size = 0
         self._count = 0
         self._split: dict[int, list[str]] = {}
+        self._latest: tuple[int, list[str]] = 0, []  # A screen asks for neighbours.
         start = 0
         while start < len(text):
             end = text.find("\n", start + _CHUNK_SIZE) + 1 or len(text)
@@ -27,8 +28,11 @@ class Lines:
         return self._count
 
     def __getitem__(self, index: int) -> str:
-        chunk = self.chunk_of(index)
-        return self._lines_of(chunk)[index - self.starts[chunk]]
+        start, lines = self._latest
+        if not 0 <= index - start < len(lines):
+            chunk = self.chunk_of(index)
+            start, lines = self._latest = self.starts[chunk], self._lines_of(chunk)
+        return lines[index - start]
 
     def chunk_of(self, index: int) -> int:
         return max(0, bisect_right(self.starts, index) - 1)

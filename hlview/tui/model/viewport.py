@@ -142,9 +142,7 @@ class Viewport:
         return self.line(index).height if self.wrap_width or index in self.buffer.notes else 1
 
     def _rows_from(self, start: Row) -> Iterator[Row]:
-        shown = self.shown
-        for place in range(shown.place_of(start[0]), len(shown)):
-            index = shown[place]
+        for index in self.shown.onwards_from(start[0]):
             count = self._row_count(index)
             for row in range(min(start[1], count - 1) if index == start[0] else 0, count):
                 yield index, row

@@ -22,7 +22,7 @@ _KERNEL_AS_STRING = rf"{k.KERNEL_BY_NAME} \( (?: [^();] | {PARENTHESES} ){{1,64}
 
 RULES = (
     Rule("the parentheses around an array's name make no call", "void f(`Box` (&a)[4]);", k.TYPE,
-         replace(_BRACKETED_ARRAY, lambda match: POINTER + match[1])),
+         given(")[", replace(_BRACKETED_ARRAY, lambda match: POINTER + match[1]))),
     Rule("a call", "a = `area`(b);", k.CALL,
          chain(*(swap(name + "(", k.CALL + "(") for name in PLAIN))),
     Rule("a call of a macro", "`CHECK`(a);", k.MACRO_CALL,
@@ -30,11 +30,11 @@ RULES = (
     Rule("a function's name before its attributes", "int `f` [[noreturn]] (int a);", k.DECLARED_FUNCTION,
          given(hide("]") + "(", replace(rf"[{PLAIN}] (?= [{HIDDEN}]++ \( )", k.CALL))),
     Rule("a spaced < that can only open arguments", "`box` < float > b;", k.TYPE,
-         replace(_SPACED_OPENER, "<")),
+         given(LESS, replace(_SPACED_OPENER, "<"))),
     Rule("a template and its arguments, from the inside out", "box<pair<`item`, int>> b;", k.TYPE,
          all_templates),
     Rule("a struct defined inside a template", "struct Box<T>::`lid` {};", k.DEFINED_TYPE,
-         replace(_NESTED_RECORD, lambda match: k.TYPE + match[1] + k.DEFINED_TYPE)),
+         given(k.DEFINED_TYPE, replace(_NESTED_RECORD, lambda match: k.TYPE + match[1] + k.DEFINED_TYPE))),
     Rule("a built-in's name that is only compared", "if (`min`<0) return;", k.NAME,
          replace(rf"[{BUILTINS}] (?=<)", k.NAME)),
     Rule("a kernel before <<<", "`scale`<<<1, 32>>>(p);", k.LAUNCHED_KERNEL,
@@ -42,5 +42,5 @@ RULES = (
     Rule("a kernel's name in a string", 'clCreateKernel(program, "`scale`", &error);', k.LAUNCHED_KERNEL,
          given(k.KERNEL_BY_NAME, last(_KERNEL_AS_STRING, k.NAME_STRING))),
     Rule("a kernel as the first argument of a launch", "cudaLaunchKernel((void*)`scale`, g, b);", k.LAUNCHED_KERNEL,
-         last(_KERNEL_AS_ARGUMENT, k.LAUNCHED_KERNEL)),
+         given(k.LAUNCH_API, last(_KERNEL_AS_ARGUMENT, k.LAUNCHED_KERNEL))),
 )  # fmt: skip

@@ -21,8 +21,7 @@ from hlview.syntax.engine.letters import HIDDEN, hide
 from hlview.syntax.engine.signs import BREAK, ELLIPSIS, LOGICAL, POINTER, SCOPE, TIMES
 
 # Sets of kinds, to go inside square brackets.
-PLAIN = k.NAME + k.CAPITALISED + k.ENDS_IN_T
-NAMES = PLAIN + k.ALL_CAPS
+PLAIN, NAMES, KEYWORDS = k.PLAIN_NAMES, k.NAMES, k.KEYWORDS
 APIS = k.API + k.LAUNCH_API + k.KERNEL_BY_NAME
 BUILTINS = k.BUILTIN + APIS + k.INDEX_CALL + k.SYNC + k.WARP + k.ATOMIC + k.INLINE_LAUNCH
 CALLED = k.CALL + k.MACRO_CALL + BUILTINS
@@ -31,7 +30,6 @@ QUALIFIERS = k.CV + k.QUALIFIER + k.MEMORY + k.GLOBAL_MEMORY + k.SHARED_MEMORY +
 SPECIFIERS = k.SPECIFIER + k.TYPEDEF + k.TYPENAME + k.RECORD + k.ENUM + k.ATTRIBUTE + SPACES + QUALIFIERS
 TYPES = k.BUILTIN_TYPE + k.VOID + k.TYPE + k.DECLTYPE
 SCOPES = k.NAMESPACE + k.GPU_NAMESPACE + SCOPE
-KEYWORDS = k.KEYWORD + k.TRY + k.THROW + k.REQUIRES  # Those that say nothing of a name beside them.
 STRINGS = k.STRING + k.COMPOUND_STRING
 STARS = POINTER + TIMES + LOGICAL
 START = ";{}" + BREAK  # What a declaration follows.

@@ -2,7 +2,7 @@
 
 from hlview.syntax.c.rules.idioms import BUILTINS, NAMES, PARENTHESES, PLAIN, QUALIFIED, SCOPES
 from hlview.syntax.engine import kinds as k
-from hlview.syntax.engine.grammar import Rule, chain, last, recast, replace, swap, within
+from hlview.syntax.engine.grammar import Rule, chain, given, last, recast, replace, swap, within
 from hlview.syntax.engine.letters import HIDDEN, hide
 from hlview.syntax.engine.signs import BREAK, ELLIPSIS, LESS, POINTER, SCOPE, TIMES
 
@@ -39,13 +39,13 @@ RULES = (
     Rule("a type after struct, enum, typename or new", "p = new `box`;", k.TYPE,
          last(rf"[{k.RECORD}{k.ENUM}{k.TYPENAME}{k.NEW}] {ELLIPSIS}? {QUALIFIED} [{NAMES}]", k.TYPE)),
     Rule("an alias", "using `real` = float;", k.DEFINED_TYPE,
-         last(_ALIAS, k.DEFINED_TYPE)),
+         given(k.USING, last(_ALIAS, k.DEFINED_TYPE))),
     Rule("the target of a goto", "goto `done`;", k.LABEL,
-         last(rf"{k.GOTO} [{NAMES}]", k.LABEL)),
+         given(k.GOTO, last(rf"{k.GOTO} [{NAMES}]", k.LABEL))),
     Rule("the value of a case", "case `red`: break;", k.CONSTANT,
-         last(rf"{k.CASE} {QUALIFIED} [{PLAIN}] (?=:)", k.CONSTANT)),
+         given(k.CASE, last(rf"{k.CASE} {QUALIFIED} [{PLAIN}] (?=:)", k.CONSTANT))),
     Rule("a label", "`done`: return;", k.LABEL,
          replace(rf"([;{{}}]) [{NAMES}] :", lambda match: match[1] + k.LABEL + BREAK)),
     Rule("an enumerator", "enum colour { `red`, green };", k.CONSTANT,
-         within(_ENUM_BODY, replace(rf"(?<=[{{,]) [{NAMES}] (?!\()", k.CONSTANT))),
+         given(k.ENUM, within(_ENUM_BODY, replace(rf"(?<=[{{,]) [{NAMES}] (?!\()", k.CONSTANT)))),
 )  # fmt: skip

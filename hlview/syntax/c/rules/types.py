@@ -15,7 +15,7 @@ from hlview.syntax.c.rules.idioms import (
 from hlview.syntax.c.rules.parameters import names_to_types
 from hlview.syntax.c.rules.templates import type_before_name
 from hlview.syntax.engine import kinds as k
-from hlview.syntax.engine.grammar import Rule, last, replace, within
+from hlview.syntax.engine.grammar import Rule, given, last, replace, within
 from hlview.syntax.engine.signs import LESS, OTHER, POINTER, RETURNS, SCOPE, TIMES
 
 _BASES = rf"{k.DEFINED_TYPE} {HIDDEN_PART} {k.CONTEXTUAL}? [:=] [{DECLARATOR}{k.ACCESS},]*+"
@@ -30,15 +30,15 @@ _CAST_TO = rf"\( (?<![{KEYWORDS}{CALLED}].) {QUALIFIED} [{PLAIN}] (?= \) [{NAMES
 
 RULES = (
     Rule("a return type after its arrow", "auto f() -> `box` {}", k.TYPE,
-         within(rf"{RETURNS} [{DECLARATOR}]*+", names_to_types)),
+         given(RETURNS, within(rf"{RETURNS} [{DECLARATOR}]*+", names_to_types))),
     Rule("base classes, and what an alias stands for", "struct cube : `box` {};", k.TYPE,
-         within(_BASES, names_to_types)),
+         given(k.DEFINED_TYPE, within(_BASES, names_to_types))),
     Rule("the name that a typedef makes", "typedef float `real`;", k.DEFINED_TYPE,
-         within(rf"{k.TYPEDEF} [^;{{{k.TYPEDEF}]*+", replace(_TYPEDEF_NAME, k.DEFINED_TYPE))),
+         given(k.TYPEDEF, within(rf"{k.TYPEDEF} [^;{{{k.TYPEDEF}]*+", replace(_TYPEDEF_NAME, k.DEFINED_TYPE)))),
     Rule("a name spelt like a type, after a struct's body", "typedef struct { int n; } `Box`;", k.TYPE,
          replace(rf"\}} [{k.CAPITALISED}{k.ENDS_IN_T}] (?=[;,])", "}" + k.TYPE)),
     Rule("a variable whose name ends in _t", "float `delta_t` = 1;", k.NAME,
-         replace(_USED_AS_VALUE, k.NAME)),
+         given(k.ENDS_IN_T, replace(_USED_AS_VALUE, k.NAME))),
     Rule("a type before a variable's name", "`box` b;", k.TYPE,
          type_before_name),
     Rule("a type before a star that cannot multiply", "p = (`box`*)q;", k.TYPE,

@@ -2,7 +2,7 @@
 
 from hlview.syntax.c.rules.idioms import NAMES, PARENTHESES, SPECIFIERS, STARS, STRINGS, TYPES
 from hlview.syntax.engine import kinds as k
-from hlview.syntax.engine.grammar import Rule, recast, replace, swap, within
+from hlview.syntax.engine.grammar import Rule, given, recast, replace, swap, within
 from hlview.syntax.engine.signs import ARROW, BREAK, LESS, OTHER, RETURNS, ROOT, SCOPE
 
 _AFTER_HEADER = k.CV + k.NOEXCEPT + k.CONTEXTUAL
@@ -25,23 +25,23 @@ _RETURN_ARROW = rf"""
 
 RULES = (
     Rule("the strings before an asm statement's first colon are code", 'asm("`trap`;");', k.INSTRUCTION,
-         within(_ASM_TEMPLATE, recast(STRINGS, k.ASM_STRING))),
+         given(k.ASM, within(_ASM_TEMPLATE, recast(STRINGS, k.ASM_STRING)))),
     Rule("a leading :: changes nothing", "void f(::Box `b`);", k.PARAMETER,
          swap(ROOT, "")),
     Rule("a malformed number is an error, unless a macro may paste it into a name", "x = `09`;", k.INVALID,
-         replace(rf"{k.ODD_NUMBER} (?<![(,\#].) (?!\#)", k.INVALID)),
+         given(k.ODD_NUMBER, replace(rf"{k.ODD_NUMBER} (?<![(,\#].) (?!\#)", k.INVALID))),
     Rule("final and override are keywords only after a header", "int `final` = 1;", k.NAME,
-         replace(_NOT_AFTER_HEADER, k.NAME)),
+         given(k.CONTEXTUAL, replace(_NOT_AFTER_HEADER, k.NAME))),
     Rule("module and import are keywords only at a statement's start", "load(`module`);", k.NAME,
-         replace(rf"{k.MODULE} (?: (?<![;{k.SPECIFIER}].) | (?![{NAMES}{k.STRING}<:;]) )", k.NAME)),
+         given(k.MODULE, replace(rf"{k.MODULE} (?: (?<![;{k.SPECIFIER}].) | (?![{NAMES}{k.STRING}<:;]) )", k.NAME))),
     Rule("a module's name", "import `physics`;", k.NAMESPACE,
-         within(rf"{k.MODULE} [^;]*+", recast(NAMES, k.NAMESPACE))),
+         given(k.MODULE, within(rf"{k.MODULE} [^;]*+", recast(NAMES, k.NAMESPACE)))),
     Rule("a GPU library's namespace counts only before ::", "int `cg` = 1;", k.NAME,
-         replace(rf"{k.GPU_NAMESPACE} (?!{SCOPE})", k.NAME)),
+         given(k.GPU_NAMESPACE, replace(rf"{k.GPU_NAMESPACE} (?!{SCOPE})", k.NAME))),
     Rule("a declaration may start after public:", "public: int `size`() const;", k.DECLARED_FUNCTION,
          swap(k.ACCESS + ":", k.ACCESS + BREAK)),
     Rule("an operator's signs are part of its name", "V `operator`+(V a);", k.DECLARED_OPERATOR,
-         replace(rf"{k.OPERATOR_WORD} (?: {_OPERATOR_SIGNS} ) (?=\()", k.OPERATOR_WORD)),
+         given(k.OPERATOR_WORD, replace(rf"{k.OPERATOR_WORD} (?: {_OPERATOR_SIGNS} ) (?=\()", k.OPERATOR_WORD))),
     Rule("an arrow before a return type", "auto f() -> `Box` {}", k.TYPE,
-         replace(_RETURN_ARROW, RETURNS)),
+         given(ARROW, replace(_RETURN_ARROW, RETURNS))),
 )  # fmt: skip

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from hlview.base.patterns import Match, pattern
+from hlview.syntax.c.library_words import with_kinds
 from hlview.syntax.c.rules.idioms import NAMES, PARENTHESES, QUALIFIERS
 from hlview.syntax.engine import kinds as k
 from hlview.syntax.engine.grammar import Rule, last, replace, within
 from hlview.syntax.languages.dialects.shaders import with_shader_spellings
-from hlview.syntax.languages.library_words import with_kinds
 
 _LAYOUT_NAME = rf"[{NAMES}{k.SWIZZLE_LIKE}{k.SHARED_MEMORY}] (?: (?<=^.\(.) | (?<=,.) ) (?=[=,)])"
 _BLOCK = rf"[{k.GLOBAL_MEMORY}{k.CONSTANT_MEMORY}{k.SHARED_MEMORY}] [{QUALIFIERS}]{{0,8}}+ [{NAMES}] (?=\{{)"

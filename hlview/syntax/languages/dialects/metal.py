@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from hlview.base.patterns import Match, pattern
+from hlview.syntax.c.library_words import with_kinds
 from hlview.syntax.c.rules.idioms import SPACES
 from hlview.syntax.c.scanner import CFamilyScanner
 from hlview.syntax.engine import kinds as k
@@ -11,7 +12,6 @@ from hlview.syntax.engine.letters import hide
 from hlview.syntax.engine.signs import ARROW, RETURNS
 from hlview.syntax.engine.spans import Spans
 from hlview.syntax.languages.dialects.shaders import with_shader_spellings
-from hlview.syntax.languages.library_words import with_kinds, with_library_words
 
 _SPACE_IN_LIST = rf"\[\[ (?: ( [^]\[;]{{1,200}}? ) , )?? ( [{SPACES}] ) (?: , ( [^]\[;]*+ ) )? \]\]"
 _MEMORY = k.kinds_of("gpu.memory")
@@ -45,7 +45,7 @@ RULES = {
 
 
 def revise(gaps: list[str], words: list[str], kinds: str, vocabulary: Mapping[str, str]) -> str:
-    return with_shader_spellings(words, with_library_words(gaps, words, kinds, vocabulary))
+    return with_shader_spellings(words, kinds)
 
 
 class Scanner(CFamilyScanner):

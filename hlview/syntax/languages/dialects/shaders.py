@@ -1,8 +1,8 @@
 """What Metal and GLSL share."""
 
 from hlview.base.patterns import Match, pattern
+from hlview.syntax.c.library_words import with_kinds
 from hlview.syntax.engine import kinds as k
-from hlview.syntax.languages.library_words import with_kinds
 
 _IN_DOUBT = pattern(f"[{k.SWIZZLE}{k.INVALID}]")
 _SWIZZLE = pattern(r"[xyzw]++ | [rgba]++")

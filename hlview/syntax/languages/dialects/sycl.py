@@ -5,9 +5,9 @@ from itertools import compress, count
 
 from hlview.base.memo import Memo
 from hlview.base.patterns import Match, pattern
+from hlview.syntax.c.library_words import with_kinds
 from hlview.syntax.c.words import SECTION_KINDS
 from hlview.syntax.engine import kinds as k
-from hlview.syntax.languages.library_words import with_kinds, with_library_words
 
 _TYPE = pattern(f"{k.TYPE} (?<![{k.RECORD}{k.TYPENAME}].)")
 _FUNCTION = pattern(k.DECLARED_FUNCTION)
@@ -27,7 +27,6 @@ _ends_header = Memo(lambda gap: "{" in gap or ";" in gap)
 
 
 def revise(gaps: list[str], words: list[str], kinds: str, vocabulary: Mapping[str, str]) -> str:
-    kinds = with_library_words(gaps, words, kinds, vocabulary)
     changes = {}
     for index in map(Match.start, _TYPE.finditer(kinds)):  # As after `using namespace sycl`.
         section = vocabulary.get("::" + words[index], "")

@@ -1,5 +1,7 @@
 """The words that are built in only as methods, only in a GPU namespace, or only on a barrier object."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 
 from hlview.base.patterns import Match, pattern
