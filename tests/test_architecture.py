@@ -20,7 +20,7 @@ HOMES = {
 # The modules that may use a library's private parts. Each has a test that fails when those change.
 GOES_ROUND_A_LIBRARY = {
     "hlview.base.cache",
-    "hlview.base.core_modules",
+    "hlview.base.light_functools",
     "hlview.base.patterns",
     "hlview.base.library_patterns",
     "hlview.base.light_imports",

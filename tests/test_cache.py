@@ -14,8 +14,9 @@ import pytest
 from support import ROOT
 
 from hlview.base import light_imports
-from hlview.base.core_modules import CORES, lru_cache
 from hlview.base.library_patterns import stored_patterns
+from hlview.base.light_functools import lru_cache
+from hlview.base.stored_code import CORES
 from hlview.syntax.languages.packed_words import PackedWords
 from hlview.syntax.languages.records import GPU_DIALECTS
 from hlview.syntax.languages.vocabulary import read_words

@@ -9,7 +9,6 @@ import os
 import sys
 
 from hlview.base.cache import SHELF, Shelf, change_time, shelf
-from hlview.base.core_modules import CORES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,6 +28,12 @@ else:  # The same classes. Importing their public modules would take 1 ms.
 _OURS = "hlview."
 _EXTENSIONS = ("termios", "select", "_bisect")
 _FOR_EVERY_RUN = (_OURS, "webencodings", "encodings.utf_")
+# Where `from ... import` looks first. Built-in modules define names such as `Iterator` and `mul`, and importing the
+# public ones that pass them on would take 3 ms. A test holds that each name means the same either way.
+CORES = {
+    "collections.abc": "_collections_abc", "collections": "_collections", "operator": "_operator", "bisect": "_bisect",
+    "functools": "hlview.base.light_functools", "__future__": "hlview.base.light_functools",
+} if sys.version_info < (3, 15) else {}  # fmt: skip
 # Python's profile of imports lists only what it has loaded itself.
 _IS_PROFILED = "importtime" in sys._xoptions or "PYTHONPROFILEIMPORTTIME" in os.environ
 
@@ -99,7 +104,7 @@ class _OwnImports:
 
     def _core_of(self, public: str) -> ModuleType:
         core = CORES[public]
-        return sys.modules.get(core) or self._load(core) or __import__(core)
+        return sys.modules.get(core) or self._load(core) or __import__(core, fromlist=("__name__",))
 
     def _has_or_loads(self, module: ModuleType, names: "Sequence[str]") -> bool:
         for name in names:  # noqa: SIM110 - A generator would double the cost of some 300 imports.

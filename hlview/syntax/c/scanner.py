@@ -7,9 +7,7 @@ from collections.abc import Callable, Mapping
 from hlview.base.memo import Memo
 from hlview.base.patterns import Match, pattern
 from hlview.syntax.c import lexer
-from hlview.syntax.c.directives import directive_spans
 from hlview.syntax.c.literals import comment_spans, name_string_spans, string_spans
-from hlview.syntax.c.qualifier_macros import has_qualifier, kind_of_macro
 from hlview.syntax.c.traits import Traits
 from hlview.syntax.c.words import word_kinds
 from hlview.syntax.engine import kinds as k
@@ -42,7 +40,8 @@ ScanEmbedded = Callable[[str], Spans | None]
 class CFamilyScanner(BlockScanner):
     """Scans one file. `scan_embedded` gives the spans of a raw string's text if that is a kernel.
 
-    The rules are loaded at the first code. Many first screens have only a licence and includes.
+    It loads what directives need at the first one, and the rules at the first code. Many first screens have only a
+    licence and includes.
     """
 
     def __init__(self, vocabulary: Mapping[str, str], traits: Traits, scan_embedded: ScanEmbedded) -> None:
@@ -74,6 +73,8 @@ class CFamilyScanner(BlockScanner):
 
     def _teaches(self, definition: str) -> bool:
         """A word is a qualifier by itself, by its namespace, or in assembly. Other definitions need no scan."""
+        from hlview.syntax.c.qualifier_macros import has_qualifier
+
         words = lexer.split(definition, in_directive=True)[1]
         is_worth_scan = has_qualifier(self._kinds_of(words)) or "::" in definition or '"' in definition
         return is_worth_scan and self._learns_from(self._inner_code[definition])
@@ -113,6 +114,8 @@ class CFamilyScanner(BlockScanner):
         at = directive.kinds.find(k.DEFINED_MACRO)
         if at < 0 or len(self._learned) >= _MOST_LEARNED_MACROS:
             return False
+        from hlview.syntax.c.qualifier_macros import kind_of_macro
+
         name = directive.words[at]
         if kind := kind_of_macro(directive.between(at - 1, len(directive.words)), self._kinds_of([name])):
             self._learned[name] = kind
@@ -148,6 +151,8 @@ class CFamilyScanner(BlockScanner):
 
     def _inner_spans(self, directive_or_launch: str) -> Spans:
         if not (parts := directive_or_launch.startswith("<") and pattern(_LAUNCH).match(directive_or_launch)):
+            from hlview.syntax.c.directives import directive_spans
+
             return directive_spans(directive_or_launch, self._scan_in_directive)
         return Spans.join((Spans.of_kind(k.LAUNCH, parts[1]), self.scan(parts[2]), Spans.of_kind(k.LAUNCH, parts[3])))
 
