@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import subprocess
-import tempfile
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -53,6 +52,8 @@ def changes_between(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Ch
 def _changes_by_git(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Change]:
     # A number stands for each distinct line. Blank lines and indents stay, since git aligns hunks by them.
     stand_ins = {line: _indent(line) + f"{number}\n" for number, line in enumerate({*old, *new})} | {"\n": "\n"}
+    import tempfile  # The pager loads this module, and that would add 5 ms to its start.
+
     with tempfile.TemporaryDirectory() as scratch:
         for side, lines in (("old", old), ("new", new)):
             with open(os.path.join(scratch, side), "w", encoding="utf-8") as file:
