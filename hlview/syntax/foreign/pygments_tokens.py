@@ -9,7 +9,7 @@ from hlview.syntax.engine.spans import Spans
 from hlview.syntax.foreign.stored_lexer import tokens_of
 
 _STRINGS = k.kinds_of("string", "comment.doc")
-_BLOCK_WORDS = 3000
+_WORDS_OF_A_SCREEN, _BLOCK_WORDS = 400, 3000  # The first block is short, since the first screen waits for it.
 # Some lexers take minutes over a few odd lines. One that runs this slowly is stopped, and the rest stays plain.
 _SECONDS_TO_START, _SECONDS_A_CHARACTER = 1.0, 30e-6
 
@@ -42,16 +42,18 @@ def _blocks(tokens: Iterator[tuple[str, str]]) -> Iterator[Spans]:
     gaps: list[str] = []
     words: list[str] = []
     gap = kinds = last_kind = ""
+    most_words = _WORDS_OF_A_SCREEN
     for kind, value in tokens:
         if not value.strip(" \t\n") and kind not in _STRINGS:
             gap += value
         elif kind == last_kind and not gap and len(words[-1]) < 256:
             words[-1] += value
         elif value:
-            if "\n" in gap and len(words) > _BLOCK_WORDS and kind not in _STRINGS:
+            if "\n" in gap and len(words) > most_words and kind not in _STRINGS:
                 ending, _, gap = gap.rpartition("\n")
                 yield Spans([*gaps, ending + "\n"], words, kinds).broken_at_line_ends()
                 gaps, words, kinds = [], [], ""
+                most_words = min(2 * most_words, _BLOCK_WORDS)
             gaps.append(gap)
             words.append(value)
             kinds += kind
