@@ -14,6 +14,7 @@ import pytest
 from support import ROOT
 
 from hlview.base import light_imports
+from hlview.base.cache import Shelf
 from hlview.base.library_patterns import stored_patterns
 from hlview.base.light_functools import lru_cache
 from hlview.base.stored_code import CORES
@@ -77,15 +78,53 @@ def test_a_change_of_code_or_data_shows_at_once(env, folder, files, old, new, op
 @pytest.mark.parametrize("dialect", GPU_DIALECTS, ids=lambda dialect: dialect.name)
 def test_packed_words_are_those_of_the_lists(dialect):
     words, packed = read_words(*dialect.words), PackedWords(tuple(dialect.words))
-    assert {word: packed[word] for word in words} == packed.unpacked() == words
+    assert {word: packed[word] for word in words} == PackedWords(tuple(dialect.words)).unpacked() == words
     assert not any(map(packed.get, ("", "i", "int_", "no such word")))
 
 
-def test_a_licence_and_includes_load_no_rules(shell, write):
-    write("a.cu", "/* A licence. */\n#pragma once\n#include <cuda.h>\n")
-    write("b.cu", "int a;\n")
-    loads_rules = ["rules.order" in shell(f"PYTHONPROFILEIMPORTTIME=1 hlview {name}").err for name in ("a.cu", "b.cu")]
-    assert loads_rules == [False, True]
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("a.cu", "/* A licence. */\n", []),
+        ("a.cu", "#pragma once\n#include <cuda.h>\n#define N 4\n", ["directives"]),
+        ("a.cu", "#ifndef A\n#endif\n", ["directives", "branches"]),
+        ("a.cu", "int a;\n", ["roles"]),
+        ("a.h", "/* A licence. */\n", ["weighing"]),
+    ],
+)
+def test_a_text_loads_only_the_stages_that_it_needs(shell, write, name, text, expected):
+    write(name, text)
+    loaded = shell(f"PYTHONPROFILEIMPORTTIME=1 hlview {name}").err
+    assert [stage for stage in ("weighing", "directives", "branches", "roles") if f".{stage}\n" in loaded] == expected
+
+
+def test_a_shelf_gives_back_what_each_run_kept(monkeypatch, folder):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
+    chance, kept = random.Random(1), {}
+    for _ in range(4):
+        shelf = Shelf("test")
+        for key in map(str, chance.sample(range(200), 80)):
+            kept[key] = chance.randbytes(chance.randrange(300))
+            shelf.keep(key, 7, kept[key])
+        shelf.save()
+        shelf._unsaved.clear()  # Or it would save again as the tests end.
+    shelf = Shelf("test")
+    assert [shelf.recall(str(key), 7) for key in range(200)] == [kept.get(str(key)) for key in range(200)]
+    assert {shelf.recall(key, 8) for key in kept} == {None}
+
+
+def test_an_extension_is_the_same_when_loaded_directly(env):
+    program = (
+        "import sys; from hlview.base.stored_code import _EXTENSIONS, _load_extension; "
+        "names = [name for name in (*_EXTENSIONS, 'errno') if name not in sys.modules]; "
+        "modules = [{}(name) for name in names]; "
+        "print([(sys.modules[each.__spec__.name] is each, [n for n in dir(each) if n[0] != '_']) for each in modules])"
+    )
+    usual, first, stored = (
+        subprocess.check_output([sys.executable, "-c", program.format(load)], env=env, text=True)
+        for load in ("__import__", "_load_extension", "_load_extension")
+    )
+    assert usual == first == stored and "tcgetattr" in usual
 
 
 def test_nothing_typed_is_stored(cached, write, folder):

@@ -198,6 +198,7 @@ def test_the_map_of_lines_agrees_with_a_plain_list():
         for shown in LineMap.of_ranges(count, ranges, folds), LineMap.of_lines(plain):
             assert list(shown) == plain
             assert all(shown.place_of(index) == sum(each < index for each in plain) for index in range(45))
+            assert all(list(shown.onwards_from(index)) == plain[shown.place_of(index) :] for index in range(45))
 
 
 def test_a_stretch_of_lines_across_chunks():
@@ -206,6 +207,7 @@ def test_a_stretch_of_lines_across_chunks():
         lines.append(chunk)
     plain = ["a", "b", "", "c", "d", "e"]
     assert all(lines.between(first, stop) == "\n".join(plain[first:stop]) for first in range(7) for stop in range(8))
+    assert all(lines[index] == plain[index] for index in random.Random(1).choices(range(6), k=50))
 
 
 def test_rich_agrees_on_widths():

@@ -58,6 +58,12 @@ def test_live_code_stays_live(dead, text, dimmed):
     assert dead(text, arch="sm_90") == dimmed
 
 
+@pytest.mark.parametrize("opener", ["#if 0", "#  if 0", "%:if 0", "#/**/if 0", "#i\\\nf 0"])
+def test_the_first_conditional_may_come_after_many_blocks(dead, opener):
+    start = "#include <a.h>\n#define A 1\nlive();\n" * 2000
+    assert dead(f"{start}{opener}\na();\n#else\nb();\n#endif\nc();\n") == "a"
+
+
 def test_a_kernel_string_has_the_flags_and_its_own_macros(dead):
     kernel = "__global__ void k() {\n#define N 2\n#if N < M\na();\n#endif\n}\n"
     assert dead(f'source = """\n{kernel}"""\n', "k.py", defines=("M=1",)) == "a"
