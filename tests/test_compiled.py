@@ -381,6 +381,25 @@ def test_code_that_needs_the_usual_switches_is_not_dropped(hlview, write):
     assert {row["name"]: row["global_stores"] for row in rows} == {"k": {"4": 1}, "each": {"4": 1}}
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "#define LAMBDA [=] __device__",
+        "#ifndef __CUDACC_EXTENDED_LAMBDA__\n#error Use --expt-extended-lambda\n#endif\n#define LAMBDA [=] __device__",
+    ],
+)
+def test_a_header_may_need_device_lambdas_and_linking(hlview, write, header):
+    require(compilers.has_cuda(), "needs NVIDIA's tools: pip install '.[cuda]'")
+    write("lambdas.h", header + "\n")
+    source = """#include "lambdas.h"
+        __device__ int elsewhere();
+        template <class F> __global__ void each(F f) { f(); }
+        void run(int* p) { each<<<1, 1>>>(LAMBDA() { *p = elsewhere(); }); }
+    """
+    rows = hlview("--resources", write("k.cu", source), "--format=json").objects
+    assert [(row["name"], row["global_stores"]) for row in rows] == [("each", {"4": 1})]
+
+
 def test_a_narrow_table_has_its_widths_of_loads_below(cuda):
     lines = cuda.run("--resources", "kernels.cu", "--terminal-width", "66").stdout.splitlines()
     assert max(map(len, lines)) <= 66 and "loads 72x4B, stores 72x4B" in map(str.strip, lines)

@@ -20,6 +20,11 @@ _PREPROCESSOR_KIB = 1 << 20
 _OPTION = (
     r"-std=c\+\+\d\d|-O[0-3]|-maxrregcount=\d{1,3}|-rdc=(?:true|false)|--use_fast_math|--(?:expt|extended)-[a-z-]+"
 )
+# It loads more headers, which adds a quarter to a short file's time. So only code that needs it gets it.
+_LAMBDAS = "--extended-lambda"
+_DEVICE_LAMBDA = r"[=&*\w[] \] \s*+ __(?:host|device)__ \b | EXTENDED_LAMBDA"
+# What nvcc may say, in the order of its stages, and the switch that answers it.
+_REMEDIES = {r"(?i: extended [-_ ] lambda )": _LAMBDAS, r"Unresolved [ ] extern [ ] function": "-rdc=true"}
 _READERS = ("hlview.toolchain.ptx", "hlview.toolchain.launches", "hlview.toolchain.cubin", "concurrent.futures.thread")
 
 
@@ -35,11 +40,14 @@ def run(request: Request, watch: Watch, if_slow: Suspicion, only_ptx: bool) -> s
             "-Xptxas", "-v", "-Xcompiler", f"-MD,-MF,{DEPENDENCIES}", *wrapper.arguments,
             *_host_flags(host, request, shop),
             *filter(pattern(_OPTION).fullmatch, request.options), *request.user_flags, "hlview.cu",
+            *[_LAMBDAS] * _shows_device_lambda(request.path),
         ]  # fmt: skip
         doing = f"compiling {os.path.basename(request.path)} for {request.arch}"
         outcome = shop.run(command, doing, if_slow=if_slow)
-        if outcome.status and "Unresolved extern function" in outcome.messages:
-            outcome = shop.run([*command, "-rdc=true"], doing)
+        for complaint, switch in _REMEDIES.items():
+            if outcome.status and switch not in command and pattern(complaint).search(outcome.messages):
+                command.append(switch)
+                outcome = shop.run(command, doing, if_slow=if_slow)
         if outcome.status:
             raise failure(nvcc, request.arch, wrapper.with_real_names(outcome.output + outcome.messages))
         ptx, cubin = os.fsdecode(shop.read("hlview.ptx")), b"" if only_ptx else shop.read("hlview.cubin")
@@ -48,6 +56,12 @@ def run(request: Request, watch: Watch, if_slow: Suspicion, only_ptx: bool) -> s
         stamps = wrapper.stamps(start, [nvcc, host, *helpers])
     identity = store.digest(cubin, os.fsencode(ptx), wrapper.paths, rows)
     return (identity, rows, os.path.realpath(request.path), wrapper.paths, ptx, cubin), stamps
+
+
+def _shows_device_lambda(path: str) -> bool:
+    """Spares a first try that would fail. One in a header shows only by failing."""
+    with open(path, encoding="latin-1") as file:
+        return any(map(pattern(_DEVICE_LAMBDA).search, file))
 
 
 def _kernels_in(ptx: str, report: str, arch: str, wrapper: Wrapper, shop: Workshop) -> list[Kernel]:

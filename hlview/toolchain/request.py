@@ -17,8 +17,8 @@ from hlview.toolchain import tools
 
 DEFAULT_NVIDIA, DEFAULT_AMD = "sm_80", "gfx90a"
 _ARCH = r"sm_\d{2,3}[af]? | gfx[\da-f]{3,4}"
-# Most builds give nvcc these. Without the first it may only warn, and then drop all that leads to a constexpr call.
-_USUAL_OPTIONS = ("--expt-relaxed-constexpr", "--extended-lambda")
+# Most builds give nvcc this. Without it nvcc may only warn, and then drop all that leads to a constexpr call.
+_USUAL_OPTION = "--expt-relaxed-constexpr"
 _UTF_16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
@@ -70,7 +70,7 @@ def requests_for(path: str, settings: Settings, form: str = "") -> list[Request]
     # Only the folder is resolved: a link's own neighbours are the ones that it includes.
     path = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
     include = tuple(filter(os.path.isdir, flags.include))
-    options = flags.options if flags.database else (*flags.options, *_USUAL_OPTIONS)
+    options = flags.options if flags.database else (*flags.options, _USUAL_OPTION)
     return [
         Request(
             path, language.name, arch, _tools(language.toolkit, arch, form), include, flags.forced, flags.defines,
