@@ -23,9 +23,8 @@ class PackedWords(Mapping[str, str]):
 
     def __init__(self, word_lists: tuple[str, ...]) -> None:
         self._word_lists = word_lists
-        self._parts: dict[
-            str, Any
-        ] = {}  # By the words' start: a dictionary, its bytes, or no bytes if it is kept apart.
+        # By the words' start: a dictionary, its bytes, or no bytes if it is kept apart.
+        self._parts: dict[str, Any] = {}
 
     def _remembered(self, start: str) -> Any:
         sources = ["__init__.py", *(name + ".txt" for name in self._word_lists)]
@@ -74,4 +73,5 @@ def _packed(word_lists: tuple[str, ...]) -> dict[str, dict[str, Any]]:
     for word, section in read_words(*word_lists).items():
         parts.setdefault(word[:_START], {})[word] = section
     packed = {start: marshal.dumps(part) for start, part in parts.items()}
-    return parts | {_ALL: {start: data * (len(data) <= _LARGEST_PACKED) for start, data in packed.items()}}
+    kept_apart = {start: b"" for start, data in packed.items() if len(data) > _LARGEST_PACKED}
+    return parts | {_ALL: packed | kept_apart}
