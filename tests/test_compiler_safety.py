@@ -177,6 +177,11 @@ def test_a_slow_compiler_goes_on_where_no_large_macro_is_expanded(rocm, hlview, 
     assert (result.err, result.objects[0]["name"]) == ("", "k")
 
 
+def let_files_settle():
+    """One written within a tick of the compiler's start may still be changing, and its answer is not kept."""
+    time.sleep(0.05)
+
+
 def test_the_cache_follows_every_file(rocm, hlview, write, folder, env):
     """A counting clang stands in front of the real one."""
     clang = tools.llvm_tool("clang")
@@ -189,6 +194,7 @@ def test_the_cache_follows_every_file(rocm, hlview, write, folder, env):
     cache = folder / "own-cache"
 
     def ask(*more):
+        let_files_settle()
         flags = "--resources", "k.cl", "-I", "near", "-I", "far", "-DTOKEN=s3cr3t", "--format", "json", *more
         rows = hlview(*flags, ROCM_PATH=str(folder / "rocm"), XDG_CACHE_HOME=str(cache)).objects
         return rows[0]["name"], len((folder / "runs").read_text())
@@ -330,7 +336,7 @@ def test_a_cached_answer_loads_nothing_that_runs_or_reads_a_compiler(rocm, env, 
     listing = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
     command = [sys.executable, "-c", f"{listing}; from hlview.__main__ import main; main()", *options, source]
     env = env | {"XDG_CACHE_HOME": str(folder / "own-cache")}
-    time.sleep(0.05)  # A file that is newer than that may still be changing, and its answer is not kept.
+    let_files_settle()
     first, again = (subprocess.run(command, env=env, capture_output=True, text=True, check=True) for _ in range(2))
     assert again.stdout == first.stdout
     ours = {f"hlview.toolchain.{name}" for name in ("running", "build", "code", "summaries")}
