@@ -46,9 +46,6 @@ class LineNumbers(Column):
     def __init__(self, width: int) -> None:
         super().__init__(width, lambda number: ("gutter", str(number)))
 
-    def piece(self, number: int) -> Piece:
-        return "gutter", str(number).rjust(self.width)
-
     def printed(self, numbers: range, styled: Callable[[str, str], str]) -> Iterable[str]:
         # One template for all, since a Python step for each line would show in the time to print.
         return map(styled("gutter", f"{{:{self.width}}}").format, numbers)

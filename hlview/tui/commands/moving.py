@@ -75,11 +75,11 @@ def percent_or_bracket(pager: Pager, count: int) -> Iterator[None]:
         return
     yield from pager.until(lambda: document.is_scanned or len(document.scan.painted) > index + _FARTHEST_BRACKET)
     text = document.text[index]
-    is_on_bracket = text[(words.word_span(text, offset) or (0, 0))[0] :].startswith(tuple("()[]{}"))
+    is_on_bracket = text[(words.word_span(text, offset) or (0, 0))[0] :].startswith(tuple(words.BRACKETS))
     if not is_on_bracket and (directive := _next_directive(document, index + 1)):
         view.show((min(directive, len(document.text)) - 1, 0))
         return
-    brackets = (start for start, _ in words.stops(text, offset, offset + 1000) if text[start] in "()[]{}")
+    brackets = (start for start, _ in words.stops(text, offset, offset + 1000) if text[start] in words.BRACKETS)
     if partner := partner_of(document, (index, next(brackets, offset)), _FARTHEST_BRACKET):
         view.show(partner)
     else:

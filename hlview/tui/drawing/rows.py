@@ -74,7 +74,7 @@ def _cursor_marks(view: Viewport) -> dict[int, list[Mark]]:
     if span is None:
         return {}
     marks = {index: [(*span, "cursor")]}
-    if document.text[index][span[0]] not in "([{)]}":
+    if document.text[index][span[0]] not in words.BRACKETS:
         return marks
     from hlview.tui.model.brackets import partner_of
 

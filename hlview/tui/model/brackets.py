@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from hlview.base.patterns import pattern
 from hlview.syntax.engine import kinds as k
 from hlview.tui.model.text import Position, Text
+from hlview.tui.model.words import BRACKETS
 
 _BRACKET = r"[][(){}]"
-_PARTNERS = dict(zip("([{)]}", ")]}([{", strict=True))
+_PARTNERS = dict(zip(BRACKETS, ")]}([{", strict=True))
 
 
 def partner_of(document: Text, position: Position, most_lines: int) -> Position | None:

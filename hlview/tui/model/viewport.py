@@ -86,8 +86,8 @@ class Viewport:
         return self.folds.closed.get(index, index) if self.only is None else index
 
     def line(self, index: int, is_pinned: bool = False) -> LaidOutLine:
-        document, last = self.buffer.document, index if is_pinned else self.fold_end(index)
-        conditions = document.scan, self.wraps, not self.left, self.width
+        document, last = self.document, index if is_pinned else self.fold_end(index)
+        conditions = document.scan, self.wrap_width, self.width
         if self._laid_out_for != conditions or len(self._laid_out) > _MOST_LAID_OUT:
             self._laid_out, self._laid_out_for = {}, conditions
         notes = () if is_pinned else tuple(self.buffer.notes.get(index, ()))

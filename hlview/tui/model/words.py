@@ -5,6 +5,7 @@ from __future__ import annotations
 from hlview.base.patterns import pattern
 from hlview.tui.model.text import Position, Text
 
+BRACKETS = "([{)]}"
 _STOP = r"[\w$]+|<<<|>>>|[][(){}]"
 # No word is longer, and a line may be megabytes long.
 REACH = 400
