@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from threading import Event, get_ident
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -61,6 +61,15 @@ class PagerApp(App[None], inherit_bindings=False):
     def compose(self) -> ComposeResult:
         yield self._parts
 
+    def exit(self, *arguments: Any, **options: Any) -> None:
+        """Textual goes on with the messages that wait, but no key is run any more and nothing is drawn."""
+        self._keyboard.is_closed = True
+        super().exit(*arguments, **options)
+
+    @property
+    def _goes_on(self) -> bool:
+        return self.is_running and not self._keyboard.is_closed
+
     def _start(self) -> None:
         loop, own_thread = asyncio.get_running_loop(), get_ident()
 
@@ -100,7 +109,7 @@ class PagerApp(App[None], inherit_bindings=False):
             self._catch_up()
 
     def _catch_up(self) -> None:
-        if self.is_running:
+        if self._goes_on:
             self._keyboard.run()
             self._draw()
 
@@ -118,7 +127,7 @@ class PagerApp(App[None], inherit_bindings=False):
         if self._was_used_lately:
             self._was_used_lately = False
             self.set_timer(_SETTLING_SECONDS, self._prepare)
-        elif self.is_running:
+        elif self._goes_on:
             self._parts.mount_the_rest()
             self.pager.in_thread(lambda: typed_query(""))
 
@@ -159,7 +168,7 @@ class PagerApp(App[None], inherit_bindings=False):
 
     def _draw(self) -> None:
         self._will_draw = False
-        if self.is_running:
+        if self._goes_on:
             self._redraw_in_one_frame()
             self._keep_time()
             pager = self.pager

@@ -36,6 +36,7 @@ class Keyboard:
         self._queue: deque[tuple[Callable[[], Task], float, str]] = deque()
         self._task: Task = None
         self._started = time.monotonic()
+        self.is_closed = False  # Keys that follow a quit were not meant for the pager.
 
     @property
     def has_backlog(self) -> bool:
@@ -72,7 +73,7 @@ class Keyboard:
     def run(self) -> None:
         """Goes as far as it can. Call it again when there is news."""
         pager = self._pager
-        while True:
+        while not self.is_closed:
             if self._task and self._queue and time.monotonic() - max(self._queue[0][1], self._started) > PATIENCE:
                 self._task = None
             if not self._task and self._queue:

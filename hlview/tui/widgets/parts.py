@@ -73,7 +73,7 @@ class Parts(Widget):
 
     def mounted(self, widget: W) -> W:
         """It has its place at once, though it is not ready for more."""
-        if widget.parent is None:
+        if widget.parent is None and self.is_attached:  # It is not, once the application has been told to exit.
             widget.display = False
             self.mount(widget)
             widget.call_later(self._on_ready)
