@@ -12,7 +12,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     from hlview.base.stored_code import use_stored_code
 
-    status: int = use_stored_code("hlview.cli.run").run(sys.argv[1:])
+    status: int = use_stored_code("hlview.cli.run").run_as_process(sys.argv[1:])
     gc.freeze()  # Or leaving would walk every object once more.
     sys.exit(status)
 

@@ -11,6 +11,7 @@ import time
 from functools import cache
 
 from hlview.base import terminal
+from hlview.base.ending import ENDING
 from hlview.base.patterns import pattern
 
 TYPE_CHECKING = False
@@ -99,8 +100,10 @@ def is_remote() -> bool:
 def background() -> str | None:
     """For printing, which cannot change its colours later."""
     keyboard = terminal.open_keyboard() if _may_ask() else None
-    if keyboard is None:
-        return _hinted()
+    return _hinted() if keyboard is None else ENDING.put_off_for(lambda: _ask(keyboard))
+
+
+def _ask(keyboard: int) -> str | None:
     modes = terminal.Modes(keyboard)
     modes.hide_typing()
     if terminal.is_readable(keyboard, 0):  # Reading the answer would take keys that are meant for the shell.

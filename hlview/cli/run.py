@@ -4,15 +4,24 @@ from __future__ import annotations
 
 import os
 
+from hlview.base.ending import ENDING
+from hlview.base.light_imports import signal
 from hlview.base.output import OutputError, complain
 from hlview.config.files import load_settings
 from hlview.errors import HlviewError
 
 
+def run_as_process(arguments: list[str]) -> int:
+    """As `run`, and takes charge of ctrl+c for as long as the process lives."""
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, ENDING.on_signal)
+    return run(arguments)
+
+
 def run(arguments: list[str]) -> int:
     """Returns the exit status."""
     try:
-        return _answer(arguments)
+        return ENDING.run(lambda: _answer(arguments))
     except HlviewError as error:
         complain(str(error))
         return error.status
@@ -26,8 +35,6 @@ def run(arguments: list[str]) -> int:
     except MemoryError:
         complain("out of memory")
         return 1
-    except KeyboardInterrupt:
-        return 130
 
 
 def _answer(arguments: list[str]) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from hlview.base.ending import ENDING
 from hlview.base.light_imports import signal
 from hlview.base.output import OutputError
 from hlview.base.settings import Settings
@@ -21,7 +22,6 @@ class Watched(Watch):
         super().__init__(settings.compile_timeout, self._doing.append)
         self._start, self._progress = time.monotonic(), Progress()
         self._handlers = {each: found for each in _ENDINGS if (found := signal.getsignal(each)) != signal.SIG_IGN}
-        self._ending = 0
 
     def tick(self) -> None:
         try:
@@ -29,13 +29,9 @@ class Watched(Watch):
         except OutputError:
             return
 
-    def _leave(self, number: int, _: object) -> None:
-        self._ending = number
-        raise KeyboardInterrupt
-
     def __enter__(self) -> Watched:
         for each in self._handlers:
-            signal.signal(each, self._leave)
+            signal.signal(each, ENDING.on_signal)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -43,5 +39,4 @@ class Watched(Watch):
         for each, handler in self._handlers.items():
             signal.signal(each, handler)
         self._progress.clear()
-        if self._ending:
-            raise SystemExit(128 + self._ending)
+        ENDING.interrupt_if_asked()

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Callable
 
 from hlview.base import terminal
 from hlview.base.background import Question, wait_for_keyboard
+from hlview.base.ending import ENDING
 from hlview.base.light_imports import signal
 from hlview.base.output import OutputError, write
 from hlview.base.patterns import pattern
@@ -24,10 +24,6 @@ _ENTER_SCREEN, _LEAVE_SCREEN = "\x1b[?1049h", "\x1b[?1049l"
 _QUIT = r"(?: [jkfbdugG\d\ \r] | \x1b [\[O] [A-D] )*+ [qQ\x03]"
 
 
-class Quit(BaseException):
-    """Not an `Exception`, so that no library that is being imported catches it."""
-
-
 class Console:
     def __init__(self, has_mouse: bool, keeps_screen: bool) -> None:
         wait_for_keyboard()
@@ -35,9 +31,8 @@ class Console:
         if keyboard is None:
             raise UsageError("the pager needs a terminal to read keys from; use --paging=never")
         self.keyboard = keyboard
-        self._early_stops: list[int] = []  # Signals that come while the terminal is half taken.
         # Whoever draws sets these. Both are called from signal handlers.
-        self.stop: Callable[[int], object] = self._early_stops.append
+        self.stop: Callable[[int], object] = ENDING.ask
         self.draw_again: Callable[[], None] = lambda: None
         self._switches = _MODES | (_MOUSE_MODES if has_mouse else {})
         self._keeps_screen = keeps_screen
@@ -45,6 +40,7 @@ class Console:
 
     def hold_for(self, work: Callable[[], int]) -> int:
         """Takes the terminal while `work` runs. However that ends, the terminal is then as it was found."""
+        ENDING.may_interrupt = False  # Not while the terminal is half taken.
         os.dup2(self.keyboard, terminal.STDIN)  # For the editor.
         for number in _ENDING_SIGNALS:
             if signal.getsignal(number) != signal.SIG_IGN:
@@ -54,10 +50,7 @@ class Console:
         self.take()
         self.question = Question(self.keyboard)
         try:
-            self.stop = sys.exit
-            if self._early_stops:
-                self.stop(self._early_stops[0])
-            return work()
+            return ENDING.run(work)
         finally:
             self.stop, self.draw_again = lambda _: None, lambda: None
             self.give_back()
@@ -76,11 +69,11 @@ class Console:
             self.stop(HUNG_UP)
 
     def look_for_quit(self) -> None:
-        """Raises `Quit` if that has been typed. It is for the time before the pager takes keys."""
+        """Ends the run if a quit has been typed. It is for the time before the pager takes keys."""
         if terminal.is_readable(self.keyboard, 0):
             self.read()
         if pattern(_QUIT).match(self.question.typed.decode("latin-1")):
-            raise Quit
+            self.stop(0)
 
     def take(self) -> None:
         if self._modes is None:

@@ -16,6 +16,7 @@ from textual.geometry import Size
 from textual.message import Message
 
 from hlview.base import terminal
+from hlview.base.ending import ENDING
 from hlview.tui.console import Console
 from hlview.tui.key_decoder import KeyDecoder
 
@@ -38,6 +39,8 @@ def driver_for(console: Console, on_background: Callable[[], None]) -> type[Driv
             self.timer: asyncio.TimerHandle | None = None
             console.stop = lambda status: self.soon(lambda: app.exit(return_code=status))
             console.draw_again = lambda: self.soon(self.draw_again)
+            if ENDING.status is not None:
+                console.stop(ENDING.status)
 
         @property
         def can_suspend(self) -> bool:

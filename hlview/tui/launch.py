@@ -6,6 +6,7 @@ import os
 
 from hlview.base import terminal
 from hlview.base.background import is_remote
+from hlview.base.ending import ENDING
 from hlview.base.output import complain
 from hlview.base.settings import Settings
 from hlview.base.stored_code import use_stored_libraries
@@ -14,7 +15,7 @@ from hlview.source.each_input import for_each
 from hlview.source.places import Place
 from hlview.source.reader import Input
 from hlview.source.rewindable import Rewindable
-from hlview.tui.console import Console, Quit
+from hlview.tui.console import Console
 from hlview.tui.drawing.styles import encoded_screen
 from hlview.tui.first_screen import Handover, first_screen
 
@@ -48,9 +49,8 @@ def run_pager(places: list[Place], inputs: list[Input], settings: Settings) -> i
             pager.close()
             problems.update(pager.problems)
 
-    try:
-        status = console.hold_for(page) or status
-    except Quit:
+    status = console.hold_for(page) or status
+    if ENDING.status is not None:  # It ended before the pager could tell.
         problems |= {source.title: (source.bad_bytes_notice(), 0) for source in readable if source.had_bad_bytes}
     for name, (problem, its_status) in problems.items():
         complain(f"{name}: {problem}")

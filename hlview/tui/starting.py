@@ -3,14 +3,13 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import FrameType
 
+from hlview.base.ending import ENDING
 from hlview.base.library_patterns import stored_patterns
 from hlview.tui.console import Console
 from hlview.tui.pager import Pager
 
 _SECONDS_BETWEEN_LOOKS = 0.01
-_SECONDS_TO_UNWIND = 0.5  # If quitting has not begun by then, the exception was lost, and is raised again.
 
 
 def run_until_quit(pager: Pager, console: Console, has_first_screen: bool) -> int:
@@ -23,20 +22,18 @@ def run_until_quit(pager: Pager, console: Console, has_first_screen: bool) -> in
     with _looking_for_quit(console), stored_patterns():
         from hlview.tui.running import run_app
 
+    ENDING.may_interrupt = False  # The driver takes up what is asked from here on.
     return run_app(pager, console, keyboard)
 
 
 @contextmanager
 def _looking_for_quit(console: Console) -> Iterator[None]:
-    def look(_: int, frame: FrameType | None) -> None:
-        # An exception in the callbacks of Python's import locks would be dropped, so the next look raises it.
-        if frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
-            signal.setitimer(signal.ITIMER_REAL, _SECONDS_TO_UNWIND, _SECONDS_BETWEEN_LOOKS)
-            console.look_for_quit()
-            signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS)
+    def look(*_: object) -> None:
+        console.look_for_quit()
+        signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_LOOKS)
 
     signal.signal(signal.SIGALRM, look)
-    signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS)
+    signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_LOOKS)
     try:
         yield
     finally:
