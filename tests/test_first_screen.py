@@ -5,6 +5,7 @@ import re
 
 import pytest
 from support import EXAMPLES
+from support.terminal import ENTER_SCREEN
 
 from hlview.structure.facts import FactReader, Facts
 from hlview.syntax.languages.records import CUDA
@@ -105,6 +106,19 @@ def test_keys_typed_meanwhile_are_kept_in_order(gated, write):
     screen = gated("hlview reduce.cu").until("CUDA").send("/q|lane_id\r").send("n")
     write("open", "")
     screen.until("match 2/")
+
+
+@pytest.mark.parametrize("arguments", ["reduce.cu", "reduce.cu:30 blur.cl:5"])
+def test_a_window_that_is_dragged_while_textual_starts(terminal, arguments):
+    screen = terminal(f"exec hlview {arguments}")
+    while ENTER_SCREEN not in screen.output:
+        screen.read(1)
+    for step in range(400):
+        screen.resize(60 + step % 40, 24)
+        screen.read(0.002)
+    screen.resize(110, 30)
+    screen.until(lambda _: len(screen.lines[29]) > 100)
+    assert (screen.send("q").exit_status(), screen.is_as_found()) == (0, True)
 
 
 def test_nothing_is_pinned_ahead_of_the_scan():

@@ -1,5 +1,6 @@
 """Textual's screen, which keeps the focus and moves it. The pager hears where it went."""
 
+from textual import events
 from textual.reactive import var
 from textual.screen import Screen
 from textual.widget import Widget
@@ -19,6 +20,12 @@ class PagerScreen(Screen[None], inherit_bindings=False):
     def __init__(self, pager: Pager, parts: Parts) -> None:
         super().__init__()
         self._pager, self._parts = pager, parts
+
+    def on_resize(self, event: events.Resize) -> None:
+        """Each new layout sends the screen its own size again. While painting is held back Textual does not merge
+        those events, so an old size and a new one would follow each other for ever."""
+        if event.size != self.app.size:
+            event.prevent_default()
 
     @property
     def focus_chain(self) -> list[Widget]:
