@@ -12,12 +12,18 @@ from hlview.base.light_imports import signal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import TypeVar
+    from collections.abc import Callable, Iterable
+    from typing import Any, TypeVar
 
     T = TypeVar("T")
 
+ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 _SECONDS_TO_RAISE_AGAIN = 0.001
+
+
+def handle_unless_ignored(numbers: Iterable[int], handler: Callable[[int, Any], object]) -> dict[int, Any]:
+    """Returns the handlers that it replaced. What `nohup` or a shell has turned off stays off."""
+    return {each: signal.signal(each, handler) for each in numbers if signal.getsignal(each) != signal.SIG_IGN}
 
 
 class _Ending:

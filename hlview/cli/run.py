@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hlview.base.ending import ENDING
+from hlview.base.ending import ENDING, handle_unless_ignored
 from hlview.base.light_imports import signal
 from hlview.base.output import OutputError, complain
 from hlview.config.files import load_settings
@@ -13,8 +13,7 @@ from hlview.errors import HlviewError
 
 def run_as_process(arguments: list[str]) -> int:
     """As `run`, and takes charge of ctrl+c for as long as the process lives."""
-    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
-        signal.signal(signal.SIGINT, ENDING.on_signal)
+    handle_unless_ignored([signal.SIGINT], ENDING.on_signal)
     return run(arguments)
 
 

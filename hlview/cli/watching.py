@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import time
 
-from hlview.base.ending import ENDING
+from hlview.base.ending import ENDING, ENDING_SIGNALS, handle_unless_ignored
 from hlview.base.light_imports import signal
 from hlview.base.output import OutputError
 from hlview.base.settings import Settings
 from hlview.cli.progress import Progress
 from hlview.toolchain.watch import Watch
-
-_ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 
 class Watched(Watch):
@@ -21,7 +19,6 @@ class Watched(Watch):
         self._doing = [""]
         super().__init__(settings.compile_timeout, self._doing.append)
         self._start, self._progress = time.monotonic(), Progress()
-        self._handlers = {each: found for each in _ENDINGS if (found := signal.getsignal(each)) != signal.SIG_IGN}
 
     def tick(self) -> None:
         try:
@@ -30,8 +27,7 @@ class Watched(Watch):
             return
 
     def __enter__(self) -> Watched:
-        for each in self._handlers:
-            signal.signal(each, ENDING.on_signal)
+        self._handlers = handle_unless_ignored(ENDING_SIGNALS, ENDING.on_signal)
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -7,14 +7,13 @@ from collections.abc import Callable
 
 from hlview.base import terminal
 from hlview.base.background import Question, wait_for_keyboard
-from hlview.base.ending import ENDING
+from hlview.base.ending import ENDING, ENDING_SIGNALS, handle_unless_ignored
 from hlview.base.light_imports import signal
 from hlview.base.output import OutputError, write
 from hlview.base.patterns import pattern
 from hlview.errors import UsageError
 
 HUNG_UP = 128 + signal.SIGHUP
-_ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGINT)
 # Each mode with the state that the pager wants: no cursor, no wrapping at the edge, and pastes marked as such.
 _MODES = {25: False, 7: False, 2004: True}
 # Presses and drags, in the SGR encoding. Reporting every move would only load a slow link.
@@ -42,9 +41,7 @@ class Console:
         """Takes the terminal while `work` runs. However that ends, the terminal is then as it was found."""
         ENDING.may_interrupt = False  # Not while the terminal is half taken.
         os.dup2(self.keyboard, terminal.STDIN)  # For the editor.
-        for number in _ENDING_SIGNALS:
-            if signal.getsignal(number) != signal.SIG_IGN:
-                signal.signal(number, lambda number, _: self.stop(128 + number))
+        handle_unless_ignored(ENDING_SIGNALS, lambda number, _: self.stop(128 + number))
         signal.signal(signal.SIGTSTP, self._suspend)
         signal.signal(signal.SIGWINCH, lambda *_: self.draw_again())
         self.take()
