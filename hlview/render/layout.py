@@ -20,6 +20,7 @@ TAB_WIDTH = 8
 _LONGEST_MEASURED = 100_000
 _LONGEST_LISTED = 1000  # An array takes less room than a list, but 2 ms to import.
 _BLOCK = 1 << 12  # Characters whose widths are looked up together.
+_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 # Latin letters and the signs that the pager draws.
 NARROW = r"[\x00-\xac\xae-\u02ff\u2010-\u2027\u2190-\u2199\u2400-\u2426\u22ef\u2500-\u25bf]*+"
 
@@ -115,12 +116,20 @@ def wrapped_between_words(shown: str, width: int) -> tuple[Sequence[int], int]:
     indent = min(blanks, width // 2) if blanks < width * 3 // 4 else 0
     starts, room = [0], width
     while (limit := starts[-1] + room) < len(shown):
-        low = limit - room // 3
-        starts.append(
-            shown.rfind(" ", low, limit) + 1 or max(shown.rfind(sign, low, limit) for sign in "(<[,:.") + 1 or limit
-        )
+        starts.append(_row_end(shown, max(starts[-1], blanks), limit, room // 3, width - indent))
         room = width - indent
     return starts, indent
+
+
+def _row_end(shown: str, first: int, limit: int, near: int, next_room: int) -> int:
+    """After a space or a sign that is `near` the limit; failing that, before a name that the next row can hold."""
+    low = limit - near
+    if end := shown.rfind(" ", low, limit) + 1 or max(shown.rfind(sign, low, limit) for sign in "(<[,:.") + 1:
+        return end
+    name_start = first + len(shown[first:limit].rstrip(_NAME_CHARACTERS))
+    rest = shown[name_start : name_start + next_room + 1]
+    name_end = name_start + len(rest) - len(rest.lstrip(_NAME_CHARACTERS))
+    return name_start if first < name_start and limit < name_end <= name_start + next_room else limit
 
 
 def characters_in(text: str, cells: int) -> int:
